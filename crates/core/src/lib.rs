@@ -1,0 +1,3 @@
+//! Phasing and area-trigger rules of World of Warcraft server emulators.
+
+#![no_std]

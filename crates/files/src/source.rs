@@ -1,0 +1,58 @@
+//! What the user gave us: files that can be read by range, wherever they live.
+
+use std::io;
+use std::sync::Arc;
+
+/// Bytes that are read by range, since a client archive does not fit in memory.
+///
+/// A call may be slow (in a browser each one crosses into JavaScript), so read in large blocks.
+pub trait ReadAt: Send + Sync {
+    fn size(&self) -> u64;
+
+    /// Fills all of `buffer` from `offset`, or fails.
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+}
+
+impl ReadAt for Vec<u8> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let bytes = usize::try_from(offset)
+            .ok()
+            .and_then(|start| self.get(start..)?.get(..buffer.len()))
+            .ok_or(io::ErrorKind::UnexpectedEof)?;
+        buffer.copy_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// One file of a [`Source`].
+#[derive(Clone)]
+pub struct SourceFile {
+    /// The path as messages show it, with `/` separators. It starts with the source's name.
+    pub path: String,
+    pub data: Arc<dyn ReadAt>,
+}
+
+/// One file or folder that the user named or dropped. Later sources win over earlier ones.
+#[derive(Clone)]
+pub struct Source {
+    pub name: String,
+    pub files: Vec<SourceFile>,
+}
+
+impl Source {
+    /// A source of one file held in memory.
+    pub fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
+        let file = SourceFile {
+            path: name.to_owned(),
+            data: Arc::new(bytes),
+        };
+        Self {
+            name: name.to_owned(),
+            files: vec![file],
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Checked readers for World of Warcraft client files.
+
+#![no_std]

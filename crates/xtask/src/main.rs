@@ -1,0 +1,3 @@
+//! Development tasks: serve, test, bench and dist.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The Phasescope page.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The web workers behind the Phasescope page.
+
+fn main() {}
