@@ -1,0 +1,85 @@
+//! Quests, who gives and takes them, and saved characters.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::Origin;
+use crate::{AreaId, Location, QuestId, SpellId, TemplateId};
+
+/// A row of `quest_template` with its addon.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Quest {
+    /// Empty when unknown.
+    pub title: String,
+    /// The zone it is listed under, when positive.
+    pub sort: i32,
+    /// 0 for any.
+    pub min_level: u32,
+    /// 0 for any.
+    pub max_level: u32,
+    /// 0 for every race.
+    pub race_mask: u32,
+    /// 0 for every class.
+    pub class_mask: u32,
+    /// A quest that must be rewarded first or, when negative, be in the log.
+    pub previous: i32,
+    /// A quest that this one unlocks, as one of its alternatives (`NextQuestID`).
+    pub next: i32,
+    /// Positive: only one of the group can be done. Negative: all must be, to go on.
+    pub exclusive_group: i32,
+    /// The quest offered at turn-in, which closes this one (`RewardNextQuest`).
+    pub next_in_chain: QuestId,
+    /// The quest that this one only leads to; 0 if none.
+    pub breadcrumb_for: QuestId,
+    /// Whether it can be done again: by its special flag, or as a daily or weekly.
+    pub repeatable: bool,
+    /// Cast on the player on accepting it; 0 if none.
+    pub accept_spell: SpellId,
+    /// Cast at turn-in: the reward spell, else the displayed one; 0 if none.
+    pub reward_spell: SpellId,
+    /// Its `quest_template` row.
+    pub origin: Option<Origin>,
+    /// Its `quest_template_addon` row.
+    pub addon_origin: Option<Origin>,
+}
+
+/// A creature or game object that gives or takes a quest.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct QuestRelation {
+    /// Who.
+    pub template: TemplateId,
+    /// The quest.
+    pub quest: QuestId,
+    /// Where the row came from.
+    pub origin: Origin,
+}
+
+/// A row of `characters`, with its quests and auras.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Character {
+    /// Its name.
+    pub name: String,
+    /// Its race id.
+    pub race: u32,
+    /// Its class id.
+    pub class: u32,
+    /// 0 male, 1 female.
+    pub gender: u32,
+    /// Its level.
+    pub level: u32,
+    /// Where it logged out; `None` if only its quests or auras are loaded.
+    pub location: Option<Location>,
+    /// The zone saved with it.
+    pub zone: AreaId,
+    /// Its quest log with each status: 1 complete, 3 incomplete, 5 failed.
+    pub log: Vec<(QuestId, u32)>,
+    /// The quests it has turned in.
+    pub rewarded: Vec<QuestId>,
+    /// Its saved auras.
+    pub auras: Vec<SpellId>,
+    /// Where the row came from.
+    pub origin: Origin,
+}
