@@ -1,0 +1,78 @@
+//! The three test suites.
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::packages;
+use crate::shell::{Run, Shell};
+use crate::toolchain::{self, WASM};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Suite {
+    /// `cargo test`, with MariaDB and StormLib as references
+    Native,
+    /// The core and the page's components, compiled to wasm and run in Chromium
+    Wasm,
+    /// The built viewer, driven in Chromium
+    Browser,
+}
+
+pub fn run(shell: &Shell, suites: &[Suite]) -> Result<()> {
+    // First, since it can change the compiler that the native suite is built with too.
+    toolchain::install_wasm_target(shell)?;
+    let suites = if suites.is_empty() {
+        Suite::value_variants()
+    } else {
+        suites
+    };
+    suites.iter().try_for_each(|suite| match suite {
+        Suite::Native => native(shell),
+        Suite::Wasm => wasm(shell),
+        Suite::Browser => browser(shell),
+    })
+}
+
+fn native(shell: &Shell) -> Result<()> {
+    let references = ["mariadb-server", "smpq", "libstorm-dev"];
+    packages::install_debian(shell, &references)?;
+    packages::install_debian(shell, &["libvulkan1", "mesa-vulkan-drivers"])?;
+    shell
+        .command("cargo test --workspace --locked --no-fail-fast")?
+        .run()
+}
+
+fn wasm(shell: &Shell) -> Result<()> {
+    packages::install_debian(shell, &["chromium", "chromium-driver"])?;
+    toolchain::install_web_tools(shell)?;
+    let packages = "--package phasescope-core --package phasescope-web";
+    shell
+        .wasm_command(&format!(
+            "cargo test --locked --tests --target {WASM} {packages}"
+        ))?
+        .env(
+            "CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER",
+            "wasm-bindgen-test-runner",
+        )
+        .env("CHROMEDRIVER", shell.find("chromedriver")?)
+        .env("WASM_BINDGEN_USE_BROWSER", "1")
+        .env("WASM_BINDGEN_TEST_TIMEOUT", "120")
+        .env(
+            "WASM_BINDGEN_TEST_WEBDRIVER_JSON",
+            shell.root.join("tests/browser/webdriver.json"),
+        )
+        .run()
+}
+
+fn browser(shell: &Shell) -> Result<()> {
+    packages::install_debian(shell, &["chromium", "mariadb-server", "smpq"])?;
+    toolchain::install_web_tools(shell)?;
+    packages::install_npm(shell)?;
+    let site = shell.wasm_target.join("site");
+    shell
+        .wasm_command("trunk build --locked --dist")?
+        .arg(&site)
+        .run()?;
+    packages::npm(shell, "test")?
+        .env("PHASESCOPE_SITE", site)
+        .run()
+}
