@@ -3,6 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
+use crate::error::{ReadError, checked_size};
+
 /// Bytes that are read by range, since a client archive does not fit in memory.
 ///
 /// A call may be slow (in a browser each one crosses into JavaScript), so read in large blocks.
@@ -34,6 +36,15 @@ pub struct SourceFile {
     /// The path as messages show it, with `/` separators. It starts with the source's name.
     pub path: String,
     pub data: Arc<dyn ReadAt>,
+}
+
+impl SourceFile {
+    /// The whole file, unless it is over [`MAX_FILE_BYTES`](crate::MAX_FILE_BYTES).
+    pub fn read_all(&self) -> Result<Vec<u8>, ReadError> {
+        let mut bytes = vec![0; checked_size(self.data.size())?];
+        self.data.read_at(0, &mut bytes)?;
+        Ok(bytes)
+    }
 }
 
 /// One file or folder that the user named or dropped. Later sources win over earlier ones.
