@@ -1,0 +1,233 @@
+//! Lists the files of whatever was dropped, picked or reopened.
+
+use futures::future::join_all;
+use js_sys::Array;
+use phasescope_workers::files::{DroppedFile, DroppedSource};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    Blob, DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry,
+    FileSystemFileEntry,
+};
+
+use super::handles::Handle;
+use super::{called_back, describe};
+
+/// The browser refuses to read a file that was edited after the drop. Files up to this size,
+/// which are the ones that people edit, are copied at once.
+const LARGEST_COPY: f64 = 2.0 * 1024.0 * 1024.0;
+const MOST_COPIED: f64 = 128.0 * 1024.0 * 1024.0;
+
+/// One file or folder.
+pub struct Item {
+    pub source: DroppedSource,
+    pub is_folder: bool,
+    pub handle: Option<Handle>,
+}
+
+#[derive(Default)]
+pub struct Intake {
+    pub items: Vec<Item>,
+    /// What could not be opened, and why.
+    pub failures: Vec<String>,
+    copied: f64,
+}
+
+impl Intake {
+    /// Must be called during the drop event, though it is awaited later.
+    pub fn dropped(transfer: &DataTransfer) -> impl Future<Output = Self> + use<> {
+        let items = transfer.items();
+        let roots: Vec<_> = (0..items.length())
+            .filter_map(|index| {
+                let item = items.get(index)?;
+                // What is dragged out of an archive viewer can be a file with no entry.
+                let node = match item.webkit_get_as_entry().ok()? {
+                    Some(entry) => Node::Entry(entry),
+                    None => Node::File(item.get_as_file().ok()??),
+                };
+                Some((node, Handle::of(&item)))
+            })
+            .collect();
+        async move {
+            let mut intake = Self::default();
+            for (node, handle) in roots {
+                intake.add(node, handle.await).await;
+            }
+            intake
+        }
+    }
+
+    /// Takes the files of an `<input>`: loose ones, or all that one folder holds.
+    pub fn picked(list: &FileList) -> impl Future<Output = Self> + use<> {
+        let files: Vec<File> = (0..list.length())
+            .filter_map(|index| list.get(index))
+            .collect();
+        async move {
+            let mut intake = Self::default();
+            let mut in_folder = Vec::new();
+            for file in files {
+                match file.unchecked_ref::<PickedFile>().relative_path() {
+                    path if path.is_empty() => intake.add(Node::File(file), None).await,
+                    path if path.split('/').skip(1).any(is_hidden) => {}
+                    path => in_folder.push(intake.keep(path, file).await),
+                }
+            }
+            if let Some((folder, _)) = in_folder.first().and_then(|file| file.path.split_once('/'))
+            {
+                intake.push(folder.to_owned(), in_folder, true, None);
+            }
+            intake
+        }
+    }
+
+    pub async fn reopened(handles: Vec<Handle>) -> Self {
+        let mut intake = Self::default();
+        for handle in handles {
+            handle.ask_permission().await;
+            intake.add(Node::Handle(handle.clone()), Some(handle)).await;
+        }
+        intake
+    }
+
+    async fn add(&mut self, root: Node, handle: Option<Handle>) {
+        let (name, is_folder) = (root.name(), root.is_folder());
+        let mut files = Vec::new();
+        let mut level = vec![(name.clone(), root)];
+        while !level.is_empty() {
+            // A whole level at once, since each call is a round trip to another process.
+            let contents = join_all(level.iter().map(|(_, node)| node.open())).await;
+            for ((path, _), content) in std::mem::take(&mut level).into_iter().zip(contents) {
+                match content {
+                    Ok(Content::File(file)) => files.push(self.keep(path, file).await),
+                    Ok(Content::Folder(nodes)) => {
+                        let shown = nodes.into_iter().filter(|node| !is_hidden(&node.name()));
+                        level.extend(shown.map(|node| (format!("{path}/{}", node.name()), node)));
+                    }
+                    Err(error) => self.failures.push(format!("{path}: {}", describe(&error))),
+                }
+            }
+        }
+        if !files.is_empty() {
+            self.push(name, files, is_folder, handle);
+        } else if is_folder {
+            self.failures.push(format!("{name} holds no files."));
+        }
+    }
+
+    fn push(
+        &mut self,
+        name: String,
+        mut files: Vec<DroppedFile>,
+        is_folder: bool,
+        handle: Option<Handle>,
+    ) {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        self.items.push(Item {
+            source: DroppedSource { name, files },
+            is_folder,
+            handle,
+        });
+    }
+
+    async fn keep(&mut self, path: String, file: File) -> DroppedFile {
+        let mut blob = Blob::from(file);
+        let edited_by_hand = !phasescope_files::is_game_file(&path);
+        if edited_by_hand && blob.size() <= LARGEST_COPY && self.copied < MOST_COPIED {
+            self.copied += blob.size();
+            // If this fails so will the engine's read, which reports it.
+            blob = copy(&blob).await.unwrap_or(blob);
+        }
+        DroppedFile { path, blob }
+    }
+}
+
+async fn copy(blob: &Blob) -> Result<Blob, JsValue> {
+    let bytes = JsFuture::from(blob.array_buffer()).await?;
+    Blob::new_with_buffer_source_sequence(&Array::of1(&bytes))
+}
+
+/// Such as `.git`, which is most of a checkout.
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.')
+}
+
+#[wasm_bindgen]
+extern "C" {
+    type PickedFile;
+
+    #[wasm_bindgen(method, getter, js_name = webkitRelativePath)]
+    fn relative_path(this: &PickedFile) -> String;
+}
+
+/// A file or folder, in each form that browsers have for one.
+enum Node {
+    File(File),
+    Entry(FileSystemEntry),
+    Handle(Handle),
+}
+
+enum Content {
+    File(File),
+    Folder(Vec<Node>),
+}
+
+impl Node {
+    fn name(&self) -> String {
+        match self {
+            Self::File(file) => file.name(),
+            Self::Entry(entry) => entry.name(),
+            Self::Handle(handle) => handle.name(),
+        }
+    }
+
+    fn is_folder(&self) -> bool {
+        match self {
+            Self::File(_) => false,
+            Self::Entry(entry) => entry.is_directory(),
+            Self::Handle(handle) => handle.is_folder(),
+        }
+    }
+
+    async fn open(&self) -> Result<Content, JsValue> {
+        Ok(match (self, self.is_folder()) {
+            (Self::File(file), _) => Content::File(file.clone()),
+            (Self::Entry(entry), false) => Content::File(entry_file(entry.unchecked_ref()).await?),
+            (Self::Entry(entry), true) => Content::Folder(entries(entry.unchecked_ref()).await?),
+            (Self::Handle(handle), false) => Content::File(handle.file().await?),
+            (Self::Handle(handle), true) => Content::Folder(
+                handle
+                    .children()
+                    .await?
+                    .into_iter()
+                    .map(Self::Handle)
+                    .collect(),
+            ),
+        })
+    }
+}
+
+async fn entry_file(entry: &FileSystemFileEntry) -> Result<File, JsValue> {
+    let file = called_back(|succeed, fail| entry.file_with_callback_and_callback(succeed, fail));
+    Ok(file.await?.unchecked_into())
+}
+
+async fn entries(folder: &FileSystemDirectoryEntry) -> Result<Vec<Node>, JsValue> {
+    let (reader, mut nodes) = (folder.create_reader(), Vec::new());
+    // Chromium gives a hundred at a time.
+    loop {
+        let batch = called_back(|succeed, fail| {
+            if let Err(error) = reader.read_entries_with_callback_and_callback(succeed, fail) {
+                fail.call1(&JsValue::NULL, &error).ok();
+            }
+        });
+        let batch: Array = batch.await?.unchecked_into();
+        if batch.length() == 0 {
+            return Ok(nodes);
+        }
+        nodes.extend(
+            batch
+                .iter()
+                .map(|entry| Node::Entry(entry.unchecked_into())),
+        );
+    }
+}

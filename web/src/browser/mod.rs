@@ -1,0 +1,35 @@
+//! What the page needs from the browser: files in, text out, and storage.
+
+pub mod handles;
+pub mod intake;
+pub mod output;
+pub mod storage;
+
+use js_sys::{Function, Promise};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::HtmlElement;
+
+/// Moves the keyboard focus to the element with this id.
+pub fn focus(id: &str) {
+    let element = gloo::utils::document().get_element_by_id(id);
+    if let Some(element) = element.and_then(|element| element.dyn_into::<HtmlElement>().ok()) {
+        element.focus().ok();
+    }
+}
+
+/// Awaits an interface that takes a callback for success and one for failure.
+async fn called_back(mut start: impl FnMut(&Function, &Function)) -> Result<JsValue, JsValue> {
+    JsFuture::from(Promise::new(&mut |resolve, reject| {
+        start(&resolve, &reject)
+    }))
+    .await
+}
+
+/// The text of a thrown value.
+fn describe(error: &JsValue) -> String {
+    match error.dyn_ref::<js_sys::Error>() {
+        Some(error) => error.message().into(),
+        None => format!("{error:?}"),
+    }
+}

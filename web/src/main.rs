@@ -1,3 +1,0 @@
-//! The Phasescope page.
-
-fn main() {}

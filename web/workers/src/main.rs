@@ -1,3 +1,0 @@
-//! The web workers behind the Phasescope page.
-
-fn main() {}
