@@ -58,7 +58,7 @@ macro_rules! record {
             #[inline]
             fn decode(bytes: &[u8]) -> Self {
                 use $crate::decode::Decode;
-                $(const { assert!($offset + <$type as Decode>::SIZE <= $size) };)*
+                $(const { assert!(<$type as Decode>::SIZE <= $size - $offset) };)*
                 Self { $($field: <$type as Decode>::decode(&bytes[$offset..]),)* }
             }
         }
@@ -87,6 +87,11 @@ impl<'a, T: Decode> Array<'a, T> {
             stride: stride.max(T::SIZE),
             item: PhantomData,
         }
+    }
+
+    /// The same tightly packed bytes as other values.
+    pub(crate) fn cast<U: Decode>(&self) -> Array<'a, U> {
+        Array::new(self.bytes)
     }
 
     /// The number of values.

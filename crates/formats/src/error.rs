@@ -13,7 +13,7 @@ pub struct Error {
     /// What is wrong.
     pub kind: ErrorKind,
     /// The chunk, such as `MCNK`, or the part of a file that has no chunks, such as `header`.
-    pub section: &'static str,
+    pub section: String,
     /// Bytes from the start of the file.
     pub offset: usize,
 }

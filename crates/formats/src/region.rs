@@ -1,16 +1,29 @@
 //! The one door to a file's bytes: a checked slice that knows its place in the file.
 
 use alloc::borrow::Cow;
+use alloc::format;
 use alloc::string::String;
 
 use crate::{Array, Decode, Error, ErrorKind, Result};
 
 /// Offsets and sizes are `u64`, so that sums of a file's 32-bit values cannot wrap in wasm.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Region<'a> {
     pub bytes: &'a [u8],
     start: usize,
-    section: &'static str,
+    section: Section,
+}
+
+#[derive(Clone, Copy)]
+enum Section {
+    Named(&'static str),
+    Chunk([u8; 4]),
+}
+
+impl Default for Region<'_> {
+    fn default() -> Self {
+        Self::file(&[])
+    }
 }
 
 impl<'a> Region<'a> {
@@ -18,11 +31,17 @@ impl<'a> Region<'a> {
         Self {
             bytes,
             start: 0,
-            section: "header",
+            section: Section::Named("header"),
         }
     }
 
-    pub fn named(self, section: &'static str) -> Self {
+    pub fn named(self, name: &'static str) -> Self {
+        let section = Section::Named(name);
+        Self { section, ..self }
+    }
+
+    pub fn tagged(self, tag: [u8; 4]) -> Self {
+        let section = Section::Chunk(tag);
         Self { section, ..self }
     }
 
@@ -34,6 +53,7 @@ impl<'a> Region<'a> {
         self.bytes.is_empty()
     }
 
+    #[inline]
     pub fn part(&self, offset: u64, size: u64) -> Result<Self> {
         let needed = offset.saturating_add(size);
         if needed > self.len() {
@@ -67,6 +87,22 @@ impl<'a> Region<'a> {
         Array::new(self.bytes)
     }
 
+    /// The same, for lists whose items cost more than their own bytes to use.
+    pub fn limited<T: Decode>(&self, what: &str, limit: usize) -> Result<Array<'a, T>> {
+        let values = self.values();
+        if values.len() > limit {
+            return Err(self.invalid(format!("{} {what}; the limit is {limit}", values.len())));
+        }
+        Ok(values)
+    }
+
+    /// The file name at `offset`, cut to the length of a Windows path.
+    pub fn path(&self, offset: u64) -> Result<Cow<'a, str>> {
+        const MAX_PATH: u64 = 260;
+        let rest = self.rest(offset)?;
+        rest.part(0, rest.len().min(MAX_PATH))?.text(0)
+    }
+
     /// The text from `offset` to the next zero byte, or to the end.
     pub fn text(&self, offset: u64) -> Result<Cow<'a, str>> {
         let rest = self.rest(offset)?.bytes;
@@ -74,12 +110,25 @@ impl<'a> Region<'a> {
         Ok(String::from_utf8_lossy(&rest[..end.unwrap_or(rest.len())]))
     }
 
+    #[cold]
     pub fn error(&self, kind: ErrorKind) -> Error {
         Error {
             kind,
-            section: self.section,
+            section: match self.section {
+                Section::Named(name) => name.into(),
+                Section::Chunk(tag) => String::from_utf8_lossy(&tag).into_owned(),
+            },
             offset: self.start,
         }
+    }
+
+    /// Fails unless `index`, which this region holds, is below `count`.
+    pub fn check_index(&self, what: &str, index: impl Into<u64>, count: usize) -> Result<()> {
+        let index = index.into();
+        if index < count as u64 {
+            return Ok(());
+        }
+        Err(self.invalid(format!("names {what} {index}, and there are {count}")))
     }
 
     pub fn invalid(&self, what: impl Into<String>) -> Error {

@@ -156,13 +156,12 @@ impl Schema {
     /// Tells the layout from the number of fields. Where several clients share it, the newest is
     /// named. Fails for an unknown layout, and where the number alone cannot tell.
     pub fn detect(&'static self, dbc: &Dbc<'_>) -> Result<Layout> {
-        let mut fitting = CLIENTS.into_iter().rev().filter(|&c| self.fits(dbc, c));
-        let client = fitting.next().ok_or_else(|| self.unknown_layout(dbc))?;
+        let client = self.newest_fitting(dbc)?;
         let differs = |other: &Client| {
             let mut firsts = self.columns.iter().map(|column| column.first);
             firsts.any(|first| pick(first, client) != pick(first, *other))
         };
-        match fitting.find(differs) {
+        match self.fitting(dbc).find(differs) {
             None => self.layout(dbc, client),
             Some(other) => Err(dbc.file.unsupported(format!(
                 "{}.dbc of {other} and of {client} cannot be told apart by their size",
@@ -182,8 +181,17 @@ impl Schema {
         })
     }
 
-    /// Whether `dbc` has the size of this table in `client`.
-    pub fn fits(&self, dbc: &Dbc<'_>, client: Client) -> bool {
+    pub(crate) fn newest_fitting(&self, dbc: &Dbc<'_>) -> Result<Client> {
+        self.fitting(dbc)
+            .last()
+            .ok_or_else(|| self.unknown_layout(dbc))
+    }
+
+    fn fitting(&self, dbc: &Dbc<'_>) -> impl Iterator<Item = Client> {
+        CLIENTS.into_iter().filter(|&client| self.fits(dbc, client))
+    }
+
+    fn fits(&self, dbc: &Dbc<'_>, client: Client) -> bool {
         pick(self.field_counts, client) == Some(dbc.field_count())
             && dbc.record_size() == 4 * dbc.field_count()
     }
