@@ -21,6 +21,8 @@ pub struct Place {
 pub struct Origin {
     /// An index into [`Provenance::tables`].
     pub table: u32,
+    /// Its number in the loaded table, since a dump can put thousands of rows on one line.
+    pub row: u32,
     /// Where the row was inserted.
     pub inserted: Place,
     /// Where it was last changed; the same as `inserted` if it never was.
@@ -65,6 +67,9 @@ pub struct Citation {
     /// The row's key, where there are no lines.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
+    /// Tells it from other rows on the same line. It holds for one load, and is not a key.
+    #[serde(default)]
+    pub row: u32,
     /// The last statement that changed the row, if any did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub changed: Option<Change>,
@@ -99,6 +104,7 @@ impl Provenance {
                 FileKind::Dbc => Some(format!("id {number}")),
                 FileKind::Database => self.keys.get(number as usize).cloned(),
             },
+            row: origin.row,
             changed: file(origin.changed)
                 .filter(|_| origin.changed != origin.inserted)
                 .map(|(file, _)| Change {
