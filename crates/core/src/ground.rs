@@ -1,6 +1,6 @@
 //! The one thing that the rules need from map files: what is underfoot.
 
-use crate::{AreaId, MapId};
+use crate::{AreaId, MapId, Point};
 
 /// A question about the ground at one point.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -77,6 +77,11 @@ impl Footing {
 pub trait Ground {
     /// What is underfoot at one point.
     fn probe(&self, probe: Probe<'_>) -> Footing;
+
+    /// Somewhere to stand in the middle of what is loaded of `map`, for maps that no table leads to.
+    fn landing(&self, _map: MapId) -> Option<Point> {
+        None
+    }
 }
 
 /// The ground when no map files are loaded.

@@ -1,0 +1,204 @@
+//! A player's phases and terrain as the server keeps them, with the evidence for each.
+//!
+//! What cannot be decided is left out of the shift and listed beside it, so the shift holds only
+//! what is certain.
+
+mod areas;
+mod judge;
+mod ledger;
+mod swaps;
+
+use alloc::vec::Vec;
+
+pub use areas::AreaCheck;
+pub use judge::{Gate, Judgement};
+use ledger::{Entry, Ledger};
+pub use swaps::SwapCheck;
+
+use crate::shift::{flag, mask_phases};
+use crate::{
+    GroupId, Holding, MapId, Packet, PhaseEffect, PhaseId, PhaseShift, Player, Realm, Rules,
+    SpellId, Truth,
+};
+
+/// Something not loaded that could grant the player any phase at all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wildcard {
+    /// An aura whose effects are not loaded.
+    Spell(SpellId),
+    /// An aura that grants a group whose members are not loaded.
+    Group(SpellId, GroupId),
+}
+
+/// The phase state of one player. Call the method for each change after making it to the [`Player`].
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Phasing {
+    checks: Vec<AreaCheck>,
+    active: Ledger,
+    suppressed: Ledger,
+    swaps: swaps::Swaps,
+    // The rest follows from the above and from the player; see `settle`.
+    held: Vec<PhaseId>,
+    shift: PhaseShift,
+    possible: Vec<PhaseId>,
+    possibly_always_visible: bool,
+    wildcards: Vec<Wildcard>,
+}
+
+impl Phasing {
+    /// The state of a player who has just logged in.
+    pub fn login(realm: &Realm, player: &Player) -> Self {
+        let mut phasing = Self::default();
+        phasing.map_changed(realm, player);
+        phasing.area_changed(realm, player);
+        phasing
+    }
+
+    /// The player gained (`on`) or lost the aura of `spell`, which was or is certain.
+    pub fn aura_changed(&mut self, realm: &Realm, player: &Player, spell: SpellId, on: bool) {
+        if realm.rules() != Rules::Trinity {
+            return self.area_changed(realm, player);
+        }
+        for (_, effect) in realm.phase_effects(spell) {
+            // The handler of aura 326 adds its group once before it looks at `on`.
+            let extra = u32::from(matches!(effect, PhaseEffect::Group(..)));
+            for &phase in effect.phases() {
+                for _ in 0..extra + u32::from(on) {
+                    self.active.add(Entry::once(phase, None));
+                }
+                if !on {
+                    self.active.release(phase);
+                }
+            }
+        }
+        self.settle(realm, player);
+    }
+
+    /// Applies what needs no re-check: the GM tag, forced phases and doubtful auras.
+    pub fn settle(&mut self, realm: &Realm, player: &Player) {
+        self.held = self.active.phases();
+        let undecided = self
+            .checks
+            .iter()
+            .filter(|check| check.truth() == Truth::Unknown);
+        self.possible = undecided.map(|check| check.phase).collect();
+        self.wildcards.clear();
+        let mut always_visible = Truth::from(player.gm && realm.rules() != Rules::Firelands);
+        for aura in &player.auras {
+            if realm.effects(aura.spell).is_none() {
+                self.wildcards.push(Wildcard::Spell(aura.spell));
+            }
+            for (_, effect) in realm.phase_effects(aura.spell) {
+                match effect {
+                    PhaseEffect::AlwaysVisible => {
+                        always_visible = always_visible | player.has_aura(aura.spell)
+                    }
+                    PhaseEffect::Group(group, None) => {
+                        self.wildcards.push(Wildcard::Group(aura.spell, group))
+                    }
+                    _ if !aura.certain => self.possible.extend(effect.phases()),
+                    _ => {}
+                }
+            }
+        }
+        self.apply_forced(realm, player);
+        self.possible.sort_unstable();
+        self.possible.dedup();
+        self.possible
+            .retain(|phase| !self.held.contains(phase) && !player.forced.contains_key(phase));
+        self.possibly_always_visible = always_visible == Truth::Unknown;
+        let kept = if always_visible.is_yes() {
+            flag::ALWAYS_VISIBLE
+        } else {
+            0
+        };
+        self.shift = realm.held_shift(self.held.iter().copied(), kept);
+    }
+
+    fn apply_forced(&mut self, realm: &Realm, player: &Player) {
+        for (&forced, &on) in &player.forced {
+            let phases: Vec<PhaseId> = match realm.rules() {
+                Rules::AzerothCore => mask_phases(forced.0).collect(),
+                Rules::Firelands | Rules::Trinity => alloc::vec![forced],
+            };
+            self.held.retain(|phase| on || !phases.contains(phase));
+            self.held.extend(phases.into_iter().filter(|_| on));
+        }
+    }
+
+    /// The player's shift, with the phases that are certain.
+    pub fn shift(&self) -> &PhaseShift {
+        &self.shift
+    }
+
+    /// Phases that the player may hold as well.
+    pub fn possible(&self) -> &[PhaseId] {
+        &self.possible
+    }
+
+    /// What could grant phases beyond even those.
+    pub fn wildcards(&self) -> &[Wildcard] {
+        &self.wildcards
+    }
+
+    /// Whether the player holds `phase`.
+    pub fn holds(&self, phase: PhaseId) -> Truth {
+        let maybe = self.possible.contains(&phase) || !self.wildcards.is_empty();
+        if self.shift.holds(phase) {
+            Truth::Yes
+        } else {
+            (!maybe).then_some(false).into()
+        }
+    }
+
+    /// The phases whose rows failed, which TrinityCore keeps to re-check. Ascending.
+    pub fn suppressed(&self) -> Vec<PhaseId> {
+        self.suppressed
+            .ascending()
+            .iter()
+            .map(|entry| entry.phase)
+            .collect()
+    }
+
+    /// Each `phase_area` row that applies or may apply, as last evaluated.
+    pub fn area_checks(&self) -> &[AreaCheck] {
+        &self.checks
+    }
+
+    /// What conditions on phases and terrain see now.
+    pub fn holding(&self) -> Holding<'_> {
+        let maybe_more = !(self.possible.is_empty() && self.wildcards.is_empty());
+        Holding {
+            phases: &self.held,
+            maybe_more,
+            swaps: &self.swaps.states,
+        }
+    }
+
+    /// The packet that tells the player with this `guid` the present state.
+    pub fn packet(&self, rules: Rules, guid: u64) -> Packet {
+        Packet::phase_shift(
+            rules,
+            guid,
+            &self.shift,
+            self.visible_maps(),
+            &self.ui_maps(),
+        )
+    }
+
+    /// Whether a client could tell this state from `other`.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        let sorted = |phasing: &Self| {
+            let mut phases = phasing.shift.phases.clone();
+            phases.sort_unstable();
+            (phasing.shift.flags, phases)
+        };
+        sorted(self) != sorted(other) || self.visible_maps() != other.visible_maps()
+    }
+
+    /// The active terrain swaps, ascending.
+    pub fn visible_maps(&self) -> &[MapId] {
+        &self.swaps.visible
+    }
+}

@@ -1,0 +1,257 @@
+//! The facts about a player that conditions read.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt;
+use core::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::world::Origin;
+use crate::{AreaId, EventId, MapId, ParseError, PhaseId, QuestId, SpellId, Truth};
+
+/// The team id of the Alliance.
+pub const ALLIANCE: u32 = 469;
+/// The team id of the Horde.
+pub const HORDE: u32 = 67;
+
+/// How far a player is with one quest.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum QuestState {
+    /// Not taken.
+    #[default]
+    None,
+    /// In the log, with objectives left.
+    Taken,
+    /// In the log, ready to turn in.
+    Complete,
+    /// In the log, failed.
+    Failed,
+    /// Turned in.
+    Rewarded,
+}
+
+impl QuestState {
+    /// Every state.
+    pub const ALL: [Self; 5] = [
+        Self::None,
+        Self::Taken,
+        Self::Complete,
+        Self::Failed,
+        Self::Rewarded,
+    ];
+
+    /// The number that servers store, and whose bit their masks test.
+    pub fn status(self) -> u32 {
+        match self {
+            Self::None => 0,
+            Self::Complete => 1,
+            Self::Taken => 3,
+            Self::Failed => 5,
+            Self::Rewarded => 6,
+        }
+    }
+
+    /// The state that a stored status stands for.
+    pub fn from_status(status: u32) -> Option<Self> {
+        Self::ALL.into_iter().find(|state| state.status() == status)
+    }
+
+    /// Whether a status mask, as in `spell_area`, allows this state.
+    pub fn is_in(self, mask: u32) -> bool {
+        mask & 1 << self.status() != 0
+    }
+
+    /// Its name in commands.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Taken => "taken",
+            Self::Complete => "complete",
+            Self::Failed => "failed",
+            Self::Rewarded => "rewarded",
+        }
+    }
+}
+
+impl fmt::Display for QuestState {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+impl FromStr for QuestState {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let found = Self::ALL
+            .into_iter()
+            .find(|state| state.name().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| {
+            ParseError::new(format!(
+                "`{text}` is not a quest state; use none, taken, complete, failed or rewarded"
+            ))
+        })
+    }
+}
+
+/// An aura on the player.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Aura {
+    /// Its spell.
+    pub spell: SpellId,
+    /// False when something not loaded or not simulated decides whether the player has it.
+    pub certain: bool,
+    /// How the player came by it.
+    pub cause: AuraCause,
+}
+
+impl Aura {
+    /// An aura that the player certainly has, because the user said so.
+    pub fn given(spell: SpellId) -> Self {
+        Self {
+            spell,
+            certain: true,
+            cause: AuraCause::Given,
+        }
+    }
+}
+
+/// How a player came by an [`Aura`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AuraCause {
+    /// A command, or the character's saved auras.
+    Given,
+    /// This row of [`World::spell_areas`](crate::World::spell_areas).
+    SpellArea(usize),
+    /// Accepting this quest.
+    QuestAccepted(QuestId),
+    /// Turning in this quest.
+    QuestRewarded(QuestId),
+    /// Another spell, through the effect or `spell_linked_spell` row at this origin.
+    Spell(SpellId, Origin),
+}
+
+/// A simulated player.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Player {
+    /// The map.
+    pub map: MapId,
+    /// The area, as the server resolved it; `None` when nothing loaded tells.
+    pub area: Option<AreaId>,
+    /// The area's parent, or the area itself if it has none.
+    pub zone: Option<AreaId>,
+    /// The race id.
+    pub race: u32,
+    /// [`ALLIANCE`] or [`HORDE`].
+    pub team: u32,
+    /// The class id.
+    pub class: u32,
+    /// 0 male, 1 female.
+    pub gender: u32,
+    /// The level.
+    pub level: u32,
+    /// The dungeon difficulty; 0 is normal.
+    pub difficulty: u32,
+    /// Whether the GM tag is on.
+    pub gm: bool,
+    /// The quest log.
+    pub log: BTreeMap<QuestId, QuestState>,
+    /// The quests turned in. One can be in the log again as well.
+    pub rewarded: BTreeSet<QuestId>,
+    /// In the order gained.
+    pub auras: Vec<Aura>,
+    /// Phases that the user forced on (true) or off, whatever the rules say.
+    pub forced: BTreeMap<PhaseId, bool>,
+    /// The game events that are running.
+    pub events: BTreeSet<EventId>,
+    /// `None` when achievements are not simulated. The player has no guild.
+    pub achievements: Option<BTreeSet<u32>>,
+    /// `None` when the spell book is not simulated.
+    pub known_spells: Option<BTreeSet<SpellId>>,
+}
+
+/// A male human warrior of level 85 who has done nothing yet.
+impl Default for Player {
+    fn default() -> Self {
+        Self {
+            map: MapId(0),
+            area: None,
+            zone: None,
+            race: 1,
+            team: ALLIANCE,
+            class: 1,
+            gender: 0,
+            level: 85,
+            difficulty: 0,
+            gm: false,
+            log: BTreeMap::new(),
+            rewarded: BTreeSet::new(),
+            auras: Vec::new(),
+            forced: BTreeMap::new(),
+            events: BTreeSet::new(),
+            achievements: None,
+            known_spells: None,
+        }
+    }
+}
+
+impl Player {
+    /// How far the player is with `quest`. The log wins over an earlier turn-in.
+    pub fn quest(&self, quest: QuestId) -> QuestState {
+        let done = self
+            .rewarded
+            .contains(&quest)
+            .then_some(QuestState::Rewarded);
+        self.log.get(&quest).copied().or(done).unwrap_or_default()
+    }
+
+    /// Puts `quest` in exactly this state, forgetting an earlier turn-in.
+    pub fn set_quest(&mut self, quest: QuestId, state: QuestState) {
+        self.log.remove(&quest);
+        self.rewarded.remove(&quest);
+        match state {
+            QuestState::None => {}
+            QuestState::Rewarded => drop(self.rewarded.insert(quest)),
+            _ => drop(self.log.insert(quest, state)),
+        }
+    }
+
+    /// Sets the race, and the team that goes with it.
+    pub fn set_race(&mut self, race: u32) {
+        self.race = race;
+        self.team = if matches!(race, 2 | 5 | 6 | 8 | 9 | 10) {
+            HORDE
+        } else {
+            ALLIANCE
+        };
+    }
+
+    /// The aura of `spell`, if the player has it or may have it.
+    pub fn aura(&self, spell: SpellId) -> Option<&Aura> {
+        self.auras.iter().find(|aura| aura.spell == spell)
+    }
+
+    /// Whether the player has the aura of `spell`.
+    pub fn has_aura(&self, spell: SpellId) -> Truth {
+        match self.aura(spell) {
+            Some(aura) if aura.certain => Truth::Yes,
+            Some(_) => Truth::Unknown,
+            None => Truth::No,
+        }
+    }
+}
+
+/// Whether a race or class mask has the bit for `id`, which counts from 1.
+pub fn mask_allows(mask: u32, id: u32) -> bool {
+    id.checked_sub(1)
+        .and_then(|bit| mask.checked_shr(bit))
+        .is_some_and(|rest| rest & 1 != 0)
+}

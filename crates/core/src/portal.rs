@@ -1,0 +1,292 @@
+//! Whether an area trigger teleports a player, gate by gate.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::player::ALLIANCE;
+use crate::world::{Origin, Requirement, Table, Teleport, Trigger, TriggerRole};
+use crate::{
+    Gated, MapId, Phasing, Player, Point, QuestId, Realm, Rules, Trace, TriggerRules, Truth,
+    Volume, mask_allows,
+};
+
+/// How many teleports of one map open-realm loads.
+const OPEN_REALM_LIMIT: usize = 256;
+
+/// One thing that must hold for a trigger to teleport a player. It displays as that demand.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PortalGate {
+    /// The trigger must be on the player's map or on an active terrain swap.
+    #[error("the player must be on map {0}")]
+    Map(MapId),
+    /// The player must be inside, and is this many yards outside.
+    #[error("the player must be inside its volume")]
+    Inside(f32),
+    /// The client reports only the triggers of its own AreaTrigger.dbc, by its own volumes.
+    #[error("the client's AreaTrigger.dbc must have it here")]
+    KnownToClient,
+    /// open-realm loads only so many teleports of a map.
+    #[error("it must be among the map's first {OPEN_REALM_LIMIT} teleports")]
+    WithinLimit,
+    /// The player must see the shift of the trigger's phase fields.
+    #[error("the player must be in its phase")]
+    Phase,
+    /// Its conditions must pass, on the cores that read them.
+    #[error("its conditions must pass")]
+    Conditions(Trace),
+    /// This script runs first, and can end it.
+    #[error("its script {0} must let the teleport go ahead")]
+    Script(String),
+    /// A tavern ends it.
+    #[error("it must not be a tavern")]
+    NotTavern,
+    /// It must have a teleport row that the server keeps.
+    #[error("it must have a teleport row")]
+    Teleports,
+    /// A dungeon must have an `instance_template` row.
+    #[error("map {0} must be in instance_template")]
+    Instance(MapId),
+    /// The map must not be disabled.
+    #[error("map {0} must not be disabled")]
+    Enabled(MapId),
+    /// The lowest level allowed.
+    #[error("the player must be at least level {0}")]
+    MinLevel(u32),
+    /// The highest level allowed.
+    #[error("the player must be at most level {0}")]
+    MaxLevel(u32),
+    /// A quest that must be turned in.
+    #[error("quest {0} must be rewarded")]
+    Quest(QuestId),
+    /// An item that must be carried, or its alternative.
+    #[error("the player must carry item {0}")]
+    Item(u32),
+    /// An achievement that must be earned.
+    #[error("the player must have achievement {0}")]
+    Achievement(u32),
+}
+
+/// One gate of a trigger, tested.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct PortalCheck {
+    /// The gate.
+    pub gate: PortalGate,
+    /// Whether it holds.
+    pub truth: Truth,
+    /// The row that sets it.
+    pub origin: Origin,
+}
+
+/// Tests every gate of `trigger` for a player at `point`, in the server's order.
+///
+/// The player is taken to be alive, on foot and, for a raid, in a raid group.
+pub fn check_portal(
+    realm: &Realm,
+    player: &Player,
+    phasing: &Phasing,
+    point: Point,
+    trigger: &Trigger,
+) -> Vec<PortalCheck> {
+    let mut portal = Portal {
+        realm,
+        player,
+        checks: Vec::new(),
+    };
+    let trinity = realm.options().triggers == TriggerRules::Trinity;
+    let on_swap = trinity && phasing.visible_maps().contains(&trigger.map);
+    portal.test(
+        PortalGate::Map(trigger.map),
+        trigger.map == player.map || on_swap,
+        trigger.origin,
+    );
+    let volume = realm.volume(trigger);
+    portal.test(
+        PortalGate::Inside(volume.distance(point)),
+        volume.contains(point),
+        trigger.origin,
+    );
+    if trinity {
+        portal.test_client(trigger, point);
+        portal.test_reported(trigger, phasing);
+    }
+    let teleport = realm.teleport(trigger.id);
+    portal.test(
+        PortalGate::Teleports,
+        teleport.is_some(),
+        teleport.map_or(trigger.origin, |row| row.origin),
+    );
+    match teleport {
+        Some(teleport) if trinity => portal.test_entry(teleport),
+        Some(_) => portal.test_limit(trigger),
+        None => {}
+    }
+    portal.checks
+}
+
+struct Portal<'a> {
+    realm: &'a Realm,
+    player: &'a Player,
+    checks: Vec<PortalCheck>,
+}
+
+impl Portal<'_> {
+    fn test(&mut self, gate: PortalGate, truth: impl Into<Truth>, origin: Origin) {
+        self.checks.push(PortalCheck {
+            gate,
+            truth: truth.into(),
+            origin,
+        });
+    }
+
+    fn test_limit(&mut self, trigger: &Trigger) {
+        let teleports = self
+            .realm
+            .triggers_on(trigger.map)
+            .filter(|one| self.realm.teleport(one.id).is_some());
+        if !teleports
+            .take(OPEN_REALM_LIMIT)
+            .any(|one| one.id == trigger.id)
+        {
+            self.test(PortalGate::WithinLimit, false, trigger.origin);
+        }
+    }
+
+    /// Where the server has volumes of its own, the client's must agree that the player is near.
+    fn test_client(&mut self, trigger: &Trigger, point: Point) {
+        let world = self.realm.world();
+        if self.realm.trigger_table() == Table::ClientTriggers
+            || !world.has_all(Table::ClientTriggers)
+        {
+            return;
+        }
+        let own = world
+            .client_triggers
+            .iter()
+            .find(|own| own.id == trigger.id && own.map == trigger.map);
+        let gap = |volume: Volume| volume.distance(point);
+        // The two tables round their numbers differently.
+        let near = own.is_some_and(|own| {
+            gap(self.realm.volume(own)) <= gap(self.realm.volume(trigger)) + 1.0
+        });
+        self.test(
+            PortalGate::KnownToClient,
+            near,
+            own.map_or(trigger.origin, |own| own.origin),
+        );
+    }
+
+    /// What the server does between the client's report and the teleport.
+    fn test_reported(&mut self, trigger: &Trigger, phasing: &Phasing) {
+        let realm = self.realm;
+        let phased = trigger.use_flags != 0 || trigger.phase.0 != 0 || trigger.group.0 != 0;
+        if phased && realm.rules() != Rules::AzerothCore {
+            let shift = realm.column_shift(trigger.use_flags, trigger.phase, trigger.group);
+            let seen = shift.map_or(Truth::Unknown, |shift| phasing.sees(realm, &shift));
+            self.test(
+                PortalGate::Phase,
+                seen | self.player.gm.into(),
+                trigger.origin,
+            );
+        }
+        let list = realm.conditions(Gated::Trigger(trigger.id));
+        if let Some(&first) = list.first() {
+            let trace = realm.evaluate(list, self.player, phasing.holding());
+            // Only some forks have this source type, so a failure proves nothing.
+            let truth = trace.truth | Truth::Unknown;
+            self.test(
+                PortalGate::Conditions(trace),
+                truth,
+                realm.world().conditions[first].origin,
+            );
+        }
+        for row in realm.trigger_uses(trigger.id) {
+            match &row.role {
+                TriggerRole::Script(name) => {
+                    self.test(PortalGate::Script(name.clone()), Truth::Unknown, row.origin)
+                }
+                TriggerRole::Tavern => self.test(PortalGate::NotTavern, false, row.origin),
+                TriggerRole::Quest(_) => {}
+            }
+        }
+    }
+
+    fn test_entry(&mut self, teleport: &Teleport) {
+        let (world, target) = (self.realm.world(), teleport.target.map);
+        if !self.player.gm {
+            self.test_requirement(&teleport.requirement, teleport.origin);
+        }
+        if target == self.player.map {
+            return;
+        }
+        let dungeon = world.maps.get(&target).map(|map| map.is_dungeon());
+        let listed = world.instances.get(&target);
+        if dungeon == Some(true) && world.has_all(Table::Instances) {
+            self.test(
+                PortalGate::Instance(target),
+                listed.is_some(),
+                *listed.unwrap_or(&teleport.origin),
+            );
+        }
+        if self.player.gm {
+            return;
+        }
+        let difficulty = self.player.difficulty.min(31);
+        for row in world.disabled_maps.iter().filter(|row| row.map == target) {
+            let closed = match dungeon.or(listed.map(|_| true)) {
+                Some(true) => mask_allows(row.difficulties, difficulty + 1).into(),
+                Some(false) => Truth::Yes,
+                None => Truth::Unknown | mask_allows(row.difficulties, difficulty + 1).into(),
+            };
+            self.test(PortalGate::Enabled(target), !closed, row.origin);
+        }
+        for row in world
+            .access
+            .iter()
+            .filter(|row| row.map == target && row.difficulty == difficulty)
+        {
+            self.test_requirement(&row.requirement, row.origin);
+        }
+    }
+
+    fn test_requirement(&mut self, needs: &Requirement, origin: Origin) {
+        let player = self.player;
+        if needs.min_level != 0 {
+            self.test(
+                PortalGate::MinLevel(needs.min_level),
+                player.level >= needs.min_level,
+                origin,
+            );
+        }
+        if needs.max_level != 0 {
+            self.test(
+                PortalGate::MaxLevel(needs.max_level),
+                player.level <= needs.max_level,
+                origin,
+            );
+        }
+        if let Some(item) = needs.items.into_iter().find(|&item| item != 0) {
+            self.test(PortalGate::Item(item), Truth::Unknown, origin);
+        }
+        let quest = if player.team == ALLIANCE {
+            needs.alliance_quest
+        } else {
+            needs.horde_quest
+        };
+        if quest.0 != 0 && !self.realm.lacks_quest(quest) {
+            self.test(
+                PortalGate::Quest(quest),
+                self.realm.counts_as_rewarded(player, quest),
+                origin,
+            );
+        }
+        if needs.achievement != 0 {
+            let earned = player
+                .achievements
+                .as_ref()
+                .map(|earned| earned.contains(&needs.achievement));
+            self.test(PortalGate::Achievement(needs.achievement), earned, origin);
+        }
+    }
+}

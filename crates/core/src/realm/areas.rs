@@ -1,0 +1,182 @@
+//! The tree of areas, with the `phase_area` and terrain swap rows that hang on it.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::{DropReason, DroppedRow, Index, Realm};
+use crate::world::{Area, Table};
+use crate::{AreaId, MapId, Rules};
+
+/// How many areas Firelands visits on its way up.
+const FIRELANDS_DEPTH: usize = 32;
+
+#[derive(Debug, Default)]
+pub(super) struct Areas {
+    by_id: BTreeMap<AreaId, usize>,
+    /// Without AreaTable.dbc: each area's map and parent, as its spawns' own columns give them.
+    inferred: BTreeMap<AreaId, (MapId, AreaId)>,
+    phase_rows: Index<AreaId>,
+    swaps: Vec<usize>,
+}
+
+impl Realm {
+    /// The row of AreaTable.dbc.
+    pub fn area(&self, area: AreaId) -> Option<&Area> {
+        self.areas
+            .by_id
+            .get(&area)
+            .map(|&row| &self.world.areas[row])
+    }
+
+    /// The area's parent. Without AreaTable.dbc, the zone that most of its spawns name.
+    pub fn parent(&self, area: AreaId) -> Option<AreaId> {
+        self.lineage(area)
+            .map(|(_, parent)| parent)
+            .filter(|parent| parent.0 != 0)
+    }
+
+    /// The map that the area lies on, if anything loaded tells.
+    pub fn area_map(&self, area: AreaId) -> Option<MapId> {
+        self.lineage(area).map(|(map, _)| map)
+    }
+
+    /// The area's direct parent, or the area itself if it has none.
+    pub fn zone(&self, area: AreaId) -> AreaId {
+        self.parent(area).unwrap_or(area)
+    }
+
+    /// The areas whose rows apply in `area`: itself, then each ancestor that the server visits.
+    ///
+    /// A cycle is cut at its first repeat, although TrinityCore would hang on it.
+    pub fn ancestry(&self, area: AreaId) -> Vec<AreaId> {
+        let mut visited = Vec::new();
+        let mut next = Some(area).filter(|area| area.0 != 0);
+        while let Some(area) = next {
+            let stop = match self.rules() {
+                Rules::Firelands => visited.len() == FIRELANDS_DEPTH,
+                Rules::Trinity | Rules::AzerothCore => self.lacks_area(area),
+            };
+            if stop || visited.contains(&area) {
+                break;
+            }
+            visited.push(area);
+            next = self.parent(area);
+        }
+        visited
+    }
+
+    /// Whether `area` is `ancestor` or lies below it.
+    pub fn is_within(&self, area: AreaId, ancestor: AreaId) -> bool {
+        area == ancestor || self.ancestry(area).contains(&ancestor)
+    }
+
+    /// The area that Firelands settles on when a client on `map` reports `hint`.
+    pub fn resolve_hint(&self, map: MapId, hint: AreaId) -> AreaId {
+        if map.0 == 0 || !self.world.has(Table::Areas) {
+            return hint;
+        }
+        let on_map = |area: &AreaId| self.area_map(*area) == Some(map);
+        let upward = core::iter::successors(Some(hint), |&area| self.parent(area));
+        let first_on_map = || {
+            self.world
+                .areas
+                .iter()
+                .find(|area| area.map == map)
+                .map(|area| area.id)
+        };
+        upward
+            .take(1 + FIRELANDS_DEPTH)
+            .find(on_map)
+            .or_else(first_on_map)
+            .unwrap_or(hint)
+    }
+
+    /// The `phase_areas` rows of exactly this area.
+    pub fn phase_rows(&self, area: AreaId) -> &[usize] {
+        self.areas.phase_rows.get(area)
+    }
+
+    /// Every `phase_areas` row, by area.
+    pub fn all_phase_rows(&self) -> impl Iterator<Item = usize> + '_ {
+        self.areas.phase_rows.0.values().flatten().copied()
+    }
+
+    /// Every `terrain_swaps` row.
+    pub fn swap_rows(&self) -> &[usize] {
+        &self.areas.swaps
+    }
+
+    /// Whether a player somewhere on `map` could be in `area`.
+    pub(crate) fn may_lie_on(&self, area: AreaId, map: MapId) -> bool {
+        self.area_map(area).is_none_or(|own| own == map)
+    }
+
+    fn lineage(&self, area: AreaId) -> Option<(MapId, AreaId)> {
+        let listed = self.area(area).map(|area| (area.map, area.parent));
+        listed.or_else(|| self.areas.inferred.get(&area).copied())
+    }
+
+    pub(super) fn load_areas(&mut self) {
+        let world = self.world.clone();
+        self.areas.by_id = world
+            .areas
+            .iter()
+            .enumerate()
+            .map(|(row, area)| (area.id, row))
+            .collect();
+        if !world.has(Table::Areas) {
+            self.infer_areas();
+        }
+        if self.rules() == Rules::AzerothCore {
+            return;
+        }
+        for (index, row) in world.phase_areas.iter().enumerate() {
+            let fault = match self.rules() {
+                Rules::Firelands if row.area.0 == 0 => Some(DropReason::BadValue("AreaId")),
+                Rules::Firelands => (row.phase.0 == 0).then_some(DropReason::BadValue("PhaseId")),
+                _ if self.lacks_area(row.area) => Some(DropReason::UnknownArea(row.area)),
+                _ => self
+                    .lacks_phase(row.phase)
+                    .then_some(DropReason::UnknownPhase(row.phase)),
+            };
+            if self.keeps(DroppedRow::PhaseArea(index), fault) {
+                self.areas.phase_rows.add(row.area, index);
+            }
+        }
+        if self.rules() == Rules::Trinity {
+            for (index, row) in world.terrain_swaps.iter().enumerate() {
+                let unknown = [row.map, row.swap]
+                    .into_iter()
+                    .find(|&map| self.lacks_map(map));
+                if self.keeps(
+                    DroppedRow::TerrainSwap(index),
+                    unknown.map(DropReason::UnknownMap),
+                ) {
+                    self.areas.swaps.push(index);
+                }
+            }
+        }
+    }
+
+    /// Servers write each spawn's zone and area into its row, so the rows outline the tree.
+    /// Spawns on transports carry another map's ids, hence the vote.
+    fn infer_areas(&mut self) {
+        let mut votes: BTreeMap<(AreaId, MapId, AreaId), usize> = BTreeMap::new();
+        for spawn in self.world.spawns.iter().filter(|spawn| spawn.zone.0 != 0) {
+            *votes
+                .entry((spawn.zone, spawn.location.map, AreaId(0)))
+                .or_default() += 1;
+            if spawn.area.0 != 0 && spawn.area != spawn.zone {
+                *votes
+                    .entry((spawn.area, spawn.location.map, spawn.zone))
+                    .or_default() += 1;
+            }
+        }
+        let mut votes: Vec<_> = votes.into_iter().collect();
+        votes.sort_by_key(|&(_, count)| count);
+        let winners_last = votes
+            .into_iter()
+            .map(|((area, map, zone), _)| (area, (map, zone)));
+        self.areas.inferred.extend(winners_last);
+    }
+}

@@ -1,0 +1,169 @@
+//! Builds phase shifts: from a spawn's three columns, and from the phases that a player holds.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::Realm;
+use crate::shift::flag;
+use crate::world::{GroupMember, Table};
+use crate::{DEFAULT_PHASE, GroupId, PhaseId, PhaseKind, PhaseShift, Rules, SightRule};
+
+pub(super) type Groups = BTreeMap<GroupId, Vec<GroupMember>>;
+
+const USE_ALWAYS_VISIBLE: u32 = 1;
+const USE_INVERSE: u32 = 2;
+
+impl Realm {
+    /// The members of a phase group, or `None` when no loaded table can tell.
+    pub fn group(&self, group: GroupId) -> Option<&[GroupMember]> {
+        let complete =
+            [Table::ServerGroups, Table::ClientGroups].map(|table| self.world.has_all(table));
+        let known_empty = group.0 == 0 || complete.contains(&true);
+        self.groups
+            .get(&group)
+            .map(Vec::as_slice)
+            .or(known_empty.then_some(&[]))
+    }
+
+    /// The version of the visibility test that the server runs.
+    pub fn sight_rule(&self) -> SightRule {
+        match self.rules() {
+            Rules::Firelands | Rules::AzerothCore => SightRule::Firelands,
+            Rules::Trinity => SightRule::Trinity,
+        }
+    }
+
+    /// The shift of a creature or game object with these columns.
+    ///
+    /// `None` when it depends on a group whose members are not loaded.
+    pub fn spawn_shift(
+        &self,
+        use_flags: u32,
+        phase: PhaseId,
+        group: GroupId,
+    ) -> Option<PhaseShift> {
+        if self.rules() != Rules::Trinity {
+            return self.column_shift(use_flags, phase, group);
+        }
+        let conflicting = use_flags & USE_ALWAYS_VISIBLE != 0;
+        let use_flags = if conflicting {
+            use_flags & !USE_INVERSE
+        } else {
+            use_flags
+        };
+        self.column_shift(
+            use_flags,
+            phase,
+            if phase.0 == 0 { group } else { GroupId(0) },
+        )
+    }
+
+    /// As [`Realm::spawn_shift`], without the loader's clean-up: the shift of an area trigger.
+    pub fn column_shift(
+        &self,
+        use_flags: u32,
+        phase: PhaseId,
+        group: GroupId,
+    ) -> Option<PhaseShift> {
+        let phases = match PhaseId(phase.0 & 0xFFFF) {
+            PhaseId(0) => self.ordered(self.group(group)?.iter().map(|member| member.phase)),
+            phase => self.ordered([phase]),
+        };
+        let mut shift = PhaseShift::new(0, phases);
+        if use_flags & USE_ALWAYS_VISIBLE != 0 {
+            shift.flags |= flag::ALWAYS_VISIBLE | flag::UNPHASED;
+        }
+        if use_flags & USE_INVERSE != 0 {
+            shift.flags |= flag::INVERSE;
+        }
+        if shift.phases.is_empty() || shift.holds(DEFAULT_PHASE) {
+            shift.flags |= unphased_flag(shift.flags);
+        }
+        Some(shift)
+    }
+
+    /// The shift of someone who holds `phases`. `kept` has the flags that outlive a rebuild:
+    /// always visible and inverse.
+    pub fn held_shift(&self, phases: impl IntoIterator<Item = PhaseId>, kept: u32) -> PhaseShift {
+        let kept = kept & (flag::ALWAYS_VISIBLE | flag::INVERSE);
+        let mut shift = PhaseShift::new(kept, self.ordered(phases));
+        let mut cosmetic = shift
+            .phases
+            .iter()
+            .map(|&(_, kind)| kind == PhaseKind::Cosmetic);
+        let unphased = match self.rules() {
+            Rules::Firelands => shift.ids().all(|phase| phase == DEFAULT_PHASE),
+            Rules::Trinity => shift.holds(DEFAULT_PHASE) || cosmetic.clone().all(|is| is),
+            Rules::AzerothCore => false,
+        };
+        if cosmetic.any(|is| is) {
+            shift.flags |= flag::NO_COSMETIC;
+        }
+        if unphased {
+            shift.flags |= unphased_flag(kept);
+        }
+        if self.rules() == Rules::AzerothCore && shift.phases.is_empty() {
+            shift.phases.push((self.default_phase(), PhaseKind::Normal));
+        }
+        shift
+    }
+
+    /// The phase of the ordinary world: 169, or bit 1 of a mask.
+    pub fn default_phase(&self) -> PhaseId {
+        if self.rules() == Rules::AzerothCore {
+            PhaseId(1)
+        } else {
+            DEFAULT_PHASE
+        }
+    }
+
+    /// Phases with their kinds, in the order that the server keeps them, without repeats.
+    fn ordered(&self, phases: impl IntoIterator<Item = PhaseId>) -> Vec<(PhaseId, PhaseKind)> {
+        let mut ordered: Vec<(PhaseId, PhaseKind)> = Vec::new();
+        for phase in phases {
+            let listed = self
+                .world
+                .phases
+                .get(&phase)
+                .filter(|_| self.rules() == Rules::Trinity);
+            let entry = (
+                phase,
+                PhaseKind::from_flags(listed.map_or(0, |phase| phase.flags)),
+            );
+            if !ordered.contains(&entry) {
+                ordered.push(entry);
+            }
+        }
+        if self.rules() != Rules::Firelands {
+            ordered.sort_unstable();
+        }
+        ordered
+    }
+
+    /// Each server reads one of the two tables. They hold the same rows, so the other stands in.
+    pub(super) fn load_groups(&mut self) {
+        let world = self.world.clone();
+        let from_sql = match self.rules() {
+            Rules::Firelands => world.has(Table::ServerGroups),
+            Rules::Trinity | Rules::AzerothCore => !world.has(Table::ClientGroups),
+        };
+        for member in if from_sql {
+            &world.server_groups
+        } else {
+            &world.client_groups
+        } {
+            let refused = self.rules() != Rules::Firelands && self.lacks_phase(member.phase);
+            if member.phase.0 != 0 && member.group.0 != 0 && !refused {
+                self.groups.entry(member.group).or_default().push(*member);
+            }
+        }
+    }
+}
+
+fn unphased_flag(flags: u32) -> u32 {
+    if flags & flag::INVERSE != 0 {
+        flag::INVERSE_UNPHASED
+    } else {
+        flag::UNPHASED
+    }
+}

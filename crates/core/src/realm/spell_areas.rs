@@ -1,0 +1,169 @@
+//! `spell_area`: which rows a server keeps, and whether one fits a player.
+
+use alloc::vec::Vec;
+
+use super::conditions::PLAYABLE_RACES;
+use super::{DropReason, DroppedRow, Gated, Index, Realm};
+use crate::player::mask_allows;
+use crate::world::SpellArea;
+use crate::{AreaId, Holding, Player, QuestId, Rules, SpellId, Trace, Truth};
+
+#[derive(Debug, Default)]
+pub(super) struct SpellAreas {
+    by_spell: Index<SpellId>,
+    by_area: Index<AreaId>,
+    by_quest: Index<QuestId>,
+    by_aura: Index<SpellId>,
+}
+
+/// Whether a `spell_area` row fits a player, with each thing that it asks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fit {
+    /// Whether everything holds.
+    pub truth: Truth,
+    /// The columns that ask for something.
+    pub parts: Vec<(FitPart, Truth)>,
+    /// The row's conditions.
+    pub conditions: Trace,
+}
+
+/// One thing that a `spell_area` row asks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FitPart {
+    /// To be in this area or zone.
+    Area(AreaId),
+    /// To have the quest in one of the states of this mask.
+    Quest(QuestId, u32),
+    /// To have the aura (true), or not to.
+    Aura(SpellId, bool),
+    /// To be of a race in this mask.
+    Race(u32),
+    /// To be of this gender.
+    Gender(u32),
+}
+
+impl SpellArea {
+    /// Everything that the row asks of a player.
+    pub fn parts(&self) -> impl Iterator<Item = FitPart> + use<> {
+        let quest = |quest: QuestId, mask| (quest.0 != 0).then_some(FitPart::Quest(quest, mask));
+        let aura = FitPart::Aura(SpellId(self.aura_spell.unsigned_abs()), self.aura_spell > 0);
+        let parts = [
+            (self.area.0 != 0).then_some(FitPart::Area(self.area)),
+            quest(self.quest_start, self.quest_start_status),
+            quest(self.quest_end, self.quest_end_status),
+            (self.aura_spell != 0).then_some(aura),
+            (self.race_mask != 0).then_some(FitPart::Race(self.race_mask)),
+            (self.gender != 2).then_some(FitPart::Gender(self.gender)),
+        ];
+        parts.into_iter().flatten()
+    }
+}
+
+impl Realm {
+    /// Whether `row` fits the player.
+    pub fn fit(&self, row: &SpellArea, player: &Player, holding: Holding<'_>) -> Fit {
+        let parts: Vec<_> = row
+            .parts()
+            .map(|part| (part, self.part_holds(part, player)))
+            .collect();
+        let list = self.conditions(Gated::SpellArea(row.spell, row.area));
+        let conditions = self.evaluate(list, player, holding);
+        let truth = Truth::all(parts.iter().map(|&(_, truth)| truth)) & conditions.truth;
+        Fit {
+            truth,
+            parts,
+            conditions,
+        }
+    }
+
+    /// The `spell_areas` rows of a spell.
+    pub fn spell_rows(&self, spell: SpellId) -> &[usize] {
+        self.spell_areas.by_spell.get(spell)
+    }
+
+    /// The `spell_areas` rows of exactly this area.
+    pub fn spell_rows_in(&self, area: AreaId) -> &[usize] {
+        self.spell_areas.by_area.get(area)
+    }
+
+    /// The `spell_areas` rows that start or end with a quest.
+    pub fn spell_rows_of_quest(&self, quest: QuestId) -> &[usize] {
+        self.spell_areas.by_quest.get(quest)
+    }
+
+    /// The `spell_areas` rows that ask for the presence or absence of an aura.
+    pub fn spell_rows_of_aura(&self, aura: SpellId) -> &[usize] {
+        self.spell_areas.by_aura.get(aura)
+    }
+
+    /// Every `spell_areas` row, by spell.
+    pub fn all_spell_rows(&self) -> impl Iterator<Item = usize> + '_ {
+        self.spell_areas.by_spell.0.values().flatten().copied()
+    }
+
+    fn part_holds(&self, part: FitPart, player: &Player) -> Truth {
+        match part {
+            FitPart::Area(area) => match player.area {
+                Some(own) => (own == area || player.zone == Some(area)).into(),
+                None => Truth::Unknown & self.may_lie_on(area, player.map).into(),
+            },
+            FitPart::Quest(quest, mask) => self.quest_status(player, quest).is_in(mask).into(),
+            FitPart::Aura(spell, true) => player.has_aura(spell),
+            FitPart::Aura(spell, false) => !player.has_aura(spell),
+            FitPart::Race(mask) => mask_allows(mask, player.race).into(),
+            FitPart::Gender(gender) => (player.gender == gender).into(),
+        }
+    }
+
+    pub(super) fn load_spell_areas(&mut self) {
+        if self.rules() == Rules::Firelands {
+            return;
+        }
+        for (index, row) in self.world.clone().spell_areas.iter().enumerate() {
+            let unknown = self
+                .lacks_spell(row.spell)
+                .then_some(DropReason::UnknownSpell(row.spell));
+            let fault = unknown.or_else(|| row.parts().find_map(|part| self.part_fault(row, part)));
+            if !self.keeps(DroppedRow::SpellArea(index), fault) {
+                continue;
+            }
+            let indexes = &mut self.spell_areas;
+            indexes.by_spell.add(row.spell, index);
+            for part in row.parts() {
+                match part {
+                    FitPart::Area(area) => indexes.by_area.add(area, index),
+                    FitPart::Aura(spell, _) => indexes.by_aura.add(spell, index),
+                    FitPart::Quest(quest, _)
+                        if indexes.by_quest.get(quest).last() != Some(&index) =>
+                    {
+                        indexes.by_quest.add(quest, index);
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn part_fault(&self, row: &SpellArea, part: FitPart) -> Option<DropReason> {
+        match part {
+            FitPart::Area(area) => self
+                .lacks_area(area)
+                .then_some(DropReason::UnknownArea(area)),
+            FitPart::Quest(quest, _) => self
+                .lacks_quest(quest)
+                .then_some(DropReason::UnknownQuest(quest)),
+            FitPart::Aura(spell, _) if spell == row.spell => {
+                Some(DropReason::BadValue("aura_spell"))
+            }
+            FitPart::Aura(spell, _) => self
+                .lacks_spell(spell)
+                .then_some(DropReason::UnknownSpell(spell)),
+            FitPart::Race(mask) => {
+                (mask & PLAYABLE_RACES == 0).then_some(DropReason::BadValue("racemask"))
+            }
+            FitPart::Gender(gender) => (gender > 2).then_some(DropReason::BadValue("gender")),
+        }
+    }
+}

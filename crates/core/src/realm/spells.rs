@@ -1,0 +1,145 @@
+//! What each server takes a spell's effects to be.
+
+use alloc::vec::Vec;
+
+use super::Realm;
+use crate::shift::mask_phases;
+use crate::world::{Effect, Invisibility, LinkedSpell, Table};
+use crate::{GroupId, PhaseId, Rules, SpellId};
+
+const APPLY_AURA: u32 = 6;
+const AURA_INVISIBILITY: u32 = 18;
+const AURA_DETECTION: u32 = 19;
+const AURA_PHASE: u32 = 261;
+const AURA_PHASE_GROUP: u32 = 326;
+const AURA_ALWAYS_VISIBLE: u32 = 327;
+
+/// What one aura effect does to phases.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PhaseEffect {
+    /// Aura 261: grants a phase, or each bit of a mask.
+    Phases(Vec<PhaseId>),
+    /// Aura 326: grants a group's members, which are `None` when no group table is loaded.
+    Group(GroupId, Option<Vec<PhaseId>>),
+    /// Aura 327: sees every phase.
+    AlwaysVisible,
+}
+
+impl PhaseEffect {
+    /// The phases that it is known to grant.
+    pub fn phases(&self) -> &[PhaseId] {
+        match self {
+            Self::Phases(phases) | Self::Group(_, Some(phases)) => phases,
+            Self::Group(_, None) | Self::AlwaysVisible => &[],
+        }
+    }
+}
+
+impl Effect {
+    /// The invisibility that this effect gives.
+    pub fn invisibility(&self) -> Option<Invisibility> {
+        self.typed_strength(AURA_INVISIBILITY)
+    }
+
+    /// The invisibility that this effect sees through.
+    pub fn detection(&self) -> Option<Invisibility> {
+        self.typed_strength(AURA_DETECTION)
+    }
+
+    /// The spell that casting this effect casts in turn, at once or over time.
+    pub fn casts(&self) -> Option<SpellId> {
+        let triggers = matches!(self.effect, 32 | 64 | 140 | 141 | 142 | 148 | 151 | 160)
+            || matches!(self.aura, 23 | 227 | 284);
+        Some(self.trigger_spell).filter(|spell| triggers && spell.0 != 0)
+    }
+
+    fn typed_strength(&self, aura: u32) -> Option<Invisibility> {
+        (self.aura == aura).then_some(Invisibility {
+            kind: self.misc[0].cast_unsigned(),
+            value: self.amount,
+        })
+    }
+}
+
+impl Realm {
+    /// The effects of a spell that the server reads, or `None` when they are not loaded.
+    pub fn effects(&self, spell: SpellId) -> Option<impl Iterator<Item = &Effect> + Clone> {
+        let all = self
+            .world
+            .spells
+            .get(&spell)
+            .map_or(&[][..], |spell| &spell.effects);
+        let reads_sql = self.rules() != Rules::Firelands;
+        let replaced = move |effect: &Effect| {
+            all.iter()
+                .any(|other| other.from_sql && other.index == effect.index)
+        };
+        let read = all.iter().filter(move |effect| {
+            if effect.from_sql {
+                reads_sql
+            } else {
+                !(reads_sql && replaced(effect))
+            }
+        });
+        let known = self.world.has_all(Table::SpellEffects) || read.clone().next().is_some();
+        known.then_some(read)
+    }
+
+    /// What an effect does to its holder's phases on this server.
+    pub fn phase_effect(&self, effect: &Effect) -> Option<PhaseEffect> {
+        let shipped = self.options.firelands_as_shipped();
+        let [first, second] = if shipped {
+            effect.misread_misc
+        } else {
+            effect.misc
+        }
+        .map(i32::cast_unsigned);
+        match (self.rules(), effect.aura) {
+            (Rules::Firelands, _) if effect.effect != APPLY_AURA => None,
+            (Rules::Firelands, AURA_PHASE) => {
+                let phase = Some(if second == 0 { first } else { second })
+                    .filter(|id| (1..=0xFFFF).contains(id));
+                Some(PhaseEffect::Phases(
+                    phase.map(PhaseId).into_iter().collect(),
+                ))
+            }
+            (Rules::Firelands, AURA_ALWAYS_VISIBLE) => Some(PhaseEffect::AlwaysVisible),
+            (Rules::Trinity, AURA_PHASE) => {
+                Some(PhaseEffect::Phases(alloc::vec![PhaseId(second & 0xFFFF)]))
+            }
+            (Rules::AzerothCore, AURA_PHASE) => {
+                Some(PhaseEffect::Phases(mask_phases(first).collect()))
+            }
+            (Rules::Firelands | Rules::Trinity, AURA_PHASE_GROUP) => {
+                let members = self.group(GroupId(second));
+                let phases =
+                    members.map(|members| members.iter().map(|member| member.phase).collect());
+                Some(PhaseEffect::Group(GroupId(second), phases))
+            }
+            _ => None,
+        }
+    }
+
+    /// The loaded effects of a spell that bear on phases, each with what it does.
+    pub fn phase_effects(&self, spell: SpellId) -> impl Iterator<Item = (&Effect, PhaseEffect)> {
+        let effects = self.effects(spell).into_iter().flatten();
+        effects.filter_map(|effect| Some((effect, self.phase_effect(effect)?)))
+    }
+
+    /// The `spell_linked_spell` rows of a trigger, which is negative for an aura's removal.
+    pub fn linked_spells(&self, trigger: i32) -> impl Iterator<Item = &LinkedSpell> {
+        self.linked_spells
+            .get(trigger)
+            .iter()
+            .map(|&row| &self.world.linked_spells[row])
+    }
+
+    pub(super) fn load_linked_spells(&mut self) {
+        if self.rules() != Rules::Firelands {
+            for (index, row) in self.world.linked_spells.iter().enumerate() {
+                self.linked_spells.add(row.trigger, index);
+            }
+        }
+    }
+}

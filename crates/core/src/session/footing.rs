@@ -1,0 +1,222 @@
+//! What the player stands on, and the area that follows from it.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Arrival, Session};
+use crate::world::{Spawn, Table};
+use crate::{AreaId, Event, Footing, MapId, Point, Probe, Rules, TriggerId};
+
+/// Within this of a floor, the player stands on it.
+const STANDING: f32 = 2.5;
+/// Within this of a spawn, the player stands in the spawn's area.
+const BESIDE: f32 = 1.0;
+
+/// What told the player's area.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum AreaSource {
+    /// The terrain or the building underfoot.
+    Ground,
+    /// The map, whose area applies where the ground names none.
+    Map,
+    /// The row of a spawn that stands at the same point.
+    Spawn,
+    /// The user.
+    Picked,
+    /// Nothing loaded does.
+    #[default]
+    Unknown,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Stance {
+    pub(super) point: Point,
+    pub(super) orientation: f32,
+    pub(super) height: Height,
+    pub(super) picked: Option<AreaId>,
+    /// The triggers that hold the player. Only entering one sets it off.
+    pub(super) inside: BTreeSet<TriggerId>,
+    area_source: AreaSource,
+    /// The terrain swaps that were active when the ground was last read.
+    terrain: Vec<MapId>,
+    on_floor: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Height {
+    /// Given as a number, or reached by walking.
+    Exact,
+    /// Whatever the terrain's is.
+    Terrain,
+    /// It would be the terrain's, which is not loaded.
+    #[default]
+    Unknown,
+}
+
+impl Session {
+    /// Whether the player's height is known: given, or read from the ground.
+    pub fn knows_height(&self) -> bool {
+        self.stance.height != Height::Unknown
+    }
+
+    /// What told the player's area.
+    pub fn area_source(&self) -> AreaSource {
+        self.stance.area_source
+    }
+
+    /// What is underfoot at a point of the player's map, with the player's terrain swaps.
+    pub fn probe(&self, x: f32, y: f32, z: Option<f32>) -> Footing {
+        self.ground.probe(Probe::new(
+            self.player.map,
+            self.phasing.visible_maps(),
+            x,
+            y,
+            z,
+        ))
+    }
+
+    /// Puts the player somewhere, before anything follows from it.
+    pub(super) fn stand(&mut self, arrival: &Arrival) {
+        let spot = arrival.spot;
+        if arrival.map != self.player.map {
+            self.stance.picked = None;
+        }
+        self.player.map = arrival.map;
+        self.stance.point = Point::new(spot.x, spot.y, spot.z.unwrap_or(0.0));
+        self.stance.orientation = arrival.orientation;
+        self.stance.height = if spot.z.is_some() {
+            Height::Exact
+        } else {
+            Height::Unknown
+        };
+        self.stance.on_floor = false;
+    }
+
+    pub(super) fn is_on_floor(&self) -> bool {
+        self.stance.on_floor
+    }
+
+    pub(super) fn pick_area(&mut self, area: AreaId) {
+        self.stance.picked = Some(area);
+        self.update_area(false);
+    }
+
+    /// The player has moved, so the ground overrules a picked area where it names one.
+    pub(super) fn moved(&mut self, new_map: bool) {
+        if self.stance.picked.is_some() && self.footing().area().is_some() {
+            self.stance.picked = None;
+        }
+        self.update_area(new_map);
+    }
+
+    /// A change of terrain swaps moves the ground, and can change the area with it.
+    pub(super) fn follow_terrain(&mut self) {
+        if self.stance.terrain == self.phasing.visible_maps() {
+            return;
+        }
+        if self.stance.on_floor {
+            let Point { x, y, z } = self.stance.point;
+            self.stance.point.z = self.floor_near(x, y, z).unwrap_or(z);
+        }
+        self.update_area(false);
+    }
+
+    /// The floor that someone at height `z` lands on or, from under the terrain, climbs to.
+    pub(super) fn floor_near(&self, x: f32, y: f32, z: f32) -> Option<f32> {
+        self.probe(x, y, Some(z))
+            .height()
+            .or_else(|| self.probe(x, y, None).height())
+    }
+
+    fn update_area(&mut self, new_map: bool) {
+        let (area, zone) = (self.player.area, self.player.zone);
+        self.read_ground();
+        if self.player.area == area && !new_map {
+            return;
+        }
+        self.outbox.push(Event::Area {
+            area: self.player.area,
+        });
+        self.phasing.area_changed(&self.realm, &self.player);
+        self.refreshed();
+        self.apply_area_spells(new_map || self.player.zone != zone);
+    }
+
+    /// Sets the player's height, area and zone from what is loaded here.
+    pub(super) fn read_ground(&mut self) {
+        let footing = self.footing();
+        let beside = (footing == Footing::NotLoaded)
+            .then(|| self.spawn_beside())
+            .flatten()
+            .copied();
+        if self.stance.height != Height::Exact {
+            let height = footing
+                .height()
+                .or(beside.map(|spawn| spawn.location.point.z));
+            self.stance.point.z = height.unwrap_or(0.0);
+            self.stance.height = if height.is_some() {
+                Height::Terrain
+            } else {
+                Height::Unknown
+            };
+        }
+        self.stance.on_floor = footing
+            .height()
+            .is_some_and(|floor| (self.stance.point.z - floor).abs() <= STANDING);
+        self.stance.terrain = self.phasing.visible_maps().to_vec();
+
+        let from = |source, area: Option<AreaId>| {
+            area.filter(|area| area.0 != 0).map(|area| (source, area))
+        };
+        let found = from(AreaSource::Picked, self.stance.picked)
+            .or_else(|| from(AreaSource::Ground, footing.area()))
+            .or_else(|| from(AreaSource::Spawn, beside.map(|spawn| spawn.area)))
+            .or_else(|| from(AreaSource::Map, self.map_area(footing)));
+        self.stance.area_source = found.map_or(AreaSource::Unknown, |(source, _)| source);
+        self.player.area = found.map(|(_, area)| match self.realm.rules() {
+            Rules::Firelands => self.realm.resolve_hint(self.player.map, area),
+            Rules::Trinity | Rules::AzerothCore => area,
+        });
+        self.player.zone = self.player.area.map(|area| self.realm.zone(area));
+    }
+
+    fn footing(&self) -> Footing {
+        let Point { x, y, z } = self.stance.point;
+        self.probe(x, y, (self.stance.height == Height::Exact).then_some(z))
+    }
+
+    fn spawn_beside(&self) -> Option<&Spawn> {
+        let here = self.stance.point;
+        let gap = |spawn: &Spawn| match self.stance.height {
+            Height::Exact => spawn.location.point.distance(here),
+            Height::Terrain | Height::Unknown => spawn.location.point.horizontal_distance(here),
+        };
+        let near = self
+            .realm
+            .spawns_on(self.player.map)
+            .around(here, BESIDE)
+            .map(|row| self.realm.spawn_at(row));
+        near.filter(|spawn| spawn.area.0 != 0 && gap(spawn) <= BESIDE)
+            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    }
+
+    /// The map's own area where the ground names none. Without ground, only a sole area is certain.
+    fn map_area(&self, footing: Footing) -> Option<AreaId> {
+        let (world, map) = (self.realm.world(), self.player.map);
+        if footing != Footing::NotLoaded {
+            return world.maps.get(&map).map(|map| map.area);
+        }
+        let mut areas = world
+            .areas
+            .iter()
+            .filter(|area| area.map == map && world.has_all(Table::Areas));
+        areas
+            .next()
+            .filter(|_| areas.next().is_none())
+            .map(|area| area.id)
+    }
+}

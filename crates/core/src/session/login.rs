@@ -1,0 +1,247 @@
+//! The player as described before the first command, and logging in.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::places::Arrival;
+use super::watch::Watch;
+use super::{Scope, Session, SharedGround, Stance};
+use crate::world::Character;
+use crate::{
+    AreaId, Aura, CommandError, Event, EventId, MapId, PhaseId, Phasing, Player, QuestId,
+    QuestState, Realm, Rules, SpellId, Spot,
+};
+
+/// A player at login. What is left out comes from `character`, or is that of a new character.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Login {
+    /// A saved character to start from, by guid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub character: Option<u32>,
+    /// The map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<MapId>,
+    /// The point on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Spot>,
+    /// The area, instead of the one underfoot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area: Option<AreaId>,
+    /// A place by name, as the `warp` command takes it. It wins over `at`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warp: Option<String>,
+    /// The race id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub race: Option<u32>,
+    /// The class id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<u32>,
+    /// 0 male, 1 female.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gender: Option<u32>,
+    /// The level; the server's highest if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<u32>,
+    /// The dungeon difficulty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difficulty: Option<u32>,
+    /// Whether the GM tag is on.
+    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    pub gm: bool,
+    /// Saved auras.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub auras: Vec<SpellId>,
+    /// Phases that are forced on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub phases: Vec<PhaseId>,
+    /// Game events that are running.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub events: BTreeSet<EventId>,
+    /// Quest states. The player has what their accept and reward spells left.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub quests: BTreeMap<QuestId, QuestState>,
+}
+
+impl Login {
+    fn player(&self, realm: &Realm, character: Option<&Character>) -> Player {
+        let mut player = Player::default();
+        if realm.rules() == Rules::AzerothCore {
+            player.level = 80;
+        }
+        if let Some(character) = character {
+            restore(&mut player, character);
+        }
+        player.set_race(self.race.unwrap_or(player.race));
+        player.class = self.class.unwrap_or(player.class);
+        player.gender = self.gender.unwrap_or(player.gender);
+        player.level = self.level.unwrap_or(player.level);
+        player.difficulty = self.difficulty.unwrap_or(0);
+        player.gm = self.gm;
+        player.events.clone_from(&self.events);
+        player.forced = self.phases.iter().map(|&phase| (phase, true)).collect();
+        for (&quest, &state) in &self.quests {
+            player.set_quest(quest, state);
+        }
+        for &spell in character.iter().flat_map(|character| &character.auras) {
+            if player.aura(spell).is_none() {
+                player.auras.push(Aura::given(spell));
+            }
+        }
+        player
+    }
+}
+
+fn restore(player: &mut Player, character: &Character) {
+    // Only the `characters` row has these, and it may not be loaded.
+    if character.location.is_some() {
+        (player.race, player.class) = (character.race, character.class);
+        (player.gender, player.level) = (character.gender, character.level);
+    }
+    player.rewarded = character.rewarded.iter().copied().collect();
+    for &(quest, status) in &character.log {
+        match QuestState::from_status(status) {
+            Some(QuestState::Rewarded) => drop(player.rewarded.insert(quest)),
+            Some(QuestState::None) | None => {}
+            Some(state) => drop(player.log.insert(quest, state)),
+        }
+    }
+}
+
+impl Session {
+    /// Logs a player in. The events are those that the client gets on entering the world.
+    pub fn login(
+        realm: Arc<Realm>,
+        ground: SharedGround,
+        login: &Login,
+        scope: Scope,
+    ) -> Result<(Self, Vec<Event>), CommandError> {
+        let world = realm.world().clone();
+        let saved = |guid| {
+            world
+                .characters
+                .get(&guid)
+                .ok_or(CommandError::UnknownCharacter(guid))
+        };
+        let character = login.character.map(saved).transpose()?;
+        let mut session = Self {
+            player: login.player(&realm, character),
+            realm,
+            ground,
+            phasing: Phasing::default(),
+            stance: Stance::default(),
+            watch: Watch::new(scope),
+            outbox: Vec::new(),
+            casts_left: 0,
+        };
+        session.begin();
+        let arrival = session.first_place(login, character)?;
+        session.stand(&arrival);
+        session.stance.picked = login.area;
+        session.log_in_with(|session| {
+            login.quests.iter().for_each(|(&quest, &state)| {
+                session.cast_quest_spells(quest, QuestState::None, state)
+            });
+            login
+                .auras
+                .iter()
+                .for_each(|&spell| session.give_aura(spell));
+        });
+        for spell in login
+            .auras
+            .iter()
+            .filter(|&&spell| session.player.aura(spell).is_none())
+            .copied()
+            .collect::<Vec<_>>()
+        {
+            session.notice(format!(
+                "The server removes aura {spell} at login: none of its spell_area rows fits here."
+            ));
+        }
+        login
+            .quests
+            .keys()
+            .for_each(|&quest| session.notice_unknown_quest(quest));
+        session.look_for_triggers_on_arrival();
+        let events = session.finish();
+        Ok((session, events))
+    }
+
+    fn first_place(
+        &mut self,
+        login: &Login,
+        character: Option<&Character>,
+    ) -> Result<Arrival, CommandError> {
+        login.area.map(|area| self.check_area(area)).transpose()?;
+        let saved = character.and_then(|character| character.location);
+        let area_map = login.area.and_then(|area| self.realm.area_map(area));
+        let map = (login.map.or(saved.map(|saved| saved.map)).or(area_map))
+            .unwrap_or_else(|| self.home_map());
+        if let Some(name) = &login.warp {
+            return self.find_place(map, name).map(Arrival::from);
+        }
+        self.check_map(map)?;
+        if let Some(spot) = login.at {
+            return Arrival::new(map, spot, 0.0);
+        }
+        let in_area = || login.area.and_then(|area| self.spawn_in(map, area));
+        if let Some(location) = saved.filter(|saved| saved.map == map).or_else(in_area) {
+            return Ok(location.into());
+        }
+        // An area says enough about where the player is, and so does asking for nothing.
+        let anywhere = login.map.is_none() || login.area.is_some();
+        self.entrance(map).or_else(|error| {
+            if anywhere {
+                Arrival::new(map, Spot::default(), 0.0)
+            } else {
+                Err(error)
+            }
+        })
+    }
+
+    pub(super) fn relog(&mut self) {
+        self.log_in_with(|_| {});
+    }
+
+    /// Enters the world afresh. `history` leaves the auras that earlier play would have saved.
+    fn log_in_with(&mut self, history: impl FnOnce(&mut Self)) {
+        let (before, reported) = (self.player.clone(), self.outbox.len());
+        self.rebuild();
+        history(self);
+        self.apply_area_spells(true);
+        // Saved auras are there before the server looks at terrain or phases.
+        self.rebuild();
+        self.apply_area_spells(true);
+
+        self.outbox.truncate(reported);
+        self.load_map();
+        self.outbox.push(Event::Area {
+            area: self.player.area,
+        });
+        let spells = before
+            .auras
+            .iter()
+            .chain(&self.player.auras)
+            .map(|aura| aura.spell);
+        for spell in spells.collect::<BTreeSet<_>>() {
+            if before.has_aura(spell) != self.player.has_aura(spell) {
+                self.report_aura(spell);
+            }
+        }
+    }
+
+    /// Terrain swaps can move the ground and change the area, so they come first.
+    fn rebuild(&mut self) {
+        self.phasing = Phasing::default();
+        self.read_ground();
+        self.phasing.map_changed(&self.realm, &self.player);
+        self.read_ground();
+        self.phasing.area_changed(&self.realm, &self.player);
+    }
+}

@@ -1,0 +1,286 @@
+//! One simulated player. A command goes in and events come out, with no clock and no I/O.
+
+mod casting;
+mod footing;
+mod login;
+mod movement;
+mod places;
+mod spell_areas;
+mod watch;
+
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+pub use footing::AreaSource;
+use footing::Stance;
+pub use login::Login;
+use places::Arrival;
+pub use watch::Scope;
+use watch::Watch;
+
+use crate::{
+    AreaId, Command, CommandError, Event, Ground, Judgement, Location, MapId, Obstacle, Packet,
+    Phasing, Player, QuestId, QuestState, Realm, Rules, SpawnId, Truth, Verdict,
+};
+
+/// The ground, shared between sessions and threads.
+pub type SharedGround = Arc<dyn Ground + Send + Sync>;
+
+/// A player on a server. Cloning it is cheap, so questions about the future fork it.
+#[derive(Clone)]
+pub struct Session {
+    realm: Arc<Realm>,
+    ground: SharedGround,
+    player: Player,
+    phasing: Phasing,
+    stance: Stance,
+    watch: Watch,
+    /// The events of the command being run.
+    outbox: Vec<Event>,
+    /// Spells can cast one another in circles, so each command has a budget.
+    casts_left: u32,
+}
+
+impl Session {
+    /// The guid that the player has in packets.
+    pub const GUID: u64 = 1;
+
+    /// Runs one command.
+    pub fn run(&mut self, command: &Command) -> Result<Vec<Event>, CommandError> {
+        self.begin();
+        let here = self.location();
+        match *command {
+            Command::Map(map) => self.enter(map)?,
+            Command::Warp(ref name) => self.travel(self.find_place(here.map, name)?.into()),
+            Command::Tele(ref name) => self.travel(self.find_tele(here.map, name)?.into()),
+            Command::Go(spot) => self.go(Arrival::new(here.map, spot, here.orientation)?),
+            Command::GoTo(to) => self.go(Arrival::new(
+                self.check_map(to.map)?,
+                to.point.into(),
+                to.orientation,
+            )?),
+            Command::Walk(spot) => self.walk(Arrival::new(here.map, spot, here.orientation)?.spot),
+            Command::Quest(quest, state) => self.set_quest(quest, state),
+            Command::Aura(spell, true) => self.give_aura(spell),
+            Command::Aura(spell, false) => self.lose_aura(spell, Truth::Yes),
+            Command::Phase(phase, Some(on)) => {
+                self.adjust(|player| _ = player.forced.insert(phase, on))
+            }
+            Command::Phase(phase, None) => self.adjust(|player| _ = player.forced.remove(&phase)),
+            Command::Gm(on) => self.adjust(|player| player.gm = on),
+            Command::Level(level) => self.adjust(|player| player.level = level),
+            Command::Event(event, true) => self.adjust(|player| _ = player.events.insert(event)),
+            Command::Event(event, false) => self.adjust(|player| _ = player.events.remove(&event)),
+            Command::Area(area) => self.pick_area(self.check_area(area)?),
+            Command::Relog => self.relog(),
+            Command::Race(race) => self.relog_as(|player| player.set_race(race)),
+            Command::Class(class) => self.relog_as(|player| player.class = class),
+            Command::Gender(gender) => self.relog_as(|player| player.gender = gender),
+            Command::Difficulty(difficulty) => {
+                self.relog_as(|player| player.difficulty = difficulty)
+            }
+            Command::Talk(spawn) => self.talk(spawn)?,
+        }
+        Ok(self.finish())
+    }
+
+    /// The server.
+    pub fn realm(&self) -> &Arc<Realm> {
+        &self.realm
+    }
+
+    /// The ground.
+    pub fn ground(&self) -> &SharedGround {
+        &self.ground
+    }
+
+    /// The player.
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// The player's phases and terrain, with their evidence.
+    pub fn phasing(&self) -> &Phasing {
+        &self.phasing
+    }
+
+    /// Where the player is. The height is 0 unless [`Session::knows_height`].
+    pub fn location(&self) -> Location {
+        Location {
+            map: self.player.map,
+            point: self.stance.point,
+            orientation: self.stance.orientation,
+        }
+    }
+
+    /// The phase packet for the present state.
+    pub fn packet(&self) -> Packet {
+        self.phasing.packet(self.realm.rules(), Self::GUID)
+    }
+
+    /// The verdict on each of the map's [cohorts](crate::MapSpawns::cohorts), whatever the range.
+    pub fn verdicts(&self) -> Vec<Verdict> {
+        let cohorts = self.realm.spawns_on(self.player.map).cohorts().iter();
+        cohorts
+            .map(|cohort| {
+                self.phasing
+                    .verdict(&self.realm, &self.player, &cohort.profile)
+            })
+            .collect()
+    }
+
+    /// The verdict on one spawn for the player's present phases, whatever its map and the range.
+    pub fn judge(&self, spawn: SpawnId) -> Option<Judgement> {
+        Some(
+            self.phasing
+                .judge(&self.realm, &self.player, self.realm.profile(spawn)?),
+        )
+    }
+
+    /// A copy that reports no spawns, which makes its commands cheaper.
+    pub fn fork(&self) -> Self {
+        Self {
+            realm: self.realm.clone(),
+            ground: self.ground.clone(),
+            player: self.player.clone(),
+            phasing: self.phasing.clone(),
+            stance: self.stance.clone(),
+            watch: Watch::new(Scope::Nothing),
+            outbox: Vec::new(),
+            casts_left: 0,
+        }
+    }
+
+    /// A [fork](Session::fork) that has gone to `location` without setting off any trigger.
+    pub fn visiting(&self, location: Location) -> Self {
+        self.fork_and(|fork| fork.arrive(&location.into(), false))
+    }
+
+    /// A [fork](Session::fork) that has logged out and in again.
+    pub fn relogged(&self) -> Self {
+        self.fork_and(Self::relog)
+    }
+
+    fn fork_and(&self, change: impl FnOnce(&mut Self)) -> Self {
+        let mut fork = self.fork();
+        fork.begin();
+        change(&mut fork);
+        fork.finish();
+        fork
+    }
+
+    fn begin(&mut self) {
+        self.outbox.clear();
+        self.casts_left = casting::MAX_CASTS;
+    }
+
+    fn finish(&mut self) -> Vec<Event> {
+        self.follow_terrain();
+        self.publish();
+        core::mem::take(&mut self.outbox)
+    }
+
+    fn notice(&mut self, message: String) {
+        self.outbox.push(Event::Notice { message });
+    }
+
+    fn notice_unknown_quest(&mut self, quest: QuestId) {
+        if self.realm.lacks_quest(quest) {
+            self.notice(format!(
+                "Quest {quest} is not in quest_template, so no player could have it."
+            ));
+        }
+    }
+
+    fn check_map(&self, map: MapId) -> Result<MapId, CommandError> {
+        // A Map.dbc can be older than the spawns and terrain loaded beside it.
+        let unused =
+            || self.realm.spawns_on(map).cohorts().is_empty() && self.ground.landing(map).is_none();
+        if self.realm.lacks_map(map) && unused() {
+            Err(CommandError::UnknownMap(map))
+        } else {
+            Ok(map)
+        }
+    }
+
+    fn check_area(&self, area: AreaId) -> Result<AreaId, CommandError> {
+        let unknown = self.realm.lacks_area(area) && self.realm.phase_rows(area).is_empty();
+        if unknown {
+            Err(CommandError::UnknownArea(area))
+        } else {
+            Ok(area)
+        }
+    }
+
+    /// A change after which no server looks at conditions again.
+    fn adjust(&mut self, change: impl FnOnce(&mut Player)) {
+        change(&mut self.player);
+        self.phasing.settle(&self.realm, &self.player);
+    }
+
+    fn relog_as(&mut self, change: impl FnOnce(&mut Player)) {
+        change(&mut self.player);
+        self.relog();
+    }
+
+    fn set_quest(&mut self, quest: QuestId, state: QuestState) {
+        self.notice_unknown_quest(quest);
+        let before = self.player.quest(quest);
+        self.player.set_quest(quest, state);
+        let unnoticed = matches!(state, QuestState::None | QuestState::Failed);
+        if self.realm.options().firelands_as_shipped() && unnoticed {
+            return;
+        }
+        self.apply_quest_spells(quest);
+        self.phasing.conditions_changed(&self.realm, &self.player);
+        self.refreshed();
+        self.cast_quest_spells(quest, before, state);
+    }
+
+    /// Firelands sends its packet on every refresh. The others send it only for a change.
+    fn refreshed(&mut self) {
+        self.watch.packet_due |= self.realm.rules() == Rules::Firelands;
+    }
+
+    fn talk(&mut self, id: SpawnId) -> Result<(), CommandError> {
+        let (realm, player) = (&self.realm, &self.player);
+        let (spawn, judgement) = realm
+            .spawn(id)
+            .zip(self.judge(id))
+            .ok_or(CommandError::UnknownSpawn(id))?;
+        let refused = |why: &str| Event::Refused {
+            trigger: None,
+            reason: format!("{} {} is {why}", id.kind, id.guid),
+        };
+        let open = |quest: &QuestId| {
+            let undecided = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Conditions(list) if !list.truth.is_no());
+            realm
+                .obstacles(*quest, player, self.phasing.holding())
+                .iter()
+                .all(undecided)
+        };
+        let in_log = |quest: &QuestId| player.log.contains_key(quest);
+        let event = match judgement.verdict {
+            _ if spawn.location.map != player.map => refused("on another map"),
+            Verdict::Hidden => refused("hidden"),
+            verdict => Event::Talk {
+                spawn: id,
+                verdict,
+                offers: realm
+                    .given_by(spawn.template())
+                    .map(|row| row.quest)
+                    .filter(open)
+                    .collect(),
+                takes: realm
+                    .ended_by(spawn.template())
+                    .map(|row| row.quest)
+                    .filter(in_log)
+                    .collect(),
+            },
+        };
+        self.outbox.push(event);
+        Ok(())
+    }
+}

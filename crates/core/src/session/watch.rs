@@ -1,0 +1,223 @@
+//! What the client has been told, and the packets that bring it up to date.
+
+use alloc::vec::Vec;
+
+use super::Session;
+use crate::{COMBAT_REACH, Event, Guids, MapId, PhaseId, Point, Rules, TILE_SIZE, Verdict};
+
+/// Which spawns a session reports as created and out of range.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Scope {
+    /// Those within the server's range, as a game client gets them.
+    #[default]
+    Range,
+    /// Those of the whole map.
+    Map,
+    /// None.
+    Nothing,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Watch {
+    scope: Scope,
+    pub(super) packet_due: bool,
+    /// The flags, ascending phases and terrain swaps that the client knows of.
+    sent: (u32, Vec<PhaseId>, Vec<MapId>),
+    /// The verdict on each cohort. Empty just after loading a map.
+    verdicts: Vec<Verdict>,
+    /// The spawn rows in range, ascending, and the point that they are in range of.
+    near: Vec<u32>,
+    centre: Option<Point>,
+}
+
+impl Watch {
+    pub(super) fn new(scope: Scope) -> Self {
+        Self {
+            scope,
+            ..Self::default()
+        }
+    }
+}
+
+/// Spawns by their new verdict.
+#[derive(Default)]
+struct Changes([Guids; 3]);
+
+impl Changes {
+    fn of(&mut self, verdict: Verdict) -> &mut Guids {
+        &mut self.0[verdict as usize]
+    }
+}
+
+impl Session {
+    /// The client loads the player's map and forgets what it knew.
+    pub(super) fn load_map(&mut self) {
+        self.watch = Watch {
+            packet_due: true,
+            ..Watch::new(self.watch.scope)
+        };
+        self.outbox.push(Event::Map {
+            map: self.player.map,
+        });
+    }
+
+    /// Sends the phase packet, then creates, then out-of-range, as far as each is due.
+    pub(super) fn publish(&mut self) {
+        if self.watch.scope == Scope::Nothing {
+            return;
+        }
+        let refreshed = self.send_packet();
+        let verdicts = self.verdicts();
+        let mut changes = Changes::default();
+        if self.watch.scope == Scope::Map {
+            self.compare_map(&verdicts, &mut changes);
+        } else {
+            self.compare_range(&verdicts, refreshed, &mut changes);
+        }
+        self.watch.verdicts = verdicts;
+        for guids in &mut changes.0 {
+            // They come in ascending runs, which this sort merges.
+            guids.creatures.sort();
+            guids.gameobjects.sort();
+        }
+        let [hidden, undetermined, visible] = changes.0;
+        let mut send = |event: fn(Guids) -> Event, guids: Guids| {
+            self.outbox
+                .extend((!guids.is_empty()).then(|| event(guids)))
+        };
+        send(Event::Create, visible);
+        send(Event::OutOfRange, hidden);
+        send(Event::Undetermined, undetermined);
+    }
+
+    fn send_packet(&mut self) -> bool {
+        let shift = self.phasing.shift();
+        let mut state = (
+            shift.flags,
+            shift.ids().collect::<Vec<_>>(),
+            self.phasing.visible_maps().to_vec(),
+        );
+        state.1.sort_unstable();
+        let due = core::mem::take(&mut self.watch.packet_due) || state != self.watch.sent;
+        if due {
+            self.watch.sent = state;
+            self.outbox.push(Event::Phases {
+                flags: shift.flags,
+                phases: shift.ids().collect(),
+                visible_maps: self.phasing.visible_maps().to_vec(),
+                ui_maps: self.phasing.ui_maps(),
+                packet_hex: self.packet().hex(),
+            });
+        }
+        due
+    }
+
+    fn told(&self, cohort: usize) -> Verdict {
+        self.watch
+            .verdicts
+            .get(cohort)
+            .copied()
+            .unwrap_or(Verdict::Hidden)
+    }
+
+    fn compare_map(&self, verdicts: &[Verdict], changes: &mut Changes) {
+        for (index, cohort) in self
+            .realm
+            .spawns_on(self.player.map)
+            .cohorts()
+            .iter()
+            .enumerate()
+        {
+            if verdicts[index] != self.told(index) {
+                let guids = cohort
+                    .rows
+                    .iter()
+                    .map(|&row| self.realm.spawn_at(row).id.guid);
+                changes.of(verdicts[index]).of(cohort.kind).extend(guids);
+            }
+        }
+    }
+
+    fn compare_range(&mut self, verdicts: &[Verdict], refreshed: bool, changes: &mut Changes) {
+        // As shipped, Firelands looks around only when it refreshes phases.
+        let looks = refreshed || !self.realm.options().firelands_as_shipped();
+        let moved = looks && self.watch.centre != Some(self.stance.point);
+        if !moved && verdicts == self.watch.verdicts {
+            return;
+        }
+        let near = moved.then(|| self.rows_in_range());
+        let mut note = |row: u32, was_near: bool, is_near: bool| {
+            let cohort = self.realm.cohort_index(row);
+            let before = if was_near {
+                self.told(cohort)
+            } else {
+                Verdict::Hidden
+            };
+            let now = if is_near {
+                verdicts[cohort]
+            } else {
+                Verdict::Hidden
+            };
+            if now != before {
+                let id = self.realm.spawn_at(row).id;
+                changes.of(now).of(id.kind).push(id.guid);
+            }
+        };
+        let Some(near) = near else {
+            return self
+                .watch
+                .near
+                .iter()
+                .for_each(|&row| note(row, true, true));
+        };
+        for &row in &self.watch.near {
+            note(row, true, near.binary_search(&row).is_ok());
+        }
+        for &row in near
+            .iter()
+            .filter(|row| self.watch.near.binary_search(row).is_err())
+        {
+            note(row, false, true);
+        }
+        (self.watch.near, self.watch.centre) = (near, Some(self.stance.point));
+    }
+
+    /// How far the server shows spawns on the player's map. `None` under Firelands, which shows
+    /// the player's tile and the eight around it.
+    pub fn range(&self) -> Option<f32> {
+        let instance_type = self
+            .realm
+            .world()
+            .maps
+            .get(&self.player.map)
+            .map_or(0, |map| map.instance_type);
+        let range = match instance_type {
+            0 => 90.0,
+            1 | 2 => 170.0,
+            _ => 533.0,
+        };
+        (self.realm.rules() != Rules::Firelands).then_some(range + 2.0 * COMBAT_REACH)
+    }
+
+    fn rows_in_range(&self) -> Vec<u32> {
+        let (here, range) = (self.stance.point, self.range());
+        let rows = self
+            .realm
+            .spawns_on(self.player.map)
+            .around(here, range.unwrap_or(TILE_SIZE));
+        let gap = |row: u32| {
+            self.realm
+                .spawn_at(row)
+                .location
+                .point
+                .horizontal_distance(here)
+        };
+        let mut rows: Vec<u32> = rows
+            .filter(|&row| range.is_none_or(|range| gap(row) < range))
+            .collect();
+        rows.sort();
+        rows
+    }
+}
