@@ -8,13 +8,16 @@ use crate::region::Region;
 use crate::{Array, Decode, Liquid, Result, chunk};
 
 const HAS_COLOURS: u32 = 0x4;
+const OUTDOORS: u32 = 0x8;
+const LIT_AS_OUTDOORS: u32 = 0x40;
+const UNREACHABLE: u32 = 0x80;
 const IS_OCEAN: u32 = 0x8_0000;
+const ANTIPORTAL: u32 = 0x400_0000;
 
 record! {
     /// Facts about one group (MOGP).
     pub struct GroupHeader: 68 {
-        /// 0x8 outdoors, 0x40 lit as outdoors, 0x80 unreachable, 0x2000 indoors, 0x400_0000 hides
-        /// what is behind it and is not drawn.
+        /// As stored. The methods below decode those that matter for drawing.
         pub flags: u32 = 8,
         pub(super) first_link: u16 = 36,
         pub(super) link_count: u16 = 38,
@@ -27,6 +30,23 @@ record! {
         liquid: u32 = 52,
         /// Its id in WMOAreaTable.
         pub id: i32 = 56,
+    }
+}
+
+impl GroupHeader {
+    /// Whether it is a room, seen only through portals.
+    pub fn is_indoors(&self) -> bool {
+        self.flags & OUTDOORS == 0
+    }
+
+    /// Whether the sun and sky light it. Some rooms are open to them.
+    pub fn has_daylight(&self) -> bool {
+        self.flags & (OUTDOORS | LIT_AS_OUTDOORS) != 0
+    }
+
+    /// Whether it only hides what is behind it, and is itself neither drawn nor solid.
+    pub fn is_antiportal(&self) -> bool {
+        self.flags & ANTIPORTAL != 0
     }
 }
 
@@ -125,11 +145,11 @@ impl<'a> Group<'a> {
         const COLLISION: u8 = 0x08;
         const DRAWN: u8 = 0x20;
         const NO_MATERIAL: u8 = 0xFF;
-        let triangles = self
-            .indices
-            .cast::<[u16; 3]>()
-            .iter()
-            .zip(self.faces.iter());
+        let faces = match self.header.flags & (UNREACHABLE | ANTIPORTAL) {
+            0 => self.faces,
+            _ => Array::default(),
+        };
+        let triangles = self.indices.cast::<[u16; 3]>().iter().zip(faces.iter());
         triangles.filter_map(|(corners, [flags, material])| {
             let drawn_solid = flags & (DRAWN | DETAIL) == DRAWN;
             (drawn_solid || flags & COLLISION != 0 || material == NO_MATERIAL).then_some(corners)

@@ -6,7 +6,9 @@ mod group;
 mod root;
 
 pub use group::{Batch, Group, GroupHeader, LiquidGrid};
-pub use root::{Doodad, DoodadSet, Fog, Light, Material, Portal, PortalLink, Root, RootHeader};
+pub use root::{
+    Doodad, DoodadSet, Fog, GroupOutline, Light, Material, Portal, PortalLink, Root, RootHeader,
+};
 
 use alloc::format;
 use alloc::string::String;

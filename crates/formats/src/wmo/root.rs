@@ -28,6 +28,14 @@ record! {
 }
 
 record! {
+    /// What the root knows of a group without its file (MOGI).
+    pub struct GroupOutline: 32 {
+        /// The least and the greatest corner of a box around it.
+        pub bounds: [[f32; 3]; 2] = 4,
+    }
+}
+
+record! {
     /// How a surface looks (MOMT).
     pub struct Material: 64 {
         /// 0x1 unlit, 0x2 unfogged, 0x4 two-sided, 0x8 lit as outdoors, 0x40 and 0x80 clamp U and V.
@@ -122,6 +130,8 @@ record! {
 pub struct Root<'a> {
     /// Facts about the whole building.
     pub header: RootHeader,
+    /// One for each group.
+    pub groups: Array<'a, GroupOutline>,
     /// What the groups' batches name.
     pub materials: Array<'a, Material>,
     /// What links name.
@@ -148,10 +158,10 @@ impl<'a> Root<'a> {
         let file = super::open(bytes)?;
         let tags = [
             b"MOHD", b"MOMT", b"MOTX", b"MOPV", b"MOPT", b"MOPR", b"MOLT", b"MODS", b"MODN",
-            b"MODD", b"MFOG",
+            b"MODD", b"MFOG", b"MOGI",
         ];
         let [mohd, momt, rest @ ..] = chunk::bodies(file, tags)?;
-        let [motx, mopv, mopt, mopr, molt, mods, modn, modd, mfog] =
+        let [motx, mopv, mopt, mopr, molt, mods, modn, modd, mfog, mogi] =
             rest.map(Option::unwrap_or_default);
         let mohd = chunk::required(file, mohd, "MOHD")?;
         let header: RootHeader = mohd.read(0)?;
@@ -161,6 +171,7 @@ impl<'a> Root<'a> {
         }
         Ok(Self {
             header,
+            groups: mogi.values(),
             materials: chunk::required(file, momt, "MOMT")?.limited("materials", MAX_ITEMS)?,
             portals: mopt.limited("portals", MAX_ITEMS)?,
             links: mopr.values(),

@@ -1,0 +1,4 @@
+//! The ground and the meshes, from made-up files and from real ones.
+
+mod real_ground;
+mod support;

@@ -1,0 +1,83 @@
+//! The ground of real tiles.
+
+use phasescope_core::{Footing, Ground, MapId, Probe};
+use phasescope_scene::Terrain;
+
+use crate::support::{GILNEAS, assert_floor, corpus, probe};
+
+fn cataclysm() -> Option<Terrain> {
+    Some(Terrain::new(corpus(&["4.3.0-15050", "server-maps-4.3.0"])?))
+}
+
+#[test]
+fn highbank_has_its_height_and_area() {
+    let Some(terrain) = cataclysm() else { return };
+    assert_floor(probe(&terrain, 0, [-4900.0, -6600.0], None), 9.41, 5140);
+    assert_eq!(probe(&terrain, 0, [0.0, 0.0], None), Footing::NotLoaded);
+    assert_eq!(terrain.notes(), []);
+}
+
+#[test]
+fn area_bits_need_the_area_table() {
+    let Some(files) = corpus(&["server-maps-4.3.0"]) else {
+        return;
+    };
+    assert_floor(
+        probe(&Terrain::new(files), 0, [-4900.0, -6600.0], None),
+        9.41,
+        0,
+    );
+}
+
+#[test]
+fn the_lowest_swap_with_a_tile_sinks_the_coast() {
+    let Some(terrain) = cataclysm() else { return };
+    // The cell corner nearest to (-1920, 2550).
+    let with = |swaps: &[u32]| {
+        let swaps: Vec<_> = swaps.iter().copied().map(MapId).collect();
+        terrain.probe(Probe::new(MapId(654), &swaps, -1916.6666, 2550.0, None))
+    };
+    assert_floor(with(&[]), 1.39, 4793);
+    assert_floor(with(&[655]), -15.06, 4714);
+    assert_floor(with(&[638, 655, 656]), -15.06, 4714);
+    assert_floor(with(&[656]), -500.0, 4714);
+    assert_floor(with(&[638, 736]), 1.39, 4793);
+}
+
+#[test]
+fn client_and_server_tiles_of_one_place_agree() {
+    let (Some(client), Some(server)) = (corpus(&[GILNEAS]), cataclysm()) else {
+        return;
+    };
+    let client = Terrain::new(client);
+    let mut rng = testkit::Rng::with_seed(1);
+    for _ in 0..2000 {
+        let point = [1.0 + rng.f32() * 1060.0, 540.0 + rng.f32() * 1050.0];
+        let expected = probe(&server, 761, point, None);
+        let (z, area) = (expected.height().unwrap(), expected.area().unwrap());
+        let found = probe(&client, 761, point, None);
+        assert!(
+            z < -499.0 || (found.height().unwrap() - z).abs() < 0.02,
+            "{point:?}"
+        );
+        assert_eq!(found.area(), Some(area), "{point:?}");
+    }
+}
+
+#[test]
+fn a_player_lands_on_dry_ground() {
+    let (Some(client), Some(server)) = (corpus(&[GILNEAS]), cataclysm()) else {
+        return;
+    };
+    for (terrain, map) in [(&Terrain::new(client), 761), (&server, 654), (&server, 0)] {
+        let point = terrain.landing(MapId(map)).unwrap();
+        let ground = probe(terrain, map, [point.x, point.y], None)
+            .height()
+            .unwrap();
+        assert!(
+            point.z > 0.0 && (ground - point.z).abs() < 0.01,
+            "{point:?}"
+        );
+    }
+    assert_eq!(server.landing(MapId(1)), None);
+}
