@@ -58,7 +58,7 @@ macro_rules! record {
             #[inline]
             fn decode(bytes: &[u8]) -> Self {
                 use $crate::decode::Decode;
-                $(const { assert!(<$type as Decode>::SIZE <= $size - $offset) };)*
+                $(const { assert!(usize::saturating_add($offset, <$type as Decode>::SIZE) <= $size) };)*
                 Self { $($field: <$type as Decode>::decode(&bytes[$offset..]),)* }
             }
         }

@@ -6,6 +6,7 @@
 //!
 //! Internal to Phasescope: its interface may change in any release.
 
+mod draw;
 mod ground;
 mod map_files;
 mod reader;
@@ -13,4 +14,5 @@ mod relief;
 mod space;
 mod tables;
 
+pub use draw::Scene;
 pub use ground::Terrain;

@@ -105,6 +105,15 @@ impl Relief {
         self.heights[node.index()]
     }
 
+    pub fn lowest_in_cell(&self, row: usize, column: usize) -> f32 {
+        let corners = [(0, 0), (0, 1), (1, 0), (1, 1)];
+        let corners =
+            corners.map(|(down, right)| self.height(Node::Corner(row + down, column + right)));
+        corners
+            .into_iter()
+            .fold(self.height(Node::Centre(row, column)), f32::min)
+    }
+
     /// For tiles that store no normals.
     pub fn normal(&self, node: Node) -> Vec3 {
         let corner = |row, column| self.height(Node::Corner(row, column));

@@ -13,7 +13,7 @@ pub(crate) struct Rows<K, R> {
     pub by_key: BTreeMap<K, R>,
 }
 
-pub(crate) fn table_path<R: Row>() -> String {
+fn table_path<R: Row>() -> String {
     format!("DBFilesClient/{}.dbc", R::SCHEMA.name())
 }
 
@@ -33,6 +33,19 @@ impl<K: Ord, R: Row> Rows<K, R> {
 
     pub fn get(&self, key: K) -> Option<&R> {
         self.by_key.get(&key)
+    }
+}
+
+impl<R: Row> Rows<u32, R> {
+    /// A row that something else names, so that its absence is worth a note.
+    pub fn named(&self, reader: &Reader, id: u32) -> Option<&R> {
+        let (row, path) = (self.get(id), table_path::<R>());
+        match (row, self.client) {
+            (None, Some(_)) => reader.note(&path, format!("has no row {id}")),
+            (None, None) if !reader.files.contains(&path) => reader.note(&path, "not found"),
+            _ => {}
+        }
+        row
     }
 }
 
@@ -59,4 +72,18 @@ tables! {
     maps: Map by u32 = |row| row.id;
     areas_by_bit: AreaTable by (u32, u32) = |row| (row.area_bit, row.map);
     rooms: WmoAreaTable by (u32, u32, i32) = |row| (row.wmo, row.name_set, row.group);
+    liquids: LiquidType by u32 = |row| row.id;
+    lights: Light by u32 = |row| row.id;
+    colour_bands: LightIntBand by u32 = |row| row.id;
+    number_bands: LightFloatBand by u32 = |row| row.id;
+    object_displays: GameObjectDisplayInfo by u32 = |row| row.id;
+    creature_displays: CreatureDisplayInfo by u32 = |row| row.id;
+    creature_models: CreatureModelData by u32 = |row| row.id;
+    people: CreatureDisplayInfoExtra by u32 = |row| row.id;
+    items: ItemDisplayInfo by u32 = |row| row.id;
+    hair_styles: CharHairGeosets by [u32; 3] = |row| [row.race, row.sex, row.variation];
+    facial_hair like creature_displays: CharacterFacialHairStyles by [u32; 3] =
+        |row| [row.race, row.sex, row.variation];
+    sections like creature_displays: CharSections by [u32; 5] =
+        |row| [row.race, row.sex, row.section, row.color, row.variation];
 }

@@ -3,6 +3,7 @@
 use alloc::string::String;
 
 use super::row::table;
+use super::schema::NO;
 
 table! {
     /// How a creature looks.
@@ -15,6 +16,8 @@ table! {
         scale: f32 = "CreatureModelScale" 4,
         /// Names without extension, in the model's folder, for texture types 11 to 13.
         skins: [String; 3] = "TextureVariation" 6,
+        /// Four bits for each geoset group from 1 on: the choice that is shown, or 0 for all.
+        geosets: u32 = "CreatureGeosetData" [NO, NO, 14, 14],
     }
 }
 

@@ -107,7 +107,7 @@ record! {
         pub rotation: [f32; 4] = 16,
         /// 1 is its own size.
         pub scale: f32 = 32,
-        /// The light that falls on it indoors. An alpha below 255 is one of [`Root::lights`].
+        /// The light that falls on it indoors. For its alpha, see [`Root::lamp_of`].
         pub colour: [u8; 4] = 36,
     }
 }
@@ -193,6 +193,14 @@ impl<'a> Root<'a> {
     /// The path of a doodad's M2, often named `.mdx` or `.mdl`.
     pub fn model_path(&self, doodad: &Doodad) -> Option<Cow<'a, str>> {
         name(self.doodad_names, doodad.name_and_flags & 0xFF_FFFF)
+    }
+
+    /// The lamp that lights a doodad, if it names one. An index past the end means the first.
+    pub fn lamp_of(&self, doodad: &Doodad) -> Option<Light> {
+        let [.., index @ ..=254] = doodad.colour else {
+            return None;
+        };
+        self.lights.get(index.into()).or(self.lights.get(0))
     }
 
     /// The corners of a portal, in order around it.
