@@ -1,5 +1,7 @@
 //! Rays and frustums.
 
+use std::ops::Range;
+
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use phasescope_mesh::Bounds;
 
@@ -50,7 +52,7 @@ impl Ray {
     }
 }
 
-/// A part of the picture, in clip coordinates from -1 to 1.
+/// A part of the picture. The whole runs from -1 to 1 in clip coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Window {
     pub min: Vec2,
@@ -68,6 +70,10 @@ impl Window {
             min: self.min.min(other.min),
             max: self.max.max(other.max),
         }
+    }
+
+    pub fn holds(self, point: Vec2) -> bool {
+        point.cmpge(self.min).all() && point.cmplt(self.max).all()
     }
 
     pub fn intersection(self, other: Self) -> Option<Self> {
@@ -136,6 +142,10 @@ impl Collider {
         (size_of_val(&*self.positions) + size_of_val(&*self.triangles)) as u64
     }
 
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        (self.triangles.iter()).map(|corners| corners.map(|i| self.positions[i as usize]))
+    }
+
     /// The nearest hit within `limit`.
     pub fn cast(&self, ray: Ray, limit: f32) -> Option<f32> {
         let is_reached = |bounds: Bounds| ray.enters(bounds).is_some_and(|entry| entry <= limit);
@@ -155,4 +165,16 @@ impl Collider {
 pub(crate) fn triangles(indices: &[u32], vertex_count: usize) -> impl Iterator<Item = [u32; 3]> {
     let exists = move |corners: &[u32; 3]| corners.iter().all(|&i| (i as usize) < vertex_count);
     indices.as_chunks().0.iter().copied().filter(exists)
+}
+
+/// Joins the ranges of indices that lie end to end, to save draw calls.
+pub(crate) fn join(ranges: impl Iterator<Item = Range<u32>>) -> Vec<Range<u32>> {
+    let mut joined: Vec<Range<u32>> = Vec::new();
+    for range in ranges {
+        match joined.last_mut() {
+            Some(last) if last.end == range.start => last.end = range.end,
+            _ => joined.push(range),
+        }
+    }
+    joined
 }

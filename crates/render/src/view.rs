@@ -66,8 +66,8 @@ impl View {
     }
 
     /// How far an animation of `seconds` that began at `start` has come, while it runs.
-    pub(crate) fn progress(&self, start: Option<f64>, seconds: f64) -> Option<f32> {
-        let progress = (self.time - start?) / seconds;
+    pub(crate) fn progress(&self, start: f64, seconds: f64) -> Option<f32> {
+        let progress = (self.time - start) / seconds;
         (progress < 1.0).then_some(progress.max(0.0) as f32)
     }
 }
@@ -78,6 +78,8 @@ pub struct Layers {
     pub hidden_spawns: bool,
     pub triggers: bool,
     pub area_borders: bool,
+    /// Trees, fences and furniture.
+    pub doodads: bool,
     /// From above, opens the building that the player is in.
     pub cut_away: bool,
     /// Off, every room in the frustum is drawn.
@@ -90,6 +92,7 @@ impl Default for Layers {
             hidden_spawns: true,
             triggers: true,
             area_borders: true,
+            doodads: true,
             cut_away: true,
             portal_culling: true,
         }
