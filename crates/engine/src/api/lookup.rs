@@ -1,0 +1,47 @@
+//! Search results and inspectors.
+
+use phasescope_core::{Location, Verdict};
+use serde::{Deserialize, Serialize};
+
+use super::{Explanation, Node, Subject, Text};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Hit {
+    pub title: String,
+    /// What and where it is, such as "creature 250215 · Highbank".
+    pub detail: String,
+    pub target: Target,
+    /// For a spawn of the player's map.
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    Inspect(Subject),
+    /// A command to run, for a named place or pasted coordinates.
+    Run(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Inspection {
+    pub subject: Subject,
+    /// Its name, or its kind and id.
+    pub title: String,
+    /// Its kind and id.
+    pub subtitle: String,
+    /// The verdict in the subject's own terms: "Hidden", "Held", "Would fire" and so on.
+    pub headline: Option<String>,
+    pub explanation: Option<Explanation>,
+    /// Its columns, with masks and flags in words.
+    pub facts: Vec<(String, Text)>,
+    pub sections: Vec<Section>,
+    /// Where "Go to" leads.
+    pub location: Option<Location>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    pub items: Vec<Node>,
+}
