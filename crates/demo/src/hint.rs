@@ -1,0 +1,14 @@
+//! What a first visitor is invited to try.
+
+/// The first quest of the story. Rewarding it brings raiders to the village.
+pub const QUEST: u32 = 9001;
+pub const QUEST_TITLE: &str = "Sails on the Horizon";
+/// The island.
+pub const MAP: u32 = 900;
+/// Where new characters stand: on the quay, facing south to the village.
+pub const START: [f32; 3] = [340.0, 268.0, 4.0];
+/// A point on the ground inside the dungeon's portal, straight up the road from [`START`].
+pub const PORTAL: [f32; 3] = [240.0, 268.0, 13.0];
+pub const PORTAL_TRIGGER: u32 = 9001;
+/// Where the portal leads.
+pub const DUNGEON_MAP: u32 = 902;

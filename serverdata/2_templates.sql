@@ -1,0 +1,42 @@
+-- Who and what there is. npcflag 2 gives quests; flags_extra 128 marks a trigger, which players never see.
+
+INSERT INTO `creature_template` (`entry`, `modelid1`, `name`, `subname`, `npcflag`, `unit_flags`, `flags_extra`) VALUES
+(9001, 9005, 'Maren Holt', 'Reeve of Wrenhaven', 2, 0, 0),
+(9002, 9001, 'Lookout Pim', NULL, 2, 0, 0),
+(9003, 9008, 'Captain Sorrel', 'Wrenhaven Watch', 2, 0, 0),
+(9004, 9011, 'Warden Aldous', 'Keeper of the Ember', 2, 0, 0),
+(9005, 9007, 'Odo Lampwright', 'Lighthouse Keeper', 2, 0, 0),
+(9006, 9006, 'Sister Ilse', NULL, 2, 0, 0),
+(9007, 9003, 'Miller Brannock', NULL, 2, 0, 0),
+(9008, 9002, 'Castaway Finn', NULL, 2, 0, 0),
+(9009, 9011, 'The Ferryman', 'Spirit Healer', 16384, 0, 0),
+(9010, 9002, 'Wrenhaven Villager', NULL, 0, 0, 0),
+(9011, 9001, 'Wrenhaven Fisher', NULL, 0, 0, 0),
+(9012, 9003, 'Market Trader', NULL, 0, 0, 0),
+(9013, 9004, 'Village Child', NULL, 0, 0, 0),
+(9014, 9008, 'Wrenhaven Watchman', NULL, 0, 0, 0),
+(9015, 9003, 'Carpenter', NULL, 0, 0, 0),
+(9016, 9002, 'Lantern Dancer', NULL, 0, 0, 0),
+(9020, 9009, 'Redsail Raider', NULL, 0, 0, 0),
+(9021, 9010, 'Grimhild Redsail', 'Raid Leader', 0, 0, 0),
+(9022, 9011, 'Echo of the Founders', NULL, 0, 0, 0),
+(9023, 9012, 'Ember Wraith', NULL, 0, 0, 0),
+(9024, 9011, 'Drowned Keeper', NULL, 0, 0, 0),
+(9030, 9013, 'Sheep', NULL, 0, 0, 0),
+(9031, 9014, 'Shore Crab', NULL, 0, 0, 0),
+(9032, 9015, 'Gull', NULL, 0, 0, 0),
+(9033, 9016, 'Crow', NULL, 0, 0, 0),
+(9040, 9004, 'Quay Held Credit', NULL, 0, 33554432, 128);
+
+INSERT INTO `gameobject_template` (`entry`, `type`, `displayId`, `name`, `size`) VALUES
+(9001, 5, 9001, 'Market Stall', 1),
+(9002, 5, 9002, 'Fishing Boat', 1),
+(9003, 5, 9003, 'Redsail Longship', 1),
+(9004, 5, 9004, 'Barricade', 1),
+(9005, 5, 9005, 'Burning Wreckage', 1),
+(9006, 5, 9006, 'Fresh Timber', 1),
+(9007, 5, 9007, 'Lantern Pole', 1),
+(9008, 5, 9008, 'Beacon Fire', 2),
+(9009, 10, 9008, 'The Ember', 1.3),
+(9010, 2, 9009, 'Washed-Up Sea Chest', 1),
+(9011, 5, 9010, 'Scarecrow', 1);
