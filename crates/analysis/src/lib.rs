@@ -5,6 +5,7 @@
 mod explanation;
 mod subject;
 mod text;
+pub mod why;
 pub mod words;
 
 pub use explanation::{Explanation, Node};

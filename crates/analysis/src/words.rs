@@ -1,6 +1,8 @@
 //! Masks, flags and condition rows in words.
 
-use phasescope_core::{ALLIANCE, HORDE, QuestId, QuestState, Realm, Test, flag, mask_allows};
+use phasescope_core::{
+    ALLIANCE, FitPart, HORDE, QuestId, QuestState, Realm, Test, flag, mask_allows,
+};
 
 use crate::{Subject, Text, text};
 
@@ -43,6 +45,8 @@ pub const SHIFT_FLAGS: &[(u32, &str)] = &[
     (flag::UNPHASED, "unphased"),
     (flag::NO_COSMETIC, "no cosmetic"),
 ];
+
+pub const USE_FLAGS: &[(u32, &str)] = &[(1, "always visible"), (2, "inverse")];
 
 /// The name of `id` in one of the tables above, else its number.
 pub fn name(table: &[(u32, &str)], id: u32) -> String {
@@ -131,6 +135,18 @@ pub fn test(realm: &Realm, test: Test, negative: bool) -> Text {
         Test::LiveState(kind) => {
             text!(realm; live_state(kind), if negative { " fails" } else { " passes" })
         }
+        other => format!("{other:?}").into(),
+    }
+}
+
+/// What one column of a `spell_area` row asks, as a clause.
+pub fn fit_part(realm: &Realm, part: FitPart) -> Text {
+    match part {
+        FitPart::Area(area) => test(realm, Test::Area(area), false),
+        FitPart::Quest(quest, mask) => quest_in(realm, quest, mask),
+        FitPart::Aura(spell, present) => test(realm, Test::Aura(spell, 0), !present),
+        FitPart::Race(mask) => test(realm, Test::Race(mask), false),
+        FitPart::Gender(gender) => test(realm, Test::Gender(gender), false),
         other => format!("{other:?}").into(),
     }
 }

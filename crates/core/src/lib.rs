@@ -60,8 +60,8 @@ pub use phasing::{AreaCheck, Gate, Judgement, Phasing, SwapCheck, Wildcard};
 pub use player::{ALLIANCE, Aura, AuraCause, HORDE, Player, QuestState, mask_allows};
 pub use portal::{PortalCheck, PortalGate, check_portal};
 pub use realm::{
-    Absence, Appearance, Cohort, DropReason, Dropped, DroppedRow, Fit, FitPart, Gated, MapSpawns,
-    Obstacle, PhaseEffect, Profile, Realm,
+    Absence, Appearance, Cohort, DropReason, Dropped, DroppedRow, Fit, FitPart, Gated, Obstacle,
+    PhaseEffect, Profile, Realm,
 };
 pub use rules::{Options, Rules, TriggerRules};
 pub use session::{AreaSource, Login, Scope, Session, SharedGround};

@@ -1,6 +1,7 @@
 //! A world as one server loads it: rows checked, cleaned, dropped and indexed by that server's rules.
 
 mod areas;
+mod cohorts;
 mod conditions;
 mod dropped;
 mod profile;
@@ -15,11 +16,12 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+pub use cohorts::Cohort;
 pub use conditions::Gated;
 pub use dropped::{DropReason, Dropped, DroppedRow};
 pub use profile::{Absence, Appearance, Profile};
 pub use quests::Obstacle;
-pub use spawns::{Cohort, MapSpawns};
+
 pub use spell_areas::{Fit, FitPart};
 pub use spells::PhaseEffect;
 
@@ -60,28 +62,45 @@ pub struct Realm {
     conditions: Index<Gated>,
     spell_areas: spell_areas::SpellAreas,
     linked_spells: Index<i32>,
-    quests: quests::Quests,
+    quests: Arc<quests::Quests>,
     triggers: triggers::Triggers,
-    spawns: spawns::Spawns,
+    spawns: Arc<spawns::Spawns>,
+    cohorts: cohorts::Cohorts,
 }
 
 impl Realm {
     /// Loads `world` as the server would at start-up.
     pub fn new(world: Arc<World>, options: Options) -> Self {
-        // Each step may read what the earlier ones loaded.
+        let spawns = Arc::new(spawns::Spawns::new(&world));
         let mut realm = Self {
             world,
-            options,
+            spawns,
             ..Self::default()
         };
+        realm.load_quests();
+        realm.under(options)
+    }
+
+    /// The same world on another server. It shares the indexes that no rule changes.
+    pub fn under(&self, options: Options) -> Self {
+        let mut realm = Self {
+            world: self.world.clone(),
+            options,
+            quests: self.quests.clone(),
+            spawns: self.spawns.clone(),
+            cohorts: self
+                .populated_maps()
+                .map(|map| (map, Default::default()))
+                .collect(),
+            ..Self::default()
+        };
+        // Each step may read what the earlier ones loaded.
         realm.load_areas();
         realm.load_groups();
         realm.load_spell_areas();
         realm.load_conditions();
         realm.load_linked_spells();
-        realm.load_quests();
         realm.load_triggers();
-        realm.load_spawns();
         realm
     }
 

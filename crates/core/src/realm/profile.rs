@@ -140,7 +140,8 @@ impl Realm {
         }
     }
 
-    pub(super) fn build_profile(&self, spawn: &Spawn) -> Profile {
+    /// What decides who sees a spawn.
+    pub fn profile(&self, spawn: &Spawn) -> Profile {
         let template = self.world.templates.get(&spawn.template());
         let mut profile = Profile {
             absence: self.absence(spawn, template),

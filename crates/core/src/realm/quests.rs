@@ -222,6 +222,6 @@ impl Realm {
                     .push(id);
             }
         }
-        self.quests = quests;
+        self.quests = quests.into();
     }
 }

@@ -197,8 +197,7 @@ impl Session {
         };
         let near = self
             .realm
-            .spawns_on(self.player.map)
-            .around(here, BESIDE)
+            .rows_around(self.player.map, here, BESIDE)
             .map(|row| self.realm.spawn_at(row));
         near.filter(|spawn| spawn.area.0 != 0 && gap(spawn) <= BESIDE)
             .min_by(|a, b| gap(a).total_cmp(&gap(b)))

@@ -120,9 +120,9 @@ impl Session {
         self.phasing.packet(self.realm.rules(), Self::GUID)
     }
 
-    /// The verdict on each of the map's [cohorts](crate::MapSpawns::cohorts), whatever the range.
+    /// The verdict on each of the map's [cohorts](Realm::cohorts), whatever the range.
     pub fn verdicts(&self) -> Vec<Verdict> {
-        let cohorts = self.realm.spawns_on(self.player.map).cohorts().iter();
+        let cohorts = self.realm.cohorts(self.player.map).iter();
         cohorts
             .map(|cohort| {
                 self.phasing
@@ -133,10 +133,11 @@ impl Session {
 
     /// The verdict on one spawn for the player's present phases, whatever its map and the range.
     pub fn judge(&self, spawn: SpawnId) -> Option<Judgement> {
-        Some(
-            self.phasing
-                .judge(&self.realm, &self.player, self.realm.profile(spawn)?),
-        )
+        Some(self.phasing.judge(
+            &self.realm,
+            &self.player,
+            &self.realm.profile(self.realm.spawn(spawn)?),
+        ))
     }
 
     /// A copy that reports no spawns, which makes its commands cheaper.
@@ -196,8 +197,7 @@ impl Session {
 
     fn check_map(&self, map: MapId) -> Result<MapId, CommandError> {
         // A Map.dbc can be older than the spawns and terrain loaded beside it.
-        let unused =
-            || self.realm.spawns_on(map).cohorts().is_empty() && self.ground.landing(map).is_none();
+        let unused = || self.realm.rows_on(map).is_empty() && self.ground.landing(map).is_none();
         if self.realm.lacks_map(map) && unused() {
             Err(CommandError::UnknownMap(map))
         } else {

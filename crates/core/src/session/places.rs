@@ -60,14 +60,7 @@ impl From<Location> for Arrival {
 impl Session {
     /// Where a new character of the player's race and class starts, else the busiest map.
     pub(super) fn home_map(&self) -> MapId {
-        let spawns = |map: &MapId| {
-            self.realm
-                .spawns_on(*map)
-                .cohorts()
-                .iter()
-                .map(|cohort| cohort.rows.len())
-                .sum::<usize>()
-        };
+        let spawns = |map: &MapId| self.realm.rows_on(*map).len();
         let start = self.start(|_| true).map(|start| start.map);
         start
             .or_else(|| self.realm.populated_maps().max_by_key(spawns))
@@ -205,12 +198,9 @@ impl Session {
     }
 
     fn spawns_of_map(&self, map: MapId) -> impl Iterator<Item = &Spawn> + use<'_> {
-        let rows = self
-            .realm
-            .spawns_on(map)
-            .cohorts()
+        self.realm
+            .rows_on(map)
             .iter()
-            .flat_map(|cohort| &cohort.rows);
-        rows.map(|&row| self.realm.spawn_at(row))
+            .map(|&row| self.realm.spawn_at(row))
     }
 }

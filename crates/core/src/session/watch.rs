@@ -27,9 +27,15 @@ pub(super) struct Watch {
     sent: (u32, Vec<PhaseId>, Vec<MapId>),
     /// The verdict on each cohort. Empty just after loading a map.
     verdicts: Vec<Verdict>,
-    /// The spawn rows in range, ascending, and the point that they are in range of.
-    near: Vec<u32>,
+    /// The spawns in range, ascending, and the point that they are in range of.
+    near: Vec<Near>,
     centre: Option<Point>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Near {
+    guid: u32,
+    cohort: u32,
 }
 
 impl Watch {
@@ -123,19 +129,12 @@ impl Session {
     }
 
     fn compare_map(&self, verdicts: &[Verdict], changes: &mut Changes) {
-        for (index, cohort) in self
-            .realm
-            .spawns_on(self.player.map)
-            .cohorts()
-            .iter()
-            .enumerate()
-        {
+        for (index, cohort) in self.realm.cohorts(self.player.map).iter().enumerate() {
             if verdicts[index] != self.told(index) {
-                let guids = cohort
-                    .rows
-                    .iter()
-                    .map(|&row| self.realm.spawn_at(row).id.guid);
-                changes.of(verdicts[index]).of(cohort.kind).extend(guids);
+                changes
+                    .of(verdicts[index])
+                    .of(cohort.kind)
+                    .extend(&cohort.guids);
             }
         }
     }
@@ -147,9 +146,10 @@ impl Session {
         if !moved && verdicts == self.watch.verdicts {
             return;
         }
-        let near = moved.then(|| self.rows_in_range());
-        let mut note = |row: u32, was_near: bool, is_near: bool| {
-            let cohort = self.realm.cohort_index(row);
+        let near = moved.then(|| self.spawns_in_range());
+        let cohorts = self.realm.cohorts(self.player.map);
+        let mut note = |spawn: Near, was_near: bool, is_near: bool| {
+            let cohort = spawn.cohort as usize;
             let before = if was_near {
                 self.told(cohort)
             } else {
@@ -161,8 +161,7 @@ impl Session {
                 Verdict::Hidden
             };
             if now != before {
-                let id = self.realm.spawn_at(row).id;
-                changes.of(now).of(id.kind).push(id.guid);
+                changes.of(now).of(cohorts[cohort].kind).push(spawn.guid);
             }
         };
         let Some(near) = near else {
@@ -170,16 +169,16 @@ impl Session {
                 .watch
                 .near
                 .iter()
-                .for_each(|&row| note(row, true, true));
+                .for_each(|&spawn| note(spawn, true, true));
         };
-        for &row in &self.watch.near {
-            note(row, true, near.binary_search(&row).is_ok());
+        for &spawn in &self.watch.near {
+            note(spawn, true, near.binary_search(&spawn).is_ok());
         }
-        for &row in near
+        for &spawn in near
             .iter()
-            .filter(|row| self.watch.near.binary_search(row).is_err())
+            .filter(|spawn| self.watch.near.binary_search(spawn).is_err())
         {
-            note(row, false, true);
+            note(spawn, false, true);
         }
         (self.watch.near, self.watch.centre) = (near, Some(self.stance.point));
     }
@@ -201,12 +200,11 @@ impl Session {
         (self.realm.rules() != Rules::Firelands).then_some(range + 2.0 * COMBAT_REACH)
     }
 
-    fn rows_in_range(&self) -> Vec<u32> {
+    fn spawns_in_range(&self) -> Vec<Near> {
         let (here, range) = (self.stance.point, self.range());
         let rows = self
             .realm
-            .spawns_on(self.player.map)
-            .around(here, range.unwrap_or(TILE_SIZE));
+            .rows_around(self.player.map, here, range.unwrap_or(TILE_SIZE));
         let gap = |row: u32| {
             self.realm
                 .spawn_at(row)
@@ -214,10 +212,15 @@ impl Session {
                 .point
                 .horizontal_distance(here)
         };
-        let mut rows: Vec<u32> = rows
+        let near = |row: u32| Near {
+            guid: self.realm.spawn_at(row).id.guid,
+            cohort: self.realm.cohort_index(row) as u32,
+        };
+        let mut spawns: Vec<Near> = rows
             .filter(|&row| range.is_none_or(|range| gap(row) < range))
+            .map(near)
             .collect();
-        rows.sort();
-        rows
+        spawns.sort();
+        spawns
     }
 }

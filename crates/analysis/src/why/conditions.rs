@@ -1,0 +1,94 @@
+//! Lists of conditions as trees, with the rows that the server dropped from them.
+
+use phasescope_core::{DroppedRow, Gated, Player, Realm, RowTrace, Test, Trace, Truth};
+
+use crate::{Node, text, words};
+
+/// One node per row, grouped into alternatives where there are several.
+pub fn condition_nodes(realm: &Realm, player: &Player, trace: &Trace) -> Vec<Node> {
+    let else_group = |row: &RowTrace| realm.world().conditions[row.row].else_group;
+    let groups: Vec<&[RowTrace]> = trace
+        .rows
+        .chunk_by(|a, b| else_group(a) == else_group(b))
+        .collect();
+    let rows = |group: &[RowTrace]| {
+        group
+            .iter()
+            .map(|row| row_node(realm, player, row))
+            .collect::<Vec<_>>()
+    };
+    let alternative = |group: &&[RowTrace]| match group {
+        [row] => row_node(realm, player, row),
+        _ => Node::test(Truth::all(group.iter().map(|row| row.truth)), "All of").with(rows(group)),
+    };
+    match groups[..] {
+        [] => Vec::new(),
+        [only] => rows(only),
+        _ => vec![Node::test(trace.truth, "Any one of").with(groups.iter().map(alternative))],
+    }
+}
+
+/// The evaluated list of `gated`, followed by what was dropped from it.
+pub(super) fn gate_nodes(realm: &Realm, player: &Player, gated: Gated, trace: &Trace) -> Vec<Node> {
+    let mut nodes = condition_nodes(realm, player, trace);
+    nodes.extend(dropped_conditions(realm, |own| match (own, gated) {
+        (Gated::Phase(area, phase), Gated::Phase(_, wanted)) if area.0 == 0 => phase == wanted,
+        _ => own == gated,
+    }));
+    nodes
+}
+
+pub(super) fn dropped_conditions(
+    realm: &Realm,
+    wanted: impl Fn(Gated) -> bool,
+) -> impl Iterator<Item = Node> {
+    realm.dropped().iter().filter_map(move |dropped| {
+        let DroppedRow::Condition(row) = dropped.row else {
+            return None;
+        };
+        let row = &realm.world().conditions[row];
+        row.gated().filter(|&gated| wanted(gated))?;
+        let asks = words::test(realm, row.test(), row.negative);
+        let text =
+            text!(realm; "Dropped at load, since ", dropped.reason, ": the condition that ", asks);
+        Some(Node::fact(text).citing(realm, [row.origin]))
+    })
+}
+
+fn row_node(realm: &Realm, player: &Player, trace: &RowTrace) -> Node {
+    let row = &realm.world().conditions[trace.row];
+    let test = row.test();
+    let aside = match (test, test.quest()) {
+        (Test::Reference(_), _) if trace.referred.is_some() => None,
+        (Test::Reference(_), _) if trace.truth.is_yes() => {
+            Some("that list has no rows, which counts as passing".into())
+        }
+        (Test::Reference(_), _) => Some("its references never end, which hangs the server".into()),
+        _ if row.scripted && trace.truth == Truth::Unknown => Some("its script decides".into()),
+        (Test::LiveState(_) | Test::Achievement(..) | Test::KnowsSpell(_), _)
+            if trace.truth == Truth::Unknown =>
+        {
+            Some("not simulated".into())
+        }
+        (_, Some(quest))
+            if player.rewarded.contains(&quest) && !realm.counts_as_rewarded(player, quest) =>
+        {
+            Some("it is repeatable, so it never counts as rewarded".into())
+        }
+        (_, Some(quest)) if trace.truth.is_no() => {
+            Some(format!("it is {}", words::state(player.quest(quest))))
+        }
+        _ => None,
+    };
+    let aside = aside.map(|aside: String| format!(" ({aside})"));
+    let referred = trace
+        .referred
+        .iter()
+        .flat_map(|list| condition_nodes(realm, player, list));
+    Node::test(
+        trace.truth,
+        text!(realm; words::test(realm, test, row.negative), aside),
+    )
+    .citing(realm, [row.origin])
+    .with(referred)
+}

@@ -1,0 +1,90 @@
+//! What keeps a session's answers from being certain or current.
+
+use phasescope_core::world::Table;
+use phasescope_core::{Realm, Rules, Session, Truth, Wildcard};
+
+use crate::{Subject, Text, text};
+
+/// The files that hold spell effects for this server.
+pub(super) fn effect_files(realm: &Realm) -> &'static str {
+    match realm.rules() {
+        Rules::AzerothCore => "Spell.dbc",
+        Rules::Trinity => "SpellEffect.dbc (or its rows of spelleffect_dbc)",
+        _ => "SpellEffect.dbc",
+    }
+}
+
+/// What about the player leaves verdicts undetermined, each with what would settle it.
+pub fn doubts(session: &Session) -> Vec<Text> {
+    let (realm, player, phasing) = (session.realm(), session.player(), session.phasing());
+    let mut doubts = Vec::new();
+    let uncertain_aura = player.auras.iter().any(|aura| !aura.certain);
+    if player.area.is_none() && (uncertain_aura || !phasing.area_checks().is_empty()) {
+        doubts.push("No terrain is loaded here, so the player's area is unknown. Add the server's maps folder or the client's files, or pick an area.".into());
+    }
+    let spells = phasing
+        .wildcards()
+        .iter()
+        .filter_map(|wildcard| match wildcard {
+            Wildcard::Spell(spell) => Some(*spell),
+            _ => None,
+        });
+    let spells = Text::list(realm, spells, "and");
+    if !spells.is_empty() {
+        doubts.push(text!(realm; "The effects of ", spells, " are not loaded, and could grant any phase. Add ", effect_files(realm), "."));
+    }
+    let groups_missing =
+        !realm.world().has_all(Table::ClientGroups) && !realm.world().has_all(Table::ServerGroups);
+    let by_aura = phasing
+        .wildcards()
+        .iter()
+        .any(|wildcard| matches!(wildcard, Wildcard::Group(..)));
+    if groups_missing
+        && (by_aura
+            || realm
+                .cohorts(player.map)
+                .iter()
+                .any(|cohort| cohort.profile.shift.is_none()))
+    {
+        doubts.push("The members of phase groups are not loaded. Add PhaseXPhaseGroup.dbc or the phase_x_phase_group table.".into());
+    }
+    let undecided = phasing
+        .area_checks()
+        .iter()
+        .filter(|check| check.applies.is_yes() && check.truth() == Truth::Unknown);
+    let undecided: Vec<_> = undecided
+        .map(|check| check.phase)
+        .filter(|phase| phasing.possible().contains(phase))
+        .collect();
+    if !undecided.is_empty() {
+        let phases = Text::phases(realm, undecided);
+        doubts.push(text!(realm; "The conditions of ", phases, " read something that is not simulated. Force a phase on or off to go on."));
+    }
+    let swaps = phasing
+        .swap_checks()
+        .iter()
+        .filter(|check| check.conditions.truth == Truth::Unknown);
+    doubts.extend(swaps.map(|check| text!(realm; "The conditions of ", Subject::Swap(check.swap), " cannot be decided, so it is drawn as off.")));
+    doubts
+}
+
+/// How a relog would change the player's phases or terrain, if it would.
+pub fn staleness(session: &Session) -> Option<Text> {
+    let (realm, relogged) = (session.realm(), session.relogged());
+    let (now, fresh) = (session.phasing(), relogged.phasing());
+    let swaps = Text::list(
+        realm,
+        fresh.visible_maps().iter().map(|&map| Subject::Swap(map)),
+        "and",
+    );
+    let swaps = if swaps.is_empty() {
+        "no terrain swap".into()
+    } else {
+        swaps
+    };
+    let swaps =
+        (now.visible_maps() != fresh.visible_maps()).then(|| text!(realm; ", with ", swaps));
+    let phases = Text::phases(realm, fresh.shift().ids());
+    now.differs_from(fresh)
+        .then(|| text!(realm; "Stale until relog: the player would then have ", phases, swaps, "."))
+}

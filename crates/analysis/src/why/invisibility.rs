@@ -1,0 +1,76 @@
+//! Typed invisibility, which is often mistaken for phasing.
+
+use phasescope_core::world::{Invisibility, Spawn};
+use phasescope_core::{Session, SpellId, Truth};
+
+use super::doubts::effect_files;
+use super::grants::{aura_node, castable};
+use crate::{Node, Text, text};
+
+/// How many detection spells are shown.
+const SHOWN: usize = 8;
+
+pub(super) fn invisibility_node(
+    session: &Session,
+    spawn: &Spawn,
+    needed: Invisibility,
+    held: Option<i32>,
+    truth: Truth,
+) -> Node {
+    let realm = session.realm();
+    let effects = |spell: SpellId| realm.effects(spell).into_iter().flatten();
+    let of_type =
+        |found: Option<Invisibility>| found.is_some_and(|found| found.kind == needed.kind);
+    let addon = realm.addon(spawn);
+    let hiding = addon
+        .iter()
+        .flat_map(|addon| &addon.auras)
+        .filter(|&&spell| effects(spell).any(|effect| of_type(effect.invisibility())));
+    let hiding = Some(Text::list(realm, hiding, "and")).filter(|spells| !spells.is_empty());
+    let detection = match (truth, held) {
+        (Truth::Yes, _) => "which the player detects".into(),
+        (Truth::Unknown, _) => "which the player may detect".into(),
+        (Truth::No, Some(held)) => format!(
+            "and the player's detection of {held} is below its {}",
+            needed.value
+        ),
+        (Truth::No, None) => "which the player does not detect".to_owned(),
+    };
+    let text = text!(realm; "it has invisibility of type ", needed.kind, hiding.map(|spells| text!(realm; " from ", spells)), ", ", detection);
+
+    let mut spells = castable(session);
+    spells.retain(|&spell| effects(spell).any(|effect| of_type(effect.detection())));
+    spells.retain(|&spell| !truth.is_yes() || session.player().has_aura(spell).is_yes());
+    let node = Node::test(truth, text).citing(realm, addon.map(|addon| addon.origin));
+    if !spells.is_empty() {
+        return node.with(
+            spells
+                .iter()
+                .take(SHOWN)
+                .map(|&spell| aura_node(session, spell)),
+        );
+    }
+    let known = realm.world().spells.iter().filter(|(_, spell)| {
+        spell
+            .effects
+            .iter()
+            .any(|effect| of_type(effect.detection()))
+    });
+    let known =
+        Some(Text::list(realm, known.map(|(id, _)| *id), "or")).filter(|spells| !spells.is_empty());
+    let known = known.map(|spells| text!(realm; "; ", spells, " would"));
+    node.with([Node::fact(
+        text!(realm; "No spell_area row or quest casts a spell that detects it", known),
+    )])
+}
+
+pub(super) fn unknown_aura_node(session: &Session, spawn: &Spawn) -> Node {
+    let realm = session.realm();
+    let addon = realm.addon(spawn);
+    let spells = addon
+        .iter()
+        .flat_map(|addon| &addon.auras)
+        .filter(|&&spell| realm.effects(spell).is_none());
+    let text = text!(realm; "it has the aura of ", Text::list(realm, spells, "and"), ", which could make it invisible; ", effect_files(realm), " would tell");
+    Node::test(Truth::Unknown, text).citing(realm, addon.map(|addon| addon.origin))
+}

@@ -1,0 +1,267 @@
+//! Every copy of an entry, and a quest's givers and enders, each judged where it stands.
+
+use phasescope_core::world::{Origin, QuestRelation, ScriptAction, Table};
+use phasescope_core::{
+    Obstacle, QuestId, QuestState, Realm, Session, SpawnKind, TemplateId, Truth, Verdict,
+};
+
+use super::conditions::condition_nodes;
+use super::spawn::judged;
+use crate::{Explanation, Node, Text, counted, text, words};
+
+/// How many copies get a tree of their own. The rest are counted.
+const TRACED: usize = 12;
+/// How many rows that summon are cited.
+const CITED: usize = 8;
+/// The spell effects that summon a creature, and those that summon a game object.
+const SUMMONS: [&[u32]; 2] = [&[28, 56], &[50, 76, 104, 105, 106, 107, 171]];
+
+pub(super) fn explain(session: &Session, template: TemplateId) -> Explanation {
+    let node = template_node(session, template);
+    let summary = text!(session.realm(); node.text, ".");
+    let verdict = node.truth.unwrap_or(Truth::Unknown).into();
+    let tree = if node.children.is_empty() {
+        vec![node]
+    } else {
+        node.children
+    };
+    Explanation {
+        verdict,
+        summary,
+        tree,
+        notes: Vec::new(),
+    }
+}
+
+/// The verdict is on whom the player needs next: a giver, or once it is in the log, an ender.
+pub(super) fn explain_quest(session: &Session, quest: QuestId) -> Explanation {
+    let (realm, player) = (session.realm(), session.player());
+    let state = player.quest(quest);
+    let givers = role_node(session, "giver", realm.givers(quest));
+    let enders = role_node(session, "ender", realm.enders(quest));
+    let mut tree = if state == QuestState::None {
+        vec![givers, enders]
+    } else {
+        vec![enders, givers]
+    };
+    let verdict = tree[0].truth.unwrap_or(Truth::Unknown).into();
+    let mut summary =
+        text!(realm; quest, " is ", words::state(state), ". ", tree[0].text, ".").capitalised();
+    let obstacles = realm.obstacles(quest, player, session.phasing().holding());
+    if state == QuestState::None && !obstacles.is_empty() {
+        let origins = realm
+            .world()
+            .quests
+            .get(&quest)
+            .into_iter()
+            .flat_map(|row| [row.addon_origin, row.origin])
+            .flatten();
+        let nodes: Vec<Node> = obstacles
+            .iter()
+            .map(|obstacle| obstacle_node(session, quest, obstacle))
+            .collect();
+        let open = Truth::all(nodes.iter().filter_map(|node| node.truth));
+        let words = if open.is_no() {
+            "The player cannot take it yet"
+        } else {
+            "The player may not be able to take it"
+        };
+        summary = text!(realm; summary, " ", words, ".");
+        tree.push(Node::test(open, words).citing(realm, origins).with(nodes));
+    }
+    Explanation {
+        verdict,
+        summary,
+        tree,
+        notes: Vec::new(),
+    }
+}
+
+fn role_node<'a>(
+    session: &Session,
+    role: &str,
+    rows: impl Iterator<Item = &'a QuestRelation>,
+) -> Node {
+    let realm = session.realm();
+    let nodes: Vec<Node> = rows
+        .map(|row| template_node(session, row.template).citing(realm, [row.origin]))
+        .collect();
+    if nodes.is_empty() {
+        return Node::test(
+            Truth::Unknown,
+            format!("No loaded row names a creature or game object as its {role}"),
+        );
+    }
+    let truth = Truth::any(nodes.iter().filter_map(|node| node.truth));
+    let text = match truth {
+        Truth::Yes => format!("Its {role} is visible where it stands"),
+        Truth::No => format!("No {role} is visible where it stands"),
+        Truth::Unknown => format!("Whether its {role} is visible is undetermined"),
+    };
+    Node::test(truth, text).with(nodes)
+}
+
+fn template_node(session: &Session, template: TemplateId) -> Node {
+    let realm = session.realm();
+    let mut copies: Vec<_> = realm
+        .spawns_of(template)
+        .map(|spawn| {
+            let beside = session.visiting(spawn.location);
+            (
+                beside
+                    .phasing()
+                    .verdict(realm, beside.player(), &realm.profile(spawn)),
+                spawn,
+            )
+        })
+        .collect();
+    copies.sort_by_key(|&(verdict, _)| std::cmp::Reverse(verdict));
+    let Some(&(best, _)) = copies.first() else {
+        return unspawned_node(realm, template);
+    };
+
+    let count = |wanted: Verdict| copies.iter().filter(|copy| copy.0 == wanted).count();
+    let counts = [Verdict::Visible, Verdict::Hidden, Verdict::Undetermined]
+        .map(|verdict| (count(verdict), verdict));
+    let counts = counts
+        .iter()
+        .filter(|count| count.0 > 0)
+        .map(|&(count, verdict)| text!(realm; count, " ", verdict));
+    let text = match copies.len() {
+        1 => text!(realm; template, " has one spawn, which is ", best, " where it stands"),
+        all => {
+            text!(realm; template, " has ", counted(all, "spawn"), ": ", Text::list(realm, counts, "and"), " where they stand")
+        }
+    };
+    let mut node =
+        Node::test(best, text).with(copies.iter().take(TRACED).map(|(verdict, spawn)| {
+            let Explanation {
+                mut summary, tree, ..
+            } = judged(&session.visiting(spawn.location), spawn);
+            summary.text.pop();
+            Node::test(*verdict, summary).with(tree)
+        }));
+    node.children.extend(
+        (copies.len() > TRACED).then(|| Node::fact(format!("And {} more", copies.len() - TRACED))),
+    );
+    // A copy that is summoned can stand in for those that are hidden.
+    let summoned = summons(realm, template);
+    if best == Verdict::Hidden && !summoned.is_empty() {
+        node.truth = Some(Truth::Unknown);
+        node.text = text!(realm; node.text, ", and it can be summoned");
+        node.children
+            .push(Node::test(Truth::Unknown, "These rows summon it").citing(realm, summoned));
+    }
+    node
+}
+
+/// Tells an entry that is summoned from one that is scripted, and from one that is never spawned.
+fn unspawned_node(realm: &Realm, id: TemplateId) -> Node {
+    let world = realm.world();
+    let template = world.templates.get(&id);
+    let node = |truth, words: &str| Node::test(truth, text!(realm; id, " has no spawn row", words));
+    let summoned = summons(realm, id);
+    let spawns = if id.kind == SpawnKind::Creature {
+        Table::Creatures
+    } else {
+        Table::GameObjects
+    };
+    if !summoned.is_empty() {
+        node(Truth::Unknown, ": it is summoned").citing(realm, summoned)
+    } else if let Some(template) = template.filter(|template| !template.script.is_empty()) {
+        node(
+            Truth::Unknown,
+            &format!(
+                ": it is scripted, and the code of {} may summon it",
+                template.script
+            ),
+        )
+        .citing(realm, [template.origin])
+    } else if !world.has_all(spawns) {
+        node(
+            Truth::Unknown,
+            " in what is loaded, which is not the whole table",
+        )
+    } else {
+        let unread = [
+            (Table::Scripts, "smart_scripts"),
+            (Table::SpellEffects, "spell effects"),
+        ];
+        let unread = Text::list(
+            realm,
+            unread
+                .iter()
+                .filter(|(table, _)| !world.has_all(*table))
+                .map(|(_, name)| *name),
+            "and",
+        );
+        let caveat = Node::fact(
+            text!(realm; "The server's own code could still summon it", (!unread.is_empty()).then(|| text!(realm; ", as could ", unread, " that are not loaded"))),
+        );
+        let never = node(
+            Truth::No,
+            " and nothing loaded summons it, so it is never spawned",
+        )
+        .citing(realm, template.map(|template| template.origin));
+        never.with([caveat])
+    }
+}
+
+fn summons(realm: &Realm, id: TemplateId) -> Vec<Origin> {
+    let world = realm.world();
+    let kinds = SUMMONS[usize::from(id.kind == SpawnKind::GameObject)];
+    let effects = world.spells.values().flat_map(|spell| &spell.effects);
+    let by_spell = effects.filter(|effect| {
+        kinds.contains(&effect.effect) && effect.misc[0].cast_unsigned() == id.entry
+    });
+    let by_script = world
+        .scripts
+        .iter()
+        .filter(|script| script.action == ScriptAction::Summon(id));
+    let by_row = world.summons.iter().filter(|row| row.template == id);
+    let origins = by_row
+        .map(|row| row.origin)
+        .chain(by_script.map(|script| script.origin));
+    origins
+        .chain(by_spell.map(|effect| effect.origin))
+        .take(CITED)
+        .collect()
+}
+
+fn obstacle_node(session: &Session, id: QuestId, obstacle: &Obstacle) -> Node {
+    let (realm, player) = (session.realm(), session.player());
+    let quest = realm.world().quests.get(&id).cloned().unwrap_or_default();
+    let history = |history: Vec<(QuestId, QuestState)>| {
+        Text::list(
+            realm,
+            history
+                .into_iter()
+                .map(|(quest, state)| text!(realm; quest, " ", words::state(state))),
+            "and",
+        )
+    };
+    Node::test(
+        false,
+        match obstacle {
+            Obstacle::Conditions(trace) => {
+                return Node::test(trace.truth, "Its conditions")
+                    .with(condition_nodes(realm, player, trace));
+            }
+            Obstacle::Race => {
+                text!(realm; "It is for ", words::allowed(realm, words::RACES, quest.race_mask))
+            }
+            Obstacle::Class => {
+                text!(realm; "It is for ", words::allowed(realm, words::CLASSES, quest.class_mask))
+            }
+            Obstacle::Level if player.level < quest.min_level => {
+                text!(realm; "It needs level ", quest.min_level)
+            }
+            Obstacle::Level => text!(realm; "It is for levels up to ", quest.max_level),
+            Obstacle::Prerequisite => {
+                text!(realm; "It needs ", Text::list(realm, realm.prerequisites(id).into_iter().map(history), "or"))
+            }
+            Obstacle::Excluded(other) => text!(realm; other, " rules it out"),
+            _ => "It is taken already".into(),
+        },
+    )
+}

@@ -1,0 +1,85 @@
+//! Each map's spawns grouped by profile, worked out when the map is first asked about.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use once_cell::race::OnceBox;
+
+use super::{Profile, Realm};
+use crate::{MapId, SpawnKind};
+
+pub(super) type Cohorts = BTreeMap<MapId, OnceBox<Grouping>>;
+
+#[derive(Debug, Default)]
+pub(super) struct Grouping {
+    cohorts: Vec<Cohort>,
+    /// Each row with its cohort, sorted.
+    members: Vec<(u32, u32)>,
+}
+
+/// The spawns of one map and kind that every player sees or misses together.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Cohort {
+    /// Creatures or game objects.
+    pub kind: SpawnKind,
+    /// What they share.
+    pub profile: Profile,
+    /// Indexes into [`World::spawns`](crate::World::spawns), by ascending guid.
+    pub rows: Vec<u32>,
+    /// The guids of those rows.
+    pub guids: Vec<u32>,
+}
+
+impl Realm {
+    /// The cohorts of a map. A change of state judges these, not every spawn.
+    pub fn cohorts(&self, map: MapId) -> &[Cohort] {
+        self.grouping(map).map_or(&[], |grouping| &grouping.cohorts)
+    }
+
+    /// The place, among its map's [`Realm::cohorts`], of the spawn at `row`.
+    pub fn cohort_index(&self, row: u32) -> usize {
+        let members = self
+            .grouping(self.spawn_at(row).location.map)
+            .map_or(&[][..], |grouping| &grouping.members);
+        members[members.partition_point(|member| member.0 < row)].1 as usize
+    }
+
+    fn grouping(&self, map: MapId) -> Option<&Grouping> {
+        Some(
+            self.cohorts
+                .get(&map)?
+                .get_or_init(|| Box::new(self.group_spawns(map))),
+        )
+    }
+
+    fn group_spawns(&self, map: MapId) -> Grouping {
+        let mut rows = self.rows_on(map).to_vec();
+        rows.sort_by_cached_key(|&row| self.spawn_at(row).id);
+        let Grouping {
+            mut cohorts,
+            mut members,
+        } = Grouping::default();
+        let mut known: BTreeMap<(SpawnKind, Profile), usize> = BTreeMap::new();
+        for row in rows {
+            let spawn = self.spawn_at(row);
+            let index = *known
+                .entry((spawn.id.kind, self.profile(spawn)))
+                .or_insert_with_key(|(kind, profile)| {
+                    cohorts.push(Cohort {
+                        kind: *kind,
+                        profile: profile.clone(),
+                        rows: Vec::new(),
+                        guids: Vec::new(),
+                    });
+                    cohorts.len() - 1
+                });
+            cohorts[index].rows.push(row);
+            cohorts[index].guids.push(spawn.id.guid);
+            members.push((row, index as u32));
+        }
+        members.sort_unstable();
+        Grouping { cohorts, members }
+    }
+}
