@@ -8,10 +8,12 @@ use crate::decode::record;
 use crate::region::Region;
 use crate::{Decode, ErrorKind, Result};
 
-const MAX_SIDE: u32 = 8192;
+/// The game's own textures reach 1024, and those of mods 4096.
+const MAX_SIDE: u32 = 4096;
 
 /// The form in which [`Blp::levels`] gives pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PixelFormat {
     /// Red, green, blue and alpha bytes. Palettes are expanded to this.
     Rgba8,
@@ -37,7 +39,7 @@ record! {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 enum Storage<'a> {
     Palette(&'a [[u8; 4]]),
     Bgra,
@@ -45,7 +47,7 @@ enum Storage<'a> {
 }
 
 /// A texture and its smaller copies.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Blp<'a> {
     file: Region<'a>,
     header: Header,

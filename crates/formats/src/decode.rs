@@ -3,13 +3,11 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-/// A value with a fixed size in a file. Only this crate's readers need to implement it.
+/// A value with a fixed size in a file. Other crates cannot name this trait, so it may change.
 pub trait Decode: Sized {
-    #[doc(hidden)]
     const SIZE: usize;
 
     /// `bytes` holds at least `SIZE` bytes.
-    #[doc(hidden)]
     fn decode(bytes: &[u8]) -> Self;
 }
 

@@ -25,7 +25,13 @@
 //! ```
 
 #![no_std]
-#![warn(missing_docs)]
+#![forbid(unsafe_code)]
+#![warn(
+    missing_docs,
+    missing_debug_implementations,
+    clippy::exhaustive_enums,
+    clippy::exhaustive_structs
+)]
 
 extern crate alloc;
 
@@ -48,6 +54,8 @@ mod path;
 mod region;
 
 pub use check::{Report, check, is_checked};
-pub use decode::{Array, Decode};
+pub use decode::Array;
 pub use error::{Error, ErrorKind, Result};
 pub use grid::Liquid;
+
+use decode::Decode;

@@ -3,6 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
+use core::fmt;
 
 use crate::{Array, Decode, Error, ErrorKind, Result};
 
@@ -23,6 +24,12 @@ enum Section {
 impl Default for Region<'_> {
     fn default() -> Self {
         Self::file(&[])
+    }
+}
+
+impl fmt::Debug for Region<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} bytes at {}", self.len(), self.start)
     }
 }
 
@@ -96,8 +103,9 @@ impl<'a> Region<'a> {
         Ok(values)
     }
 
-    /// The file name at `offset`, cut to the length of a Windows path.
-    pub fn path(&self, offset: u64) -> Result<Cow<'a, str>> {
+    /// The name or path at `offset`, cut to the length of a Windows path, since any number of
+    /// records can point to one long text.
+    pub fn name(&self, offset: u64) -> Result<Cow<'a, str>> {
         const MAX_PATH: u64 = 260;
         let rest = self.rest(offset)?;
         rest.part(0, rest.len().min(MAX_PATH))?.text(0)
@@ -129,6 +137,21 @@ impl<'a> Region<'a> {
             return Ok(());
         }
         Err(self.invalid(format!("names {what} {index}, and there are {count}")))
+    }
+
+    /// Fails if the batches in this region would draw far more than the `stored` indices.
+    pub fn check_overdraw(
+        &self,
+        batch_sizes: impl Iterator<Item = u64>,
+        stored: usize,
+    ) -> Result<()> {
+        const MAX_PASSES: u64 = 32;
+        if batch_sizes.sum::<u64>() <= MAX_PASSES * stored as u64 {
+            return Ok(());
+        }
+        Err(self.invalid(format!(
+            "its batches draw each triangle over {MAX_PASSES} times"
+        )))
     }
 
     pub fn invalid(&self, what: impl Into<String>) -> Error {

@@ -27,7 +27,7 @@ impl<'a> Wdt<'a> {
         let global_building = if flags & GLOBAL_BUILDING == 0 {
             None
         } else {
-            let path = chunk::required(file, name, "MWMO")?.text(0)?;
+            let path = chunk::required(file, name, "MWMO")?.name(0)?;
             Some((path, chunk::required(file, placement, "MODF")?.read(0)?))
         };
         Ok(Self {

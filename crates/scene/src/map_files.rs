@@ -13,15 +13,17 @@ pub(crate) struct MapFiles<'a> {
     reader: &'a Reader<'a>,
     id: u32,
     /// Such as `World/Maps/Azeroth/Azeroth`. Only Map.dbc can tell.
-    pub client_stem: Option<String>,
+    client_stem: Option<String>,
 }
 
 /// What a map has to stand on.
-#[derive(Default)]
-pub(crate) struct Layout {
-    /// The tiles for which a client or server file is at hand.
-    pub tiles: BTreeSet<TileId>,
-    pub global_building: Option<Site>,
+pub(crate) enum Layout {
+    /// Those for which a client or server file is at hand.
+    Tiles(BTreeSet<TileId>),
+    Building(Box<Site>),
+    /// The map is one building, whose root file at this path is not at hand.
+    MissingBuilding(String),
+    Nothing,
 }
 
 impl<'a> MapFiles<'a> {
@@ -32,6 +34,12 @@ impl<'a> MapFiles<'a> {
             id,
             client_stem: folder.map(|folder| format!("World/Maps/{folder}/{folder}")),
         }
+    }
+
+    /// Whether its WDT is at hand.
+    pub fn has_index(&self) -> bool {
+        let is_there = |stem| self.reader.files.contains(&format!("{stem}.wdt"));
+        self.client_stem.as_ref().is_some_and(is_there)
     }
 
     /// The map's own file with this extension.
@@ -63,7 +71,12 @@ impl<'a> MapFiles<'a> {
 
     pub fn global_building(&self) -> Option<Site> {
         let file = self.client_file("wdt")?;
-        global_building(&self.reader.parse(&file, Wdt::parse)?)
+        let site = global_building(&self.reader.parse(&file, Wdt::parse)?);
+        site.filter(|site| self.has_root_of(site))
+    }
+
+    fn has_root_of(&self, site: &Site) -> bool {
+        self.reader.files.contains(&site.placement.path)
     }
 
     pub fn layout(&self) -> Layout {
@@ -72,9 +85,9 @@ impl<'a> MapFiles<'a> {
             .as_ref()
             .and_then(|file| self.reader.parse(file, Wdt::parse));
         if let Some(building) = index.as_ref().and_then(global_building) {
-            return Layout {
-                tiles: BTreeSet::new(),
-                global_building: Some(building),
+            return match self.has_root_of(&building) {
+                true => Layout::Building(Box::new(building)),
+                false => Layout::MissingBuilding(building.placement.path),
             };
         }
         let mut tiles = self.listed_tiles();
@@ -86,9 +99,10 @@ impl<'a> MapFiles<'a> {
                 tiles.insert(tile);
             }
         }
-        Layout {
-            tiles,
-            global_building: None,
+        if tiles.is_empty() {
+            Layout::Nothing
+        } else {
+            Layout::Tiles(tiles)
         }
     }
 
@@ -113,4 +127,40 @@ impl<'a> MapFiles<'a> {
 fn global_building(index: &Wdt) -> Option<Site> {
     let (path, placement) = index.global_building()?;
     Site::new(path, &placement, Origin::Centre)
+}
+
+/// The maps that have anything to stand on.
+pub(crate) fn loaded_maps(reader: &Reader) -> BTreeSet<u32> {
+    let listed = |prefix| {
+        reader
+            .files
+            .list(prefix)
+            .into_iter()
+            .map(|path| canonical(&path))
+    };
+    let mut maps: BTreeSet<u32> = listed("maps/")
+        .filter_map(|path| server_map_id(&path))
+        .collect();
+    let tiles = listed("World/Maps/").filter(|path| path.ends_with(".adt"));
+    let folders = tiles.filter_map(|path| Some(path.split('/').nth(2)?.to_owned()));
+    let folders: BTreeSet<String> = folders.collect();
+    for (&id, row) in &reader.maps().by_key {
+        let files = MapFiles::new(reader, id);
+        let is_indexed = || {
+            files.has_index() && matches!(files.layout(), Layout::Tiles(_) | Layout::Building(_))
+        };
+        if folders.contains(&canonical(&row.directory)) || (!maps.contains(&id) && is_indexed()) {
+            maps.insert(id);
+        }
+    }
+    maps
+}
+
+fn server_map_id(path: &str) -> Option<u32> {
+    let name = path.strip_prefix("maps/")?.strip_suffix(".map")?;
+    let id = match name.split_once('_') {
+        Some((id, _)) => id,
+        None => name.get(..name.len().checked_sub("XXYY".len())?)?,
+    };
+    id.parse().ok()
 }

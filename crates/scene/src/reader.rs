@@ -18,7 +18,7 @@ pub(crate) fn canonical(path: &str) -> String {
 /// Game files, and the tables read from them so far.
 pub(crate) struct Library {
     files: Arc<dyn GameFiles>,
-    tables: Tables,
+    pub tables: Tables,
 }
 
 impl Library {
@@ -30,7 +30,7 @@ impl Library {
     pub fn reader(&self) -> Reader<'_> {
         Reader {
             files: &*self.files,
-            tables: &self.tables,
+            library: self,
             notes: RefCell::default(),
         }
     }
@@ -39,7 +39,7 @@ impl Library {
 /// One errand in a [`Library`].
 pub(crate) struct Reader<'a> {
     pub files: &'a dyn GameFiles,
-    pub tables: &'a Tables,
+    pub library: &'a Library,
     notes: RefCell<BTreeSet<Note>>,
 }
 

@@ -97,6 +97,7 @@ impl Relief {
                 None => ChunkArea::Unnamed,
                 Some(Area::Id(id)) => ChunkArea::Named(id.into()),
                 Some(Area::Bit(bit)) => area_with_bit(reader, map, bit.into()),
+                Some(_) => ChunkArea::Undecodable,
             }),
         }
     }

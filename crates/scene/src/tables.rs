@@ -1,9 +1,10 @@
 //! The DBC tables that maps and models need, each read when it is first asked for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use phasescope_formats::dbc::{self, Client, Row, Table};
+use phasescope_mesh::Note;
 
 use crate::reader::Reader;
 
@@ -11,6 +12,8 @@ use crate::reader::Reader;
 pub(crate) struct Rows<K, R> {
     pub client: Option<Client>,
     pub by_key: BTreeMap<K, R>,
+    /// Why it is unreadable, to tell everyone who asks for it later.
+    faults: BTreeSet<Note>,
 }
 
 fn table_path<R: Row>() -> String {
@@ -18,7 +21,7 @@ fn table_path<R: Row>() -> String {
 }
 
 impl<K: Ord, R: Row> Rows<K, R> {
-    fn read(reader: &Reader, client: Option<Client>, key: fn(&R) -> K) -> Self {
+    fn read(reader: Reader, client: Option<Client>, key: fn(&R) -> K) -> Self {
         let file = reader.optional(&table_path::<R>());
         let table = file.as_ref().and_then(|file| match client {
             Some(client) => reader.parse(file, |bytes| Table::<R>::parse_as(bytes, client)),
@@ -28,6 +31,7 @@ impl<K: Ord, R: Row> Rows<K, R> {
         Self {
             client: table.as_ref().map(Table::client),
             by_key: rows.map(|row| (key(&row), row)).collect(),
+            faults: reader.into_notes(),
         }
     }
 
@@ -60,9 +64,12 @@ macro_rules! tables {
 
         impl<'a> Reader<'a> {$(
             pub fn $name(&self) -> &'a Rows<$key, dbc::$row> {
-                self.tables.$name.get_or_init(|| {
-                    Rows::read(self, None $(.or(self.$witness().client))?, $key_of)
-                })
+                let rows = self.library.tables.$name.get_or_init(|| {
+                    let client = None $(.or(self.$witness().client))?;
+                    Rows::read(self.library.reader(), client, $key_of)
+                });
+                rows.faults.iter().for_each(|fault| self.note(&fault.path, &fault.problem));
+                rows
             }
         )*}
     };

@@ -58,14 +58,18 @@ record! {
 }
 
 impl Instance {
-    /// From 4.0, a format this high is a LiquidObject id, and the patch fills its chunk.
+    /// From 4.0, a format this high is a LiquidObject id.
     const FIRST_OBJECT: u16 = 42;
 
-    fn rectangle(&self) -> ([u8; 2], [u8; 2]) {
-        match self.format {
-            ..Self::FIRST_OBJECT => ([self.row, self.column], [self.rows, self.columns]),
-            _ => ([0, 0], [8, 8]),
+    /// The first cell and the size. For a LiquidObject, TrinityCore ignores what is stored and
+    /// takes the whole chunk, while noclip and wow.export do not. So it counts if it makes sense.
+    fn rectangle(&self) -> Option<([u8; 2], [u8; 2])> {
+        let (first, size) = ([self.row, self.column], [self.rows, self.columns]);
+        let fits = (0..2).all(|axis| first[axis].saturating_add(size[axis]) <= 8);
+        if self.format >= Self::FIRST_OBJECT && (!fits || size.contains(&0)) {
+            return Some(([0, 0], [8, 8]));
         }
+        fits.then_some((first, size))
     }
 
     /// Every vertex format starts with the heights, but for the flat sea's, which has none.
@@ -80,11 +84,9 @@ impl Instance {
     }
 
     fn patch<'a>(&self, body: Region<'a>, chunk: usize) -> Result<LiquidPatch<'a>> {
-        let (first, size) = self.rectangle();
+        let outside = || body.invalid(format!("the liquid of chunk {chunk} reaches outside it"));
+        let (first, size) = self.rectangle().ok_or_else(outside)?;
         let [rows, columns] = size.map(u64::from);
-        if u64::from(first[0]) + rows > 8 || u64::from(first[1]) + columns > 8 {
-            return Err(body.invalid(format!("the liquid of chunk {chunk} reaches outside it")));
-        }
         let wet = match self.wet_at {
             0 => u64::MAX,
             at => {

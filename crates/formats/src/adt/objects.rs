@@ -45,5 +45,5 @@ impl<'a> Objects<'a> {
 
 fn paths<'a>(names: Region<'a>, offsets: Region<'a>) -> Result<Vec<Cow<'a, str>>> {
     let offsets = offsets.limited::<u32>("names", 65_536)?.iter();
-    offsets.map(|offset| names.path(offset.into())).collect()
+    offsets.map(|offset| names.name(offset.into())).collect()
 }

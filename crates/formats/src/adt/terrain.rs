@@ -14,7 +14,7 @@ const FULL_MASKS: u32 = 0x8000;
 const FINE_HOLES: u32 = 0x1_0000;
 
 /// The terrain of a monolithic or root ADT.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct Terrain<'a> {
     file: Region<'a>,
     chunks: Vec<TerrainChunk<'a>>,

@@ -31,14 +31,14 @@ impl LayerEntry {
 }
 
 /// The textures of a monolithic ADT or of a `_tex0` file.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct Textures<'a> {
     paths: Vec<Cow<'a, str>>,
     chunks: Vec<TextureChunk<'a>>,
 }
 
 /// One chunk of [`Textures`].
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct TextureChunk<'a> {
     layers: Array<'a, LayerEntry>,
     alpha: Region<'a>,
@@ -46,23 +46,23 @@ pub struct TextureChunk<'a> {
 }
 
 /// One texture on one chunk.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Layer<'a> {
     /// Into [`Textures::paths`].
     pub texture: usize,
-    /// Where it shows. The lowest layer has none.
+    /// Where it shows. Without one, as for the lowest layer, it covers the whole chunk.
     pub mask: Option<Mask<'a>>,
 }
 
 /// A 64 by 64 picture over one chunk, still encoded.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Mask<'a> {
     data: Region<'a>,
     encoding: Encoding,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Encoding {
     OneBit,
     FourBit,
@@ -72,6 +72,7 @@ enum Encoding {
 
 /// How the values of a layer's [`Mask`] combine with those of the other layers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MaskMeaning {
     /// How much the layer covers those below it.
     Opacity,

@@ -21,11 +21,11 @@ record! {
 }
 
 /// Any DBC table, with no knowledge of its columns.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Dbc<'a> {
     pub(super) file: Region<'a>,
     header: Header,
-    records: &'a [u8],
+    records: Region<'a>,
     strings: Region<'a>,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Dbc<'a> {
         Ok(Self {
             file,
             header,
-            records: records.bytes,
+            records,
             strings: strings.part(0, header.strings_size.into())?,
         })
     }
@@ -71,7 +71,7 @@ impl<'a> Dbc<'a> {
     /// The records in file order, which is not always the order of their ids.
     pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'a>> + Clone + use<'a> {
         let strings = self.strings;
-        let records = self.records.chunks_exact(self.record_size().max(1));
+        let records = self.records.bytes.chunks_exact(self.record_size().max(1));
         records.map(move |bytes| Record {
             fields: Array::new(bytes),
             strings,
@@ -80,7 +80,7 @@ impl<'a> Dbc<'a> {
 }
 
 /// One record of a [`Dbc`]. A field past its end reads as zero.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Record<'a> {
     fields: Array<'a, u32>,
     strings: Region<'a>,
@@ -107,5 +107,11 @@ impl<'a> Record<'a> {
     pub fn text(&self, field: usize) -> Cow<'a, str> {
         let text = self.strings.text(self.u32(field).into());
         text.unwrap_or_default()
+    }
+
+    /// The same for the names and paths of known tables, which have a limit.
+    pub(super) fn name(&self, field: usize) -> Cow<'a, str> {
+        let name = self.strings.name(self.u32(field).into());
+        name.unwrap_or_default()
     }
 }

@@ -8,16 +8,18 @@ use super::{Client, Dbc, Kind, Record, Schema};
 use crate::Result;
 
 /// A row of a known table. A field that the file's client lacks is zero, empty or `None`.
-pub trait Row: Sized {
+pub trait Row: FromRecord {
     /// The table's name and layouts.
     const SCHEMA: &'static Schema;
+}
 
-    #[doc(hidden)]
+/// Other crates cannot name this trait, which keeps them from implementing [`Row`].
+pub trait FromRecord: Sized {
     fn from_record(record: &Record<'_>, client: Client) -> Self;
 }
 
 /// A DBC file whose layout has been recognised as that of `R`.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Table<'a, R> {
     dbc: Dbc<'a>,
     client: Client,
@@ -83,7 +85,7 @@ fields! {
     u32: Unsigned = |record, field| record.u32(field);
     i32: Signed = |record, field| record.i32(field);
     f32: Float = |record, field| record.f32(field);
-    String: Text = |record, field| record.text(field).into_owned();
+    String: Text = |record, field| record.name(field).into_owned();
     // An id for which -1 means none, since 0 is a real map.
     Option<u32>: Signed = |record, field| u32::try_from(record.i32(field)).ok();
 }
@@ -138,7 +140,9 @@ macro_rules! table {
                     first: table!(@first $first),
                 }),*],
             };
+        }
 
+        impl super::row::FromRecord for $name {
             fn from_record(record: &super::Record<'_>, client: super::Client) -> Self {
                 Self {$(
                     $field: super::schema::pick(table!(@first $first), client)

@@ -119,14 +119,14 @@ impl Column {
             Kind::Unsigned => Value::Integer(record.u32(self.field).into()),
             Kind::Signed => Value::Integer(record.i32(self.field).into()),
             Kind::Float => Value::Float(record.f32(self.field)),
-            Kind::Text => Value::Text(record.text(self.field)),
+            Kind::Text => Value::Text(record.name(self.field)),
             Kind::LocalizedText => Value::Text(localized(record, self.field, self.client)),
         }
     }
 }
 
 pub(super) fn localized<'a>(record: &Record<'a>, first: usize, client: Client) -> Cow<'a, str> {
-    let mut slots = (first..first + client.locale_slots()).map(|field| record.text(field));
+    let mut slots = (first..first + client.locale_slots()).map(|field| record.name(field));
     slots.find(|text| !text.is_empty()).unwrap_or_default()
 }
 

@@ -211,7 +211,7 @@ fn textures(file: Region<'_>, list: List) -> Result<Vec<Texture<'_>>> {
             kind: entry.kind,
             wraps: [entry.flags & 0x1 != 0, entry.flags & 0x2 != 0],
             path: match entry.kind {
-                0 => entry.name.region(file, "texture name", 1)?.path(0)?,
+                0 => entry.name.region(file, "texture name", 1)?.name(0)?,
                 _ => Cow::Borrowed(""),
             },
         })

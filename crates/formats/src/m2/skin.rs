@@ -107,6 +107,14 @@ impl<'a> Skin<'a> {
         for batch in skin.batches.iter() {
             batches.check_index("submesh", batch.submesh, skin.submeshes.len())?;
         }
+        let drawn = skin
+            .batches
+            .iter()
+            .filter_map(|batch| skin.submeshes.get(batch.submesh.into()));
+        batches.check_overdraw(
+            drawn.map(|part| part.index_count.into()),
+            skin.indices.len(),
+        )?;
         Ok(skin)
     }
 }

@@ -25,7 +25,7 @@ record! {
 }
 
 /// The liquid on a server's tile.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub struct Liquids<'a> {
     header: Header,
     types: Array<'a, u16>,

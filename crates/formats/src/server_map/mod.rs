@@ -19,6 +19,7 @@ const HEIGHTS: u64 = 129 * 129 + 128 * 128;
 
 /// How a tile names the area of a chunk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Area {
     /// An AreaTable id: TrinityCore from version `v1.7`, and AzerothCore.
     Id(u16),
@@ -27,7 +28,7 @@ pub enum Area {
 }
 
 /// One tile of a server's map.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct ServerMap<'a> {
     names_areas_by_id: bool,
     tile_area: u16,
@@ -37,7 +38,7 @@ pub struct ServerMap<'a> {
     liquids: Option<Liquids<'a>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 enum Heights<'a> {
     Flat(f32),
     Float(Array<'a, f32>),

@@ -7,6 +7,8 @@ use crate::decode::record;
 use crate::region::Region;
 use crate::{Array, Decode, Liquid, Result, chunk};
 
+const MAX_LINKS: u16 = 1024;
+
 const HAS_COLOURS: u32 = 0x4;
 const OUTDOORS: u32 = 0x8;
 const LIT_AS_OUTDOORS: u32 = 0x40;
@@ -102,6 +104,10 @@ impl<'a> Group<'a> {
         let body = chunk::walk(file).find(|chunk| &chunk.tag == b"MOGP");
         let body = chunk::required(file, body.map(|chunk| chunk.onward), "MOGP")?;
         let header: GroupHeader = body.read(0)?;
+        if header.link_count > MAX_LINKS {
+            let what = format!("{} portals; the limit is {MAX_LINKS}", header.link_count);
+            return Err(body.invalid(what));
+        }
         let parts = body.rest(GroupHeader::SIZE as u64)?;
         let tags = [
             b"MOVT", b"MOVI", b"MOPY", b"MONR", b"MOBA", b"MOLR", b"MODR", b"MLIQ",
@@ -136,6 +142,8 @@ impl<'a> Group<'a> {
             let last = u64::from(batch.first_index) + u64::from(batch.index_count) - 1;
             moba.check_index("index", last, group.indices.len())?;
         }
+        let sizes = group.batches.iter().map(|batch| batch.index_count.into());
+        moba.check_overdraw(sizes, group.indices.len())?;
         Ok(group)
     }
 

@@ -11,6 +11,8 @@ use crate::{Array, Result, chunk};
 const MAX_GROUPS: u32 = 1000;
 /// Groups name each of these with 16 bits.
 const MAX_ITEMS: usize = 65_536;
+/// Nearly all portals have four.
+const MAX_CORNERS: u16 = 256;
 
 record! {
     /// Facts about a whole building (MOHD).
@@ -125,7 +127,7 @@ record! {
 }
 
 /// A building's root file.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Root<'a> {
     /// Facts about the whole building.
@@ -169,11 +171,18 @@ impl<'a> Root<'a> {
             let what = format!("{} groups; the limit is {MAX_GROUPS}", header.group_count);
             return Err(mohd.invalid(what));
         }
+        let portals = mopt.limited::<Portal>("portals", MAX_ITEMS)?;
+        if let Some(portal) = portals.iter().find(|each| each.corner_count > MAX_CORNERS) {
+            let count = portal.corner_count;
+            return Err(mopt.invalid(format!(
+                "a portal of {count} corners; the limit is {MAX_CORNERS}"
+            )));
+        }
         Ok(Self {
             header,
             groups: mogi.values(),
             materials: chunk::required(file, momt, "MOMT")?.limited("materials", MAX_ITEMS)?,
-            portals: mopt.limited("portals", MAX_ITEMS)?,
+            portals,
             links: mopr.values(),
             lights: molt.limited("lights", MAX_ITEMS)?,
             doodad_sets: mods.limited("doodad sets", 1024)?,
@@ -222,7 +231,7 @@ impl<'a> Root<'a> {
 
 fn name(names: Region<'_>, offset: u32) -> Option<Cow<'_, str>> {
     names
-        .path(offset.into())
+        .name(offset.into())
         .ok()
         .filter(|name| !name.is_empty())
 }

@@ -57,15 +57,20 @@ impl Scene {
 fn texture(reader: &Reader, path: &str) -> Option<Texture> {
     let file = reader.required(path)?;
     let blp = reader.parse(&file, Blp::parse)?;
+    let format = match blp.format() {
+        PixelFormat::Rgba8 => TextureFormat::Rgba8,
+        PixelFormat::Bc1 => TextureFormat::Bc1,
+        PixelFormat::Bc2 => TextureFormat::Bc2,
+        PixelFormat::Bc3 => TextureFormat::Bc3,
+        other => {
+            reader.note(path, format!("its {other:?} pixels cannot be drawn"));
+            return None;
+        }
+    };
     Some(Texture {
         width: blp.width(),
         height: blp.height(),
-        format: match blp.format() {
-            PixelFormat::Rgba8 => TextureFormat::Rgba8,
-            PixelFormat::Bc1 => TextureFormat::Bc1,
-            PixelFormat::Bc2 => TextureFormat::Bc2,
-            PixelFormat::Bc3 => TextureFormat::Bc3,
-        },
+        format,
         pixels: blp.levels().collect::<Vec<_>>().concat(),
     })
 }

@@ -37,9 +37,13 @@ pub(super) fn apply(reader: &Reader, tile: &mut Tile, terrain: &adt::Terrain, fi
 fn planes(chunk: &adt::TextureChunk, is_full: bool) -> Result<[Plane; 4]> {
     let mut planes = [[0; SIDE * SIDE]; 4];
     for (place, layer) in chunk.layers().skip(1).enumerate() {
-        let Some(mask) = layer.mask else { continue };
-        let values = mask.decode(is_full)?;
-        if mask.meaning() == MaskMeaning::Opacity {
+        let values = layer
+            .mask
+            .map_or(Ok([255; SIDE * SIDE]), |mask| mask.decode(is_full))?;
+        if layer
+            .mask
+            .is_none_or(|mask| mask.meaning() == MaskMeaning::Opacity)
+        {
             planes[..place]
                 .iter_mut()
                 .for_each(|below| cover(below, &values));

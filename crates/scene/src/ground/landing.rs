@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use phasescope_mesh::{TILE_CHUNKS, TILE_SIZE, TileId};
 
 use super::Terrain;
-use crate::map_files::MapFiles;
+use crate::map_files::{Layout, MapFiles};
 use crate::reader::Reader;
 use crate::relief::{CELL_SIZE, Node, Relief, first_cell};
 
@@ -14,12 +14,12 @@ const TILES_TRIED: usize = 16;
 impl Terrain {
     /// The level ground above the sea that is nearest to the middle of the tiles, else the middle.
     pub(super) fn find_landing(&self, reader: &Reader, map: u32) -> Option<Vec3> {
-        let layout = MapFiles::new(reader, map).layout();
-        if let Some(site) = &layout.global_building {
-            return self.buildings.landing(reader, site);
-        }
+        let mut tiles = match MapFiles::new(reader, map).layout() {
+            Layout::Tiles(tiles) => Vec::from_iter(tiles),
+            Layout::Building(site) => return self.buildings.landing(reader, &site),
+            Layout::MissingBuilding(_) | Layout::Nothing => return None,
+        };
         let centre = |tile: &TileId| tile.corner() - TILE_SIZE / 2.0;
-        let mut tiles = Vec::from_iter(layout.tiles);
         let middle = tiles.iter().map(centre).sum::<Vec2>() / tiles.len() as f32;
         let remoteness = |point: Vec2| point.distance(middle) as u32;
         tiles.sort_by_key(|tile| remoteness(centre(tile)));

@@ -18,7 +18,7 @@ use phasescope_mesh::{Note, TileId};
 use self::buildings::{Buildings, Floor, Search};
 use self::cache::Cache;
 use self::plot::Plot;
-use crate::map_files::MapFiles;
+use crate::map_files::{MapFiles, loaded_maps};
 use crate::reader::{Library, Reader};
 use crate::relief::ChunkArea;
 use crate::space::Site;
@@ -66,6 +66,17 @@ impl Terrain {
             buildings: Buildings::new(),
             notes: Mutex::default(),
         }
+    }
+
+    /// The maps and terrain swaps that have any ground, ascending, each with its folder in
+    /// Map.dbc. That is empty for a map which only a server's tiles name.
+    pub fn maps(&self) -> Vec<(MapId, String)> {
+        self.errand(|reader| {
+            let folder = |id| reader.maps().get(id).map(|map| map.directory.clone());
+            let maps = loaded_maps(reader).into_iter();
+            maps.map(|id| (MapId(id), folder(id).unwrap_or_default()))
+                .collect()
+        })
     }
 
     /// The name that WMOAreaTable gives the room underfoot, such as "Lion's Pride Inn".

@@ -81,3 +81,19 @@ fn a_player_lands_on_dry_ground() {
     }
     assert_eq!(server.landing(MapId(1)), None);
 }
+
+#[test]
+fn the_maps_with_ground_are_listed() {
+    let folders = ["server-maps-2.4.3", "3.3.5a-12340"];
+    let Some(files) = corpus(&folders) else {
+        return;
+    };
+    let expected = [(0, "Azeroth"), (30, "PVPZone01"), (571, "Northrend")];
+    let expected = expected.map(|(id, folder)| (MapId(id), folder.to_owned()));
+    assert_eq!(Terrain::new(files).maps(), expected);
+    let ids = cataclysm().unwrap().maps().into_iter().map(|(id, _)| id.0);
+    assert_eq!(
+        Vec::from_iter(ids),
+        [0, 571, 638, 654, 655, 656, 736, 760, 761]
+    );
+}
