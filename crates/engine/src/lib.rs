@@ -3,3 +3,14 @@
 //! Internal to Phasescope: its interface may change in any release.
 
 pub mod api;
+mod describe;
+mod engine;
+mod job;
+mod play;
+mod project;
+
+pub use describe::{log_entry, notices};
+pub use engine::Engine;
+pub use job::{Answer, Job};
+pub use play::{Outcome, has_place};
+pub use project::{Loading, Project};

@@ -58,6 +58,11 @@ impl Changes {
 }
 
 impl Session {
+    /// Which spawns it reports.
+    pub fn scope(&self) -> Scope {
+        self.watch.scope
+    }
+
     /// The client loads the player's map and forgets what it knew.
     pub(super) fn load_map(&mut self) {
         self.watch = Watch {

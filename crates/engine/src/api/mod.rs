@@ -1,11 +1,13 @@
 //! What a page, a socket or the command line asks of an [`Engine`](crate::Engine), as plain data.
 
+mod answers;
 mod contents;
 mod lookup;
 mod script;
 mod sources;
 mod view;
 
+pub use answers::*;
 pub use contents::*;
 pub use lookup::*;
 pub use phasescope_analysis::{Explanation, Link, Node, Subject, Text};
@@ -28,6 +30,10 @@ pub enum Request {
     Stride(Spot),
     /// `Update`, with nothing changed.
     View,
+    /// `See`: replays a script, and fails if any part of it does.
+    See(Script),
+    /// `Gps`.
+    Gps(GpsQuery),
     /// `Contents`, of the player's map.
     Contents,
     /// `Search`.
@@ -44,6 +50,8 @@ pub enum Request {
 #[serde(rename_all = "snake_case")]
 pub enum Reply {
     Update(Box<Update>),
+    See(Box<See>),
+    Gps(Gps),
     Contents(Contents),
     Search(Vec<Hit>),
     Inspect(Box<Inspection>),

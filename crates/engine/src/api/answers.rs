@@ -1,0 +1,125 @@
+//! The answers that scripts read as JSON. Fields may be added, and none may change or go.
+
+use phasescope_core::world::Citation;
+use phasescope_core::{
+    AreaId, Event, Location, MapId, PhaseId, Rules, SpellId, Spot, TriggerRules, Verdict,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Explanation, Node, Subject};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct See {
+    pub rules: Rules,
+    /// Why those rules apply.
+    pub rules_reason: String,
+    pub triggers: TriggerRules,
+    pub as_shipped: bool,
+    pub player: SeenPlayer,
+    pub flags: u32,
+    /// Those that are certain, ascending.
+    pub phases: Vec<PhaseId>,
+    /// Those that the player may hold as well.
+    pub possible_phases: Vec<PhaseId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase_mask: Option<u32>,
+    pub auras: Vec<SpellId>,
+    pub visible_maps: Vec<MapId>,
+    pub packet_hex: String,
+    pub creatures: Verdicts,
+    pub gameobjects: Verdicts,
+    pub events: Vec<Event>,
+    /// What leaves verdicts undetermined or stale.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SeenPlayer {
+    #[serde(flatten)]
+    pub location: Location,
+    /// False when no height was given and no terrain is loaded; `z` is then 0.
+    pub knows_height: bool,
+    pub area: Option<AreaId>,
+    pub zone: Option<AreaId>,
+}
+
+/// Guids, ascending.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verdicts {
+    pub visible: Vec<u32>,
+    pub hidden: Vec<u32>,
+    pub undetermined: Vec<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct GpsQuery {
+    pub map: MapId,
+    pub at: Spot,
+    /// Active terrain swaps.
+    pub swaps: Vec<MapId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Gps {
+    /// Whether any loaded file covers the point.
+    pub loaded: bool,
+    pub height: Option<f32>,
+    pub area: Option<AreaId>,
+    pub zone: Option<AreaId>,
+    /// The name of the building's room, indoors.
+    pub room: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Why {
+    pub rules: Rules,
+    pub subject: Subject,
+    pub verdict: Verdict,
+    pub summary: String,
+    /// Every row of the tree. A changed row is listed at both of its places.
+    pub rows: Vec<Citation>,
+    pub tree: Vec<WhyNode>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct WhyNode {
+    pub text: String,
+    /// `yes`, `no` or `unknown`; `None` for a plain fact.
+    pub holds: Option<phasescope_core::Truth>,
+    pub rows: Vec<Citation>,
+    pub children: Vec<WhyNode>,
+}
+
+impl Why {
+    pub fn new(rules: Rules, subject: Subject, explanation: &Explanation) -> Self {
+        let places = |row: &Citation| {
+            let changed = row.changed.clone().map(|change| {
+                let mut place = row.clone();
+                (place.file, place.line, place.changed) = (change.file, Some(change.line), None);
+                place
+            });
+            [row.clone()].into_iter().chain(changed)
+        };
+        Self {
+            rules,
+            subject,
+            verdict: explanation.verdict,
+            summary: explanation.summary.to_string(),
+            rows: explanation.rows().into_iter().flat_map(places).collect(),
+            tree: explanation.tree.iter().map(WhyNode::from).collect(),
+            notes: explanation.notes.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+impl From<&Node> for WhyNode {
+    fn from(node: &Node) -> Self {
+        Self {
+            text: node.text.to_string(),
+            holds: node.truth,
+            rows: node.rows.clone(),
+            children: node.children.iter().map(Self::from).collect(),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The markers and trigger volumes of the player's map.
+
+use std::collections::HashMap;
+
+use phasescope_core::world::{Spawn, Trigger};
+use phasescope_core::{Cohort, Realm, Session, TemplateId, TriggerRules};
+
+use crate::api::{CohortView, Contents, Look, Marker, TriggerView};
+
+const QUEST_GIVER: u32 = 2;
+
+pub fn contents(session: &Session, revision: u64) -> Contents {
+    let (realm, map) = (session.realm(), session.player().map);
+    let mut looks = Vec::new();
+    let mut known: HashMap<(TemplateId, u32), u32> = HashMap::new();
+    let mut marker = |spawn: &Spawn| {
+        let look = *known
+            .entry((spawn.template(), spawn.display))
+            .or_insert_with(|| {
+                looks.push(look(realm, spawn));
+                looks.len() as u32 - 1
+            });
+        let point = spawn.location.point;
+        let pose = [point.x, point.y, point.z, spawn.location.orientation];
+        // JSON has no way to write the others.
+        Marker(
+            spawn.id.guid,
+            look,
+            pose.map(|number| if number.is_finite() { number } else { 0.0 }),
+        )
+    };
+    let cohorts = realm.cohorts(map).iter().map(|cohort: &Cohort| CohortView {
+        kind: cohort.kind,
+        phase: cohort.profile.shift.as_ref().and_then(|shift| {
+            shift
+                .ids()
+                .find(|&phase| phase != realm.default_phase())
+                .or(shift.ids().next())
+        }),
+        markers: cohort
+            .rows
+            .iter()
+            .map(|&row| marker(realm.spawn_at(row)))
+            .collect(),
+    });
+    let cohorts = cohorts.collect();
+
+    let swaps = session
+        .phasing()
+        .swap_checks()
+        .iter()
+        .map(|check| check.swap);
+    let swaps = swaps.filter(|_| realm.options().triggers == TriggerRules::Trinity);
+    let triggers = [map]
+        .into_iter()
+        .chain(swaps)
+        .flat_map(|map| realm.triggers_on(map));
+    let view = |trigger: &Trigger| TriggerView {
+        id: trigger.id,
+        name: super::named(realm, trigger.id).name,
+        teleports: realm.teleport(trigger.id).is_some(),
+        centre: trigger.centre,
+        shape: realm.volume(trigger).shape,
+        swap: Some(trigger.map).filter(|&own| own != map),
+    };
+    let is_sound = |trigger: &&Trigger| {
+        let Trigger {
+            centre,
+            radius,
+            size,
+            yaw,
+            ..
+        } = **trigger;
+        [centre.x, centre.y, centre.z, radius, yaw]
+            .iter()
+            .chain(&size)
+            .all(|number| number.is_finite())
+    };
+    Contents {
+        revision,
+        map,
+        looks,
+        cohorts,
+        triggers: triggers.filter(is_sound).map(view).collect(),
+    }
+}
+
+fn look(realm: &Realm, spawn: &Spawn) -> Look {
+    let id = spawn.template();
+    let template = realm.world().templates.get(&id);
+    let has_quests = realm.given_by(id).next().is_some() || realm.ended_by(id).next().is_some();
+    Look {
+        entry: spawn.entry,
+        name: template
+            .map(|template| template.name.clone())
+            .unwrap_or_default(),
+        display: realm.appearance(spawn, false).display,
+        gm_display: realm.appearance(spawn, true).display,
+        scale: template
+            .map(|template| template.scale)
+            .filter(|scale| scale.is_normal() && *scale > 0.0)
+            .unwrap_or(1.0),
+        gives_quests: has_quests
+            || template.is_some_and(|template| template.npc_flags & QUEST_GIVER != 0),
+        is_trigger: template.is_some_and(|template| template.is_trigger()),
+    }
+}

@@ -1,0 +1,32 @@
+//! Turns a session and its project into the replies of the API.
+
+mod answers;
+mod catalogue;
+mod contents;
+mod inspect;
+mod log;
+mod notices;
+mod relevance;
+mod search;
+mod view;
+
+pub(crate) use answers::{gps, see};
+pub(crate) use catalogue::{catalogue, row_source};
+pub(crate) use contents::contents;
+pub(crate) use inspect::inspect;
+pub use log::log_entry;
+pub use notices::notices;
+pub(crate) use search::search;
+pub(crate) use view::view;
+
+use phasescope_analysis::Subject;
+use phasescope_core::Realm;
+
+use crate::api::Named;
+
+fn named<Id: Copy + Into<Subject>>(realm: &Realm, id: Id) -> Named<Id> {
+    Named {
+        id,
+        name: id.into().name(realm).unwrap_or_default().to_owned(),
+    }
+}

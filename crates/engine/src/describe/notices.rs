@@ -1,0 +1,91 @@
+//! Rows that the chosen rules ignore, and what has to be assumed for want of a table.
+
+use phasescope_analysis::counted;
+use phasescope_core::world::Table;
+use phasescope_core::{Realm, Rules, SpawnKind};
+
+pub fn notices(realm: &Realm) -> Vec<String> {
+    let mut notices = ignored(realm);
+    if !realm.dropped().is_empty() {
+        let rows = counted(realm.dropped().len(), "row");
+        notices.push(format!(
+            "{} drops {rows} at load; `why` shows each where it matters.",
+            realm.rules()
+        ));
+    }
+    notices.extend(assumed(realm).map(str::to_owned));
+    notices
+}
+
+fn ignored(realm: &Realm) -> Vec<String> {
+    let (world, rules) = (realm.world(), realm.rules());
+    let spawns = |wanted: fn(&phasescope_core::world::Spawn) -> bool| {
+        world.spawns.iter().filter(|spawn| wanted(spawn)).count()
+    };
+    let mut ignored = Vec::new();
+    if rules != Rules::Trinity {
+        ignored.push((world.terrain_swaps.len(), "terrain_swap_defaults row", ""));
+    }
+    if rules == Rules::Firelands {
+        ignored.push((world.spell_areas.len(), "spell_area row", ""));
+        ignored.push((
+            spawns(|spawn| spawn.id.kind == SpawnKind::GameObject),
+            "gameobject row",
+            "",
+        ));
+        ignored.push((
+            world.event_links.len() + world.pool_members.len(),
+            "event or pool link",
+            ", and spawns those creatures always",
+        ));
+    }
+    if rules == Rules::AzerothCore {
+        ignored.push((world.phase_areas.len(), "phase_area row", ""));
+        ignored.push((
+            spawns(|spawn| spawn.phase.0 != 0 || spawn.group.0 != 0),
+            "PhaseId or PhaseGroup value",
+            "",
+        ));
+    } else if world.spawns_use_masks {
+        ignored.push((spawns(|spawn| spawn.phase_mask > 1), "phaseMask value", ""));
+    }
+    ignored.retain(|(count, ..)| *count > 0);
+    ignored
+        .into_iter()
+        .map(|(count, noun, more)| format!("{rules} ignores {}{more}.", counted(count, noun)))
+        .collect()
+}
+
+fn assumed(realm: &Realm) -> impl Iterator<Item = &'static str> {
+    let (world, rules) = (realm.world(), realm.rules());
+    let by_area = rules != Rules::AzerothCore && !world.phase_areas.is_empty();
+    let by_spell = rules != Rules::Firelands && !world.spell_areas.is_empty();
+    let phased = || {
+        world
+            .spawns
+            .iter()
+            .any(|spawn| spawn.phase.0 != 0 || spawn.group.0 != 0)
+    };
+    let assumptions = [
+        (
+            (by_area || by_spell) && !world.has(Table::Areas),
+            "AreaTable.dbc is not loaded, so an area's parent is taken from the zone that its spawns name.",
+        ),
+        (
+            by_area && !world.has(Table::Conditions),
+            "The conditions table is not loaded, so every phase_area row is taken to apply.",
+        ),
+        (
+            rules != Rules::AzerothCore && !world.has(Table::PhaseAreas) && phased(),
+            "The phase_area table is not loaded, so no area is taken to grant a phase.",
+        ),
+        (
+            rules != Rules::Firelands && !world.has(Table::SpellAreas) && !world.spawns.is_empty(),
+            "The spell_area table is not loaded, so no area is taken to cast a spell.",
+        ),
+    ];
+    assumptions
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, notice)| notice)
+}

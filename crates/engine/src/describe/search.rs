@@ -1,0 +1,212 @@
+//! Finds anything by name or id.
+
+use std::collections::BTreeSet;
+
+use phasescope_analysis::{Subject, counted};
+use phasescope_core::world::NamedLocation;
+use phasescope_core::{
+    AreaId, Command, EventId, GroupId, MapId, PhaseId, QuestId, Realm, Session, SpellId, TriggerId,
+};
+
+use super::inspect::is_known;
+use crate::api::{Hit, Target};
+
+const MAX_HITS: usize = 60;
+/// An entry with at most this many spawns is listed as those spawns.
+const FEW_SPAWNS: usize = 4;
+
+pub fn search(session: &Session, query: &str) -> Vec<Hit> {
+    let (realm, query) = (session.realm(), query.trim().to_lowercase());
+    if query.is_empty() || query.len() > Command::MAX_LENGTH {
+        return Vec::new();
+    }
+    if let Ok(go @ (Command::Go(_) | Command::GoTo(_))) = query.parse() {
+        return vec![Hit {
+            title: "Go there".into(),
+            detail: go.to_string(),
+            target: Target::Run(go.to_string()),
+            verdict: None,
+        }];
+    }
+    let subjects = by_id(realm, &query)
+        .into_iter()
+        .chain(by_name(realm, &query));
+    let mut seen = BTreeSet::new();
+    let subjects = subjects
+        .flat_map(|subject| expanded(realm, subject))
+        .filter(|&subject| seen.insert(subject));
+    let places = realm
+        .world()
+        .named_locations
+        .iter()
+        .filter(|place| rank(&place.name, &query).is_some());
+    subjects
+        .map(|subject| hit(session, subject))
+        .chain(places.map(|place| place_hit(realm, place)))
+        .take(MAX_HITS)
+        .collect()
+}
+
+/// `250215`, or `quest 28598`.
+fn by_id(realm: &Realm, query: &str) -> Vec<Subject> {
+    let (kind, number) = query.rsplit_once(' ').unwrap_or(("", query));
+    let Ok(id) = number.parse() else {
+        return Vec::new();
+    };
+    let candidates = [
+        Subject::Creature(id),
+        QuestId(id).into(),
+        Subject::CreatureEntry(id),
+        PhaseId(id).into(),
+        AreaId(id).into(),
+        MapId(id).into(),
+        TriggerId(id).into(),
+        SpellId(id).into(),
+        GroupId(id).into(),
+        EventId(id).into(),
+        Subject::Gameobject(id),
+        Subject::GameobjectEntry(id),
+    ];
+    let kind = match kind.trim() {
+        "npc" | "guid" => "creature",
+        "aura" => "spell",
+        "zone" => "area",
+        "gameobject" => "game object",
+        other => other,
+    };
+    // A quest or spell can be given to the player although no table names it.
+    let is_givable = |subject| {
+        !kind.is_empty()
+            && matches!(
+                subject,
+                Subject::Quest(_) | Subject::Spell(_) | Subject::Phase(_)
+            )
+    };
+    candidates
+        .into_iter()
+        .filter(|&subject| {
+            subject.noun().0.contains(kind) && (is_known(realm, subject) || is_givable(subject))
+        })
+        .collect()
+}
+
+fn by_name(realm: &Realm, query: &str) -> Vec<Subject> {
+    let world = realm.world();
+    let templates = world
+        .templates
+        .iter()
+        .map(|(&id, row)| (Subject::from(id), &row.name));
+    let names = (world
+        .quests
+        .iter()
+        .map(|(&id, row)| (Subject::from(id), &row.title)))
+    .chain(templates)
+    .chain(world.areas.iter().map(|row| (row.id.into(), &row.name)))
+    .chain(world.maps.iter().map(|(&id, row)| (id.into(), &row.name)))
+    .chain(
+        world
+            .teleports
+            .iter()
+            .map(|row| (row.trigger.into(), &row.name)),
+    )
+    .chain(world.events.iter().map(|(&id, name)| (id.into(), name)))
+    .chain(world.phases.iter().map(|(&id, row)| (id.into(), &row.name)))
+    .chain(world.spells.iter().map(|(&id, row)| (id.into(), &row.name)));
+    let is_idle = |subject: Subject| match subject {
+        Subject::Spell(spell) => {
+            realm.spell_rows(spell).is_empty() && realm.phase_effects(spell).next().is_none()
+        }
+        _ => subject
+            .template()
+            .is_some_and(|template| realm.spawns_of(template).next().is_none()),
+    };
+    let mut found: Vec<_> = names
+        .filter_map(|(subject, name)| Some((rank(name, query)?, is_idle(subject), subject)))
+        .collect();
+    found.sort_by_key(|&(rank, idle, _)| (rank > 0, idle, rank));
+    found
+        .into_iter()
+        .take(MAX_HITS)
+        .map(|(.., subject)| subject)
+        .collect()
+}
+
+/// 0 for the whole name, 1 for its start, 2 for every word somewhere in it.
+fn rank(name: &str, query: &str) -> Option<u8> {
+    // Most names are ASCII and do not match, and are turned away without a copy.
+    let first = query.split(' ').next()?.as_bytes();
+    if name.is_ascii()
+        && !name
+            .as_bytes()
+            .windows(first.len())
+            .any(|part| part.eq_ignore_ascii_case(first))
+    {
+        return None;
+    }
+    let name = name.to_lowercase();
+    let has_words = query.split_whitespace().all(|word| name.contains(word));
+    has_words.then(|| u8::from(name != query) + u8::from(!name.starts_with(query)))
+}
+
+fn expanded(realm: &Realm, subject: Subject) -> Vec<Subject> {
+    let spawns = subject
+        .template()
+        .into_iter()
+        .flat_map(|template| realm.spawns_of(template));
+    let spawns: Vec<Subject> = spawns
+        .take(FEW_SPAWNS + 1)
+        .map(|spawn| spawn.id.into())
+        .collect();
+    if (1..=FEW_SPAWNS).contains(&spawns.len()) {
+        spawns
+    } else {
+        vec![subject]
+    }
+}
+
+fn hit(session: &Session, subject: Subject) -> Hit {
+    let realm = session.realm();
+    let name_of = |subject: Subject| {
+        subject
+            .name(realm)
+            .map_or_else(|| subject.label(realm), str::to_owned)
+    };
+    let (noun, id) = subject.noun();
+    let spawn = subject.spawn().and_then(|id| realm.spawn(id));
+    let place = match (spawn, subject.template(), subject) {
+        (Some(spawn), ..) => Some(name_of(
+            realm
+                .area(spawn.area)
+                .map_or(spawn.location.map.into(), |area| area.id.into()),
+        )),
+        (_, Some(template), _) => Some(counted(realm.spawns_of(template).count(), "spawn")),
+        (.., Subject::Area(area)) => realm.parent(area).map(|parent| name_of(parent.into())),
+        _ => None,
+    };
+    let on_this_map = spawn.filter(|spawn| spawn.location.map == session.player().map);
+    Hit {
+        title: name_of(subject),
+        detail: [format!("{noun} {id}")]
+            .into_iter()
+            .chain(place)
+            .collect::<Vec<_>>()
+            .join(" · "),
+        target: Target::Inspect(subject),
+        verdict: on_this_map
+            .and_then(|spawn| session.judge(spawn.id))
+            .map(|judgement| judgement.verdict),
+    }
+}
+
+fn place_hit(realm: &Realm, place: &NamedLocation) -> Hit {
+    let detail = format!(
+        "game_tele · {}",
+        Subject::Map(place.location.map).label(realm)
+    );
+    Hit {
+        title: place.name.clone(),
+        detail,
+        target: Target::Run(Command::GoTo(place.location).to_string()),
+        verdict: None,
+    }
+}

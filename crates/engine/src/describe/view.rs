@@ -1,0 +1,142 @@
+//! The player panel and the counts.
+
+use std::collections::BTreeSet;
+
+use phasescope_analysis::why::{aura_cause, doubts, staleness};
+use phasescope_core::{PhaseId, QuestId, Session, SpawnKind, Verdict};
+
+use super::named;
+use super::relevance::{Relevance, chain_depth};
+use crate::api::{AuraView, PhaseView, PlayerView, QuestView, Tally, View};
+
+/// A real character has done thousands of quests. The rest are one search away.
+const MAX_OTHER_QUESTS: usize = 200;
+
+pub fn view(session: &Session, revision: u64) -> View {
+    let verdicts = session.verdicts();
+    let (mut creatures, mut gameobjects) = (Tally::default(), Tally::default());
+    for (cohort, verdict) in session
+        .realm()
+        .cohorts(session.player().map)
+        .iter()
+        .zip(&verdicts)
+    {
+        let tally = if cohort.kind == SpawnKind::Creature {
+            &mut creatures
+        } else {
+            &mut gameobjects
+        };
+        *match verdict {
+            Verdict::Visible => &mut tally.visible,
+            Verdict::Hidden => &mut tally.hidden,
+            Verdict::Undetermined => &mut tally.undetermined,
+        } += cohort.rows.len();
+    }
+    View {
+        options: session.realm().options(),
+        revision,
+        player: player(session),
+        verdicts,
+        creatures,
+        gameobjects,
+        doubts: doubts(session),
+        stale: staleness(session),
+    }
+}
+
+fn player(session: &Session) -> PlayerView {
+    let (realm, player, phasing) = (session.realm(), session.player(), session.phasing());
+    let relevance = Relevance::around(session);
+    let phases: BTreeSet<PhaseId> = phasing
+        .shift()
+        .ids()
+        .chain(
+            phasing
+                .possible()
+                .iter()
+                .chain(player.forced.keys())
+                .copied(),
+        )
+        .collect();
+    let phase = |id| PhaseView {
+        phase: named(realm, id),
+        held: phasing.holds(id),
+        forced: player.forced.contains_key(&id),
+    };
+    let held = player
+        .auras
+        .iter()
+        .map(|aura| (aura.spell, aura_cause(realm, aura.cause)));
+    let offered = relevance
+        .auras
+        .iter()
+        .filter(|&&spell| player.aura(spell).is_none())
+        .map(|&spell| (spell, "read by a row here".into()));
+    let aura = |(id, cause)| AuraView {
+        spell: named(realm, id),
+        held: player.has_aura(id),
+        cause,
+    };
+    // An area that AreaTable.dbc lacks has no ancestry, and is still where the player is.
+    let ancestors = player
+        .area
+        .into_iter()
+        .flat_map(|area| realm.ancestry(area))
+        .skip(1);
+    PlayerView {
+        location: session.location(),
+        knows_height: session.knows_height(),
+        map_name: named(realm, player.map).name,
+        areas: player
+            .area
+            .into_iter()
+            .chain(ancestors)
+            .map(|area| named(realm, area))
+            .collect(),
+        area_source: session.area_source(),
+        flags: phasing.shift().flags,
+        phases: phases.into_iter().map(phase).collect(),
+        visible_maps: phasing.visible_maps().to_vec(),
+        quests: quests(session, &relevance.quests),
+        auras: held.chain(offered).map(aura).collect(),
+        events: relevance
+            .events
+            .union(&player.events)
+            .map(|&id| (named(realm, id), player.events.contains(&id)))
+            .collect(),
+        gm: player.gm,
+        race: player.race,
+        class: player.class,
+        gender: player.gender,
+        level: player.level,
+        team: player.team,
+        difficulty: player.difficulty,
+        reads: relevance.traits,
+    }
+}
+
+fn quests(session: &Session, matter: &BTreeSet<QuestId>) -> Vec<QuestView> {
+    let (realm, player) = (session.realm(), session.player());
+    let mut quests: Vec<QuestId> = matter.iter().copied().collect();
+    quests.sort_by_cached_key(|&quest| chain_depth(realm, quest));
+    let done = player
+        .rewarded
+        .iter()
+        .filter(|quest| !player.log.contains_key(quest));
+    quests.extend(
+        player
+            .log
+            .keys()
+            .chain(done)
+            .filter(|quest| !matter.contains(quest))
+            .take(MAX_OTHER_QUESTS),
+    );
+    quests
+        .into_iter()
+        .map(|id| QuestView {
+            quest: named(realm, id),
+            state: player.quest(id),
+            matters: matter.contains(&id),
+        })
+        .collect()
+}

@@ -1,0 +1,262 @@
+//! One user's session on a project, and the dispatch of requests.
+
+use std::sync::Arc;
+
+use phasescope_core::{Command, Event, Scope, Session, Spot};
+use phasescope_files::Source;
+
+use crate::api::{Failure, LogEntry, Reply, Request, Script, See, Update};
+use crate::job::LoadJob;
+use crate::{Answer, Job, Loading, Project, describe};
+
+pub struct Engine {
+    project: Arc<Project>,
+    script: Script,
+    session: Session,
+    /// Whether the last command is a stride without events, which the next may replace.
+    striding: bool,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new(Arc::default())
+    }
+}
+
+impl Engine {
+    /// An engine whose player is a new character.
+    pub fn new(project: Arc<Project>) -> Self {
+        let script = Script::default();
+        let login = project.login(
+            script.options(&project.loaded.world),
+            &script.login,
+            Scope::Nothing,
+        );
+        let (session, _) = login.expect("a login that asks for nothing has nothing to refuse");
+        Self {
+            project,
+            script,
+            session,
+            striding: false,
+        }
+    }
+
+    pub fn project(&self) -> &Arc<Project> {
+        &self.project
+    }
+
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Loads `sources` in place of the present ones. Without a script, the player is kept.
+    pub fn load(&self, sources: Vec<Source>, script: Option<Script>) -> Box<dyn Job> {
+        Box::new(LoadJob {
+            loading: Loading::new(sources, &self.project),
+            script,
+        })
+    }
+
+    /// Moves to another project, and replays `script` or the present one on it.
+    pub fn adopt(
+        &mut self,
+        project: Arc<Project>,
+        script: Option<Script>,
+    ) -> Result<Box<Update>, Failure> {
+        let script = script.unwrap_or_else(|| self.script.clone());
+        let (session, outcomes) =
+            project.replay(&script, script.options(&project.loaded.world), Scope::Map)?;
+        let commands = ["login".to_owned()]
+            .into_iter()
+            .chain(script.commands.iter().map(Command::to_string));
+        let log = commands
+            .zip(&outcomes)
+            .map(|(command, outcome)| describe::log_entry(session.realm(), command, outcome))
+            .collect();
+        *self = Self {
+            project,
+            script,
+            session,
+            striding: false,
+        };
+        Ok(self.update(true, log))
+    }
+
+    /// Answers a request, or begins to.
+    pub fn start(&mut self, request: Request) -> Answer {
+        Answer::Done(match request {
+            Request::Replay(script) => self
+                .adopt(self.project.clone(), Some(script))
+                .map(Reply::Update),
+            Request::Run(lines) => self.run(&lines).map(Reply::Update),
+            Request::Stride(spot) => self.stride(spot).map(Reply::Update),
+            Request::View => Ok(Reply::Update(self.update(false, Vec::new()))),
+            Request::See(script) => self.see(script).map(Reply::See),
+            Request::Gps(query) => Ok(Reply::Gps(describe::gps(
+                &self.project,
+                self.session.realm(),
+                &query,
+            ))),
+            Request::Contents => Ok(Reply::Contents(describe::contents(
+                &self.session,
+                self.revision(),
+            ))),
+            Request::Search(query) => Ok(Reply::Search(describe::search(&self.session, &query))),
+            Request::Inspect(subject) => describe::inspect(self, subject).map(Reply::Inspect),
+            Request::Source(citation) => Ok(Reply::Source(describe::row_source(
+                &self.project,
+                &citation,
+            ))),
+            Request::Catalogue => Ok(Reply::Catalogue(describe::catalogue(
+                &self.project,
+                self.session.realm(),
+            ))),
+        })
+    }
+
+    /// Answers a request, however long it takes.
+    pub fn request(&mut self, request: Request) -> Result<Reply, Failure> {
+        let mut job = match self.start(request) {
+            Answer::Done(reply) => return reply,
+            Answer::Working(job) => job,
+        };
+        loop {
+            if let Some(reply) = job.step(self) {
+                return reply;
+            }
+        }
+    }
+
+    fn run(&mut self, lines: &[String]) -> Result<Box<Update>, Failure> {
+        let lines = lines
+            .iter()
+            .flat_map(|text| text.lines())
+            .filter(|line| !line.trim().is_empty());
+        let commands: Vec<Command> = lines
+            .map(str::parse)
+            .collect::<Result<_, _>>()
+            .map_err(Failure::new)?;
+        self.make_room(commands.len())?;
+        let mut session = self.watched()?.clone();
+        let mut log = Vec::new();
+        for command in &commands {
+            let events = session.run(command).map_err(Failure::new)?;
+            log.push(describe::log_entry(
+                session.realm(),
+                command.to_string(),
+                &Ok(events),
+            ));
+        }
+        self.script.commands.extend(commands);
+        (self.session, self.striding) = (session, false);
+        Ok(self.update(false, log))
+    }
+
+    fn stride(&mut self, spot: Spot) -> Result<Box<Update>, Failure> {
+        self.make_room(1)?;
+        let walk = Command::Walk(spot);
+        let events = self.watched()?.run(&walk).map_err(Failure::new)?;
+        if !events.is_empty() {
+            let entry = describe::log_entry(self.session.realm(), walk.to_string(), &Ok(events));
+            self.script.commands.push(walk);
+            self.striding = false;
+            return Ok(self.update(false, vec![entry]));
+        }
+        if std::mem::replace(&mut self.striding, true) {
+            self.script.commands.pop();
+        }
+        self.script
+            .commands
+            .push(match self.session.knows_height() {
+                true => Command::GoTo(self.session.location()),
+                false => Command::Go(spot),
+            });
+        Ok(self.update(false, Vec::new()))
+    }
+
+    /// The session, reporting the whole map. A new engine puts that off until it is needed.
+    fn watched(&mut self) -> Result<&mut Session, Failure> {
+        if self.session.scope() != Scope::Map {
+            self.session = self
+                .project
+                .replay(&self.script, self.session.realm().options(), Scope::Map)?
+                .0;
+        }
+        Ok(&mut self.session)
+    }
+
+    fn see(&mut self, script: Script) -> Result<Box<See>, Failure> {
+        let (session, outcomes) = self.project.replay(
+            &script,
+            script.options(&self.project.loaded.world),
+            Scope::Map,
+        )?;
+        let mut events = Vec::new();
+        for (index, outcome) in outcomes.into_iter().enumerate() {
+            match (index.checked_sub(1), outcome) {
+                (None, Err(error)) => return Err(Failure::new(error)),
+                (Some(command), Err(error)) => {
+                    return Err(Failure::new(format!(
+                        "`{}`: {error}",
+                        script.commands[command]
+                    )));
+                }
+                (None, Ok(login)) => {
+                    events.extend(login.into_iter().filter(is_remarkable_at_login))
+                }
+                (Some(_), Ok(later)) => events.extend(later),
+            }
+        }
+        (self.script, self.session, self.striding) = (script, session, false);
+        Ok(describe::see(&self.session, &self.script, events))
+    }
+
+    fn make_room(&self, commands: usize) -> Result<(), Failure> {
+        let full = self.script.commands.len() + commands > Script::MAX_COMMANDS;
+        if full {
+            Err(Failure::new(format!(
+                "a session holds at most {} commands; start a new one",
+                Script::MAX_COMMANDS
+            )))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn update(&self, replayed: bool, log: Vec<LogEntry>) -> Box<Update> {
+        Box::new(Update {
+            script: self.script.clone(),
+            view: describe::view(&self.session, self.revision()),
+            replayed,
+            log,
+        })
+    }
+
+    /// Stands for the project, the options and the map. It fits a JavaScript number.
+    fn revision(&self) -> u64 {
+        use std::hash::{DefaultHasher, Hash, Hasher};
+        let mut hasher = DefaultHasher::new();
+        (
+            self.project.serial,
+            self.session.realm().options(),
+            self.session.player().map,
+        )
+            .hash(&mut hasher);
+        hasher.finish() >> 12
+    }
+}
+
+/// The rest of a login's events only restate the state that it ends in.
+fn is_remarkable_at_login(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Teleport { .. }
+            | Event::ArrivedInside { .. }
+            | Event::Loop { .. }
+            | Event::Notice { .. }
+    )
+}

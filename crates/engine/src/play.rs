@@ -1,0 +1,178 @@
+//! Turns a script into a session.
+
+use phasescope_core::{
+    Command, CommandError, Event, Footing, Login, MapId, Options, Rules, Scope, Session,
+    TriggerRules,
+};
+
+use crate::Project;
+use crate::api::{Failure, Script};
+
+/// What the login, or one command, led to.
+pub type Outcome = Result<Vec<Event>, CommandError>;
+
+impl Script {
+    /// Refuses what a later release wrote, and what is too long to replay.
+    pub fn check(&self) -> Result<(), Failure> {
+        if !(1..=Self::VERSION).contains(&self.version) {
+            let message = format!(
+                "this is version {} of the session format; this release reads up to {}",
+                self.version,
+                Self::VERSION
+            );
+            return Err(Failure::new(message));
+        }
+        if self.commands.len()
+            + self.login.quests.len()
+            + self.login.auras.len()
+            + self.login.phases.len()
+            > Self::MAX_COMMANDS
+        {
+            return Err(Failure::new(format!(
+                "a session holds at most {} commands",
+                Self::MAX_COMMANDS
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Project {
+    /// Logs in. A player who asks for no place is put where there is something to see.
+    pub fn login(
+        &self,
+        options: Options,
+        login: &Login,
+        scope: Scope,
+    ) -> Result<(Session, Vec<Event>), CommandError> {
+        let enter =
+            |login: &Login| Session::login(self.realm(options), self.terrain.clone(), login, scope);
+        let (session, events) = enter(login)?;
+        let here = session.location().point;
+        if has_place(login) || session.probe(here.x, here.y, None) != Footing::NotLoaded {
+            return Ok((session, events));
+        }
+        let spawns = |map: &MapId| session.realm().rows_on(*map).len();
+        let busiest = self
+            .terrain
+            .maps()
+            .into_iter()
+            .map(|(map, _)| map)
+            .rev()
+            .max_by_key(spawns);
+        let Some((map, point)) =
+            busiest.and_then(|map| Some((map, session.ground().landing(map)?)))
+        else {
+            return Ok((session, events));
+        };
+        let mut login = login.clone();
+        (login.map, login.at) = (Some(map), Some(point.into()));
+        enter(&login)
+    }
+
+    /// Replays a script that may have been made on other data: what fails is passed over.
+    ///
+    /// The outcomes are the login's and then each command's.
+    pub fn replay(
+        &self,
+        script: &Script,
+        options: Options,
+        scope: Scope,
+    ) -> Result<(Session, Vec<Outcome>), Failure> {
+        script.check()?;
+        let (mut session, first) = match self.login(options, &script.login, scope) {
+            Ok((session, events)) => (session, Ok(events)),
+            Err(error) => {
+                let mut login = script.login.clone();
+                (login.map, login.at, login.area, login.warp, login.character) =
+                    (None, None, None, None, None);
+                (
+                    self.login(options, &login, scope).map_err(Failure::new)?.0,
+                    Err(error),
+                )
+            }
+        };
+        let outcomes = [first]
+            .into_iter()
+            .chain(script.commands.iter().map(|command| session.run(command)))
+            .collect();
+        Ok((session, outcomes))
+    }
+
+    /// The script's player on each other server that could run this world, with a phrase for it.
+    pub fn alternatives(&self, script: &Script, session: &Session) -> Vec<(String, Session)> {
+        let own = session.realm().options();
+        let with = |change: &dyn Fn(&mut Options)| {
+            let mut options = own;
+            change(&mut options);
+            options
+        };
+        let written_for =
+            |rules: &&Rules| (**rules == Rules::AzerothCore) == self.loaded.world.spawns_use_masks;
+        let rules = Rules::ALL.iter().filter(written_for);
+        let mut others: Vec<_> = rules
+            .map(|&rules| {
+                (
+                    format!("Under {rules}"),
+                    with(&|options| options.rules = rules),
+                )
+            })
+            .collect();
+        let conventions = TriggerRules::ALL.iter();
+        others.extend(conventions.map(|&one| {
+            (
+                format!("Under the {one} trigger convention"),
+                with(&|options| options.triggers = one),
+            )
+        }));
+        if own.rules == Rules::Firelands {
+            let phrase = if own.as_shipped {
+                "Under firelands as documented"
+            } else {
+                "Under firelands as shipped"
+            };
+            others.push((
+                phrase.to_owned(),
+                with(&|options| options.as_shipped ^= true),
+            ));
+        }
+        others.retain(|(_, options)| *options != own);
+
+        // Another convention can teleport the player elsewhere, and the question is about here.
+        let replayed = |options| {
+            self.replay(script, options, Scope::Nothing)
+                .ok()
+                .map(|(other, _)| match other.location() == session.location() {
+                    true => other,
+                    false => other.visiting(session.location()),
+                })
+        };
+        let mut others: Vec<_> = others
+            .into_iter()
+            .filter_map(|(phrase, options)| Some((phrase, replayed(options)?)))
+            .collect();
+        if let Some(zone) = session
+            .player()
+            .zone
+            .filter(|_| own.rules == Rules::Firelands)
+        {
+            let mut other = session.fork();
+            others.extend(
+                other
+                    .run(&Command::Area(zone))
+                    .ok()
+                    .map(|_| ("With a client that reports only the zone".to_owned(), other)),
+            );
+        }
+        others
+    }
+}
+
+/// Whether a login says where the player is.
+pub fn has_place(login: &Login) -> bool {
+    login.map.is_some()
+        || login.at.is_some()
+        || login.area.is_some()
+        || login.warp.is_some()
+        || login.character.is_some()
+}

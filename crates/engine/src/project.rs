@@ -1,0 +1,122 @@
+//! Everything that was loaded. It never changes, so engines and threads share it.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use phasescope_core::{Options, Realm};
+use phasescope_files::{Source, Vfs};
+use phasescope_import::{Load, Loaded};
+use phasescope_scene::Terrain;
+
+use crate::api::Progress;
+
+pub struct Project {
+    pub sources: Vec<Source>,
+    pub files: Arc<Vfs>,
+    pub terrain: Arc<Terrain>,
+    pub loaded: Loaded,
+    /// Differs between any two projects of one process.
+    pub(crate) serial: u32,
+    /// One per set of options that has been asked for.
+    realms: Mutex<Vec<Arc<Realm>>>,
+}
+
+impl Project {
+    /// The same game files with other tables, such as those after a patch.
+    pub fn with_tables(&self, loaded: Loaded) -> Self {
+        Self::new(
+            self.sources.clone(),
+            self.files.clone(),
+            self.terrain.clone(),
+            loaded,
+        )
+    }
+
+    /// The world as one server loads it.
+    pub fn realm(&self, options: Options) -> Arc<Realm> {
+        let mut realms = self.realms.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(realm) = realms.iter().find(|realm| realm.options() == options) {
+            return realm.clone();
+        }
+        let realm = Arc::new(match realms.first() {
+            Some(first) => first.under(options),
+            None => Realm::new(self.loaded.world.clone(), options),
+        });
+        realms.push(realm.clone());
+        realm
+    }
+
+    fn new(sources: Vec<Source>, files: Arc<Vfs>, terrain: Arc<Terrain>, loaded: Loaded) -> Self {
+        static SERIALS: AtomicU32 = AtomicU32::new(0);
+        let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
+        Self {
+            sources,
+            files,
+            terrain,
+            loaded,
+            serial,
+            realms: Mutex::default(),
+        }
+    }
+}
+
+/// No sources at all.
+impl Default for Project {
+    fn default() -> Self {
+        let files = Arc::new(Vfs::mount(&[]));
+        Self::new(
+            Vec::new(),
+            files.clone(),
+            Arc::new(Terrain::new(files)),
+            Loaded::default(),
+        )
+    }
+}
+
+/// A [`Project`] being loaded, a few milliseconds at a time.
+pub struct Loading {
+    sources: Vec<Source>,
+    files: Arc<Vfs>,
+    load: Load,
+}
+
+impl Loading {
+    /// Work on the leading files that `previous` had too is not done again.
+    pub fn new(sources: Vec<Source>, previous: &Project) -> Self {
+        let files = Arc::new(Vfs::mount(&sources));
+        let load = Load::new(&sources, files.clone()).resuming(&previous.loaded);
+        Self {
+            sources,
+            files,
+            load,
+        }
+    }
+
+    pub fn step(&mut self) -> Option<Project> {
+        let loaded = self.load.step()?;
+        let terrain = Arc::new(Terrain::new(self.files.clone()));
+        Some(Project::new(
+            self.sources.clone(),
+            self.files.clone(),
+            terrain,
+            loaded,
+        ))
+    }
+
+    pub fn progress(&self) -> Progress {
+        let progress = self.load.progress();
+        Progress {
+            task: progress.file,
+            done: progress.done,
+            total: progress.total,
+        }
+    }
+
+    pub fn finish(mut self) -> Project {
+        loop {
+            if let Some(project) = self.step() {
+                return project;
+            }
+        }
+    }
+}
