@@ -1,3 +1,52 @@
-//! A map viewer and phase debugger for World of Warcraft server emulators.
+//! The `phasescope` program: arguments and printing. The work is the engine's.
 
-fn main() {}
+mod arguments;
+mod commands;
+mod load;
+mod output;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::Global;
+use crate::commands::Subcommand;
+
+/// A map viewer and phase debugger for World of Warcraft server emulators.
+#[derive(Parser)]
+#[command(
+    name = "phasescope",
+    version,
+    after_help = "\
+Examples:
+  phasescope see Data world.sql --map 0 --at -4900,-6600 --quest 28598=rewarded
+  phasescope why Data world.sql --creature 250215
+
+Exit status: 0 done; 1 a check failed; 2 wrong usage, or a source that cannot be opened."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Subcommand,
+    #[command(flatten)]
+    global: Global,
+}
+
+fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    match command.run(&global) {
+        Ok(status) => status,
+        // A reader such as `head` has seen enough.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            output::error(format_args!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}

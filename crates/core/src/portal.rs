@@ -79,6 +79,18 @@ pub struct PortalCheck {
     pub origin: Origin,
 }
 
+impl Trigger {
+    /// Whether it lies on `map`, or on one of that map's active terrain swaps.
+    pub fn is_on(&self, map: MapId, visible_maps: &[MapId]) -> bool {
+        self.map == map || visible_maps.contains(&self.map)
+    }
+
+    /// Whether it has a shift that the player must see. Without one it fires in every phase.
+    pub fn is_phased(&self) -> bool {
+        self.use_flags != 0 || self.phase.0 != 0 || self.group.0 != 0
+    }
+}
+
 /// Tests every gate of `trigger` for a player at `point`, in the server's order.
 ///
 /// The player is taken to be alive, on foot and, for a raid, in a raid group.
@@ -95,10 +107,10 @@ pub fn check_portal(
         checks: Vec::new(),
     };
     let trinity = realm.options().triggers == TriggerRules::Trinity;
-    let on_swap = trinity && phasing.visible_maps().contains(&trigger.map);
+    let swaps = if trinity { phasing.visible_maps() } else { &[] };
     portal.test(
         PortalGate::Map(trigger.map),
-        trigger.map == player.map || on_swap,
+        trigger.is_on(player.map, swaps),
         trigger.origin,
     );
     let volume = realm.volume(trigger);
@@ -180,8 +192,7 @@ impl Portal<'_> {
     /// What the server does between the client's report and the teleport.
     fn test_reported(&mut self, trigger: &Trigger, phasing: &Phasing) {
         let realm = self.realm;
-        let phased = trigger.use_flags != 0 || trigger.phase.0 != 0 || trigger.group.0 != 0;
-        if phased && realm.rules() != Rules::AzerothCore {
+        if trigger.is_phased() && realm.rules() != Rules::AzerothCore {
             let shift = realm.column_shift(trigger.use_flags, trigger.phase, trigger.group);
             let seen = shift.map_or(Truth::Unknown, |shift| phasing.sees(realm, &shift));
             self.test(

@@ -71,7 +71,7 @@ impl FromStr for Command {
         let (verb, rest) = (verb.trim_start_matches('.').to_lowercase(), rest.trim());
         let lower = rest.to_lowercase();
         let words: Vec<&str> = lower.split_whitespace().collect();
-        let name = || String::from(rest.trim_matches('"').trim());
+        let name = || String::from(rest.replace('"', "").trim());
         Ok(match (verb.as_str(), words.as_slice()) {
             ("map", [map]) => Self::Map(MapId(id(map)?)),
             ("warp", _) if !name().is_empty() => Self::Warp(name()),

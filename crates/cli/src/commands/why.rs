@@ -1,0 +1,112 @@
+//! `phasescope why`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use phasescope_analysis::Subject;
+use phasescope_core::{MapId, PhaseId, QuestId, SpellId, TriggerId};
+use phasescope_engine::api::{Reply, Request, Why};
+use phasescope_engine::{Engine, has_place};
+
+use crate::arguments::{Global, Player, Sources};
+use crate::load::{ask, play};
+use crate::output::{self, BOLD, plain};
+
+/// Explain a verdict, down to the SQL line
+#[derive(clap::Args)]
+#[command(after_help = "\
+A player who is given no place stands beside the spawn.
+
+Examples:
+  phasescope why Data world.sql --creature 250215
+  phasescope why Data world.sql --for-quest 28598 --quest 28598=complete")]
+pub struct Arguments {
+    #[command(flatten)]
+    sources: Sources,
+    #[command(flatten)]
+    question: Question,
+    #[command(flatten)]
+    player: Player,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Question {
+    /// Why this creature is visible or hidden
+    #[arg(long, value_name = "GUID")]
+    creature: Option<u32>,
+    /// The same for a game object
+    #[arg(long, value_name = "GUID")]
+    gameobject: Option<u32>,
+    /// The same for each spawn of a creature entry, where it stands
+    #[arg(long, value_name = "ID")]
+    entry: Option<u32>,
+    /// The same for each giver and ender of a quest, where it stands
+    #[arg(long, value_name = "ID")]
+    for_quest: Option<u32>,
+    /// Why the player has this phase, or lacks it
+    #[arg(long, value_name = "ID")]
+    for_phase: Option<u32>,
+    /// Why the player has this aura, or lacks it
+    #[arg(long, value_name = "ID")]
+    for_aura: Option<u32>,
+    /// Why this terrain swap is active, or not
+    #[arg(long, value_name = "MAP")]
+    for_swap: Option<u32>,
+    /// Why this area trigger teleports the player, or not
+    #[arg(long, value_name = "ID")]
+    trigger: Option<u32>,
+}
+
+impl Question {
+    fn subject(&self) -> Option<Subject> {
+        (self.creature.map(Subject::Creature))
+            .or(self.gameobject.map(Subject::Gameobject))
+            .or(self.entry.map(Subject::CreatureEntry))
+            .or(self.for_quest.map(|id| QuestId(id).into()))
+            .or(self.for_phase.map(|id| PhaseId(id).into()))
+            .or(self.for_aura.map(|id| SpellId(id).into()))
+            .or(self.for_swap.map(|id| Subject::Swap(MapId(id))))
+            .or(self.trigger.map(|id| TriggerId(id).into()))
+    }
+}
+
+pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
+    let subject = arguments
+        .question
+        .subject()
+        .context("say what to explain")?;
+    let mut script = arguments.player.script(global);
+    let engine = Engine::new(arguments.sources.project()?);
+    let spawn = subject
+        .spawn()
+        .and_then(|id| engine.session().realm().spawn(id));
+    if let Some(spawn) = spawn.filter(|_| !has_place(&script.login)) {
+        (script.login.map, script.login.at) =
+            (Some(spawn.location.map), Some(spawn.location.point.into()));
+    }
+    let (mut engine, see) = play(engine, script)?;
+    let Reply::Inspect(inspection) = ask(&mut engine, Request::Inspect(subject))? else {
+        bail!("the engine answered another question")
+    };
+    let explanation = inspection.explanation.context("that has no verdict")?;
+    if global.json {
+        output::json(&Why::new(see.rules, subject, &explanation))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mut out = output::stdout();
+    writeln!(
+        out,
+        "{BOLD}{}{BOLD:#} ({} rules)\n",
+        plain(&explanation.summary),
+        see.rules
+    )?;
+    output::tree(&mut out, &explanation.tree, 0)?;
+    explanation
+        .notes
+        .iter()
+        .try_for_each(|note| writeln!(out, "\n{}", plain(note)))?;
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}

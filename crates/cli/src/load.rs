@@ -1,0 +1,116 @@
+//! Opens and loads sources, with progress and warnings on standard error.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use phasescope_core::Rules;
+use phasescope_engine::api::{Reply, Request, Script, See};
+use phasescope_engine::{Answer, Engine, Loading, Project};
+use phasescope_files::Source;
+use phasescope_import::WarningKind;
+
+use crate::arguments::Sources;
+use crate::output::{self, ProgressBar};
+
+impl Sources {
+    pub fn open(&self) -> Result<Vec<Source>> {
+        let lists: Result<Vec<Vec<Source>>, _> =
+            self.sources.iter().map(|path| Source::open(path)).collect();
+        Ok(lists?.concat())
+    }
+
+    pub fn project(&self) -> Result<Arc<Project>> {
+        let mut loading = Loading::new(self.open()?, &Project::default());
+        let bar = ProgressBar::new();
+        let project = loop {
+            match loading.step() {
+                Some(project) => break project,
+                None => bar.show(&loading.progress()),
+            }
+        };
+        drop(bar);
+        report(&project)?;
+        Ok(Arc::new(project))
+    }
+
+    /// An engine whose player has logged in and run `script`, and what that player sees.
+    pub fn engine(&self, script: Script) -> Result<(Engine, Box<See>)> {
+        play(Engine::new(self.project()?), script)
+    }
+}
+
+/// Runs `script`, and says on standard error which rules apply and what they ignore.
+pub fn play(mut engine: Engine, script: Script) -> Result<(Engine, Box<See>)> {
+    let detected = script.rules.is_none();
+    let Reply::See(see) = engine.request(Request::See(script))? else {
+        bail!("the engine answered another question")
+    };
+    if detected {
+        output::note(format_args!(
+            "using the {} rules, since {}; --rules picks others",
+            see.rules, see.rules_reason
+        ));
+    }
+    if see.as_shipped && see.rules != Rules::Firelands {
+        output::warning("--as-shipped changes only the firelands rules");
+    }
+    phasescope_engine::notices(engine.session().realm())
+        .iter()
+        .for_each(output::note);
+    Ok((engine, see))
+}
+
+/// Answers a request, with a progress bar if it takes long.
+pub fn ask(engine: &mut Engine, request: Request) -> Result<Reply> {
+    let mut job = match engine.start(request) {
+        Answer::Done(reply) => return Ok(reply?),
+        Answer::Working(job) => job,
+    };
+    let bar = ProgressBar::new();
+    loop {
+        match job.step(engine) {
+            Some(reply) => return Ok(reply?),
+            None => bar.show(&job.progress()),
+        }
+    }
+}
+
+/// Prints the load's warnings. Fails when a file was unreadable and nothing else gave anything.
+fn report(project: &Project) -> Result<()> {
+    let (sources, tables) = (project.files.reports(), &project.loaded.report);
+    for warning in sources.iter().flat_map(|source| &source.warnings) {
+        output::warning(format_args!("{}: {}", warning.path, warning.message));
+    }
+    let (elsewhere, warnings): (Vec<_>, Vec<_>) = tables
+        .warnings()
+        .partition(|warning| warning.kind == WarningKind::FailedElsewhere);
+    warnings.iter().for_each(output::warning);
+    for file in tables
+        .files
+        .iter()
+        .filter(|file| file.unlisted_warnings > 0)
+    {
+        output::warning(format_args!(
+            "{}: {} more warnings",
+            file.path, file.unlisted_warnings
+        ));
+    }
+    if let Some(first) = elsewhere.first() {
+        output::note(format_args!(
+            "{} statements fail on tables that no answer depends on, first {first}",
+            elsewhere.len()
+        ));
+    }
+
+    let unreadable = warnings
+        .iter()
+        .any(|warning| warning.kind <= WarningKind::Limit)
+        || sources
+            .iter()
+            .flat_map(|source| &source.warnings)
+            .any(|warning| warning.is_unreadable);
+    if unreadable && tables.tables.is_empty() && project.terrain.maps().is_empty() {
+        bail!("nothing could be loaded from these sources");
+    }
+    Ok(())
+}
