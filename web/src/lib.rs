@@ -4,7 +4,22 @@
 
 #![cfg(target_arch = "wasm32")]
 
-pub mod browser;
+mod browser;
+mod link;
+mod panels;
+mod rich;
+mod shell;
+mod state;
+mod tabs;
 #[cfg(test)]
 mod testing;
-pub mod widgets;
+mod viewport;
+mod widgets;
+mod words;
+
+#[cfg(not(test))]
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+fn start() {
+    // Yew replaces all that the body holds, which is the splash.
+    yew::Renderer::<shell::Page>::new().render();
+}

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
-use web_sys::{Element, KeyboardEventInit};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, KeyboardEventInit};
 use yew::prelude::*;
 use yew::{AppHandle, Renderer};
 
@@ -56,6 +57,11 @@ impl Mounted {
         rendered().await;
     }
 
+    pub async fn click(&self, selector: &str) {
+        self.find(selector).unchecked_ref::<HtmlElement>().click();
+        rendered().await;
+    }
+
     pub async fn press(&self, selector: &str, key: &str) {
         let init = KeyboardEventInit::new();
         init.set_key(key);
@@ -81,7 +87,7 @@ pub fn recorder<T: 'static>() -> (Callback<T>, Rc<RefCell<Vec<T>>>) {
 }
 
 /// Yew renders in microtasks, and in a timer after a long run of them.
-async fn rendered() {
+pub async fn rendered() {
     for _ in 0..3 {
         TimeoutFuture::new(0).await;
     }

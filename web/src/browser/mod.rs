@@ -12,10 +12,16 @@ use web_sys::HtmlElement;
 
 /// Moves the keyboard focus to the element with this id.
 pub fn focus(id: &str) {
-    let element = gloo::utils::document().get_element_by_id(id);
-    if let Some(element) = element.and_then(|element| element.dyn_into::<HtmlElement>().ok()) {
-        element.focus().ok();
-    }
+    element(id).map(|element| element.focus());
+}
+
+pub fn click(id: &str) {
+    element(id).inspect(HtmlElement::click);
+}
+
+fn element(id: &str) -> Option<HtmlElement> {
+    let element = gloo::utils::document().get_element_by_id(id)?;
+    element.dyn_into().ok()
 }
 
 /// Awaits an interface that takes a callback for success and one for failure.

@@ -4,9 +4,11 @@
 
 #![cfg(target_arch = "wasm32")]
 
+pub mod engine;
 pub mod files;
 pub mod host;
 pub mod link;
+pub mod mesh;
 
 /// A worker's first message. The page refuses a worker from another build.
 const BUILD_ID: &str = env!("BUILD_ID");

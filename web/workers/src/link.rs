@@ -18,7 +18,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// Starts the worker built from the binary `name`.
+    /// Starts a worker on the job `name`, one of those in `main.rs`.
     ///
     /// After `crashed` is called the worker has been ended, and only a new link will answer.
     pub fn start(

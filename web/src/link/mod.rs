@@ -1,0 +1,127 @@
+//! The page's line to an engine: requests in, replies out, whatever carries them.
+
+mod worker;
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+use futures::channel::oneshot;
+use phasescope_engine::api::{Failure, Progress, Reply};
+pub use phasescope_workers::engine::{Job, Word};
+pub use worker::connect as connect_to_worker;
+use yew::Callback;
+
+/// Carries jobs to an engine. Its constructor takes a callback for what is [`Heard`].
+pub trait Transport {
+    fn start(&self, id: u32, job: Job);
+
+    /// The job's answer is no longer wanted.
+    fn cancel(&self, id: u32);
+}
+
+/// What comes back over a [`Transport`].
+pub enum Heard {
+    Word(Word),
+    /// The engine is gone, for this reason. Only a new transport will answer.
+    Lost(String),
+}
+
+struct Waiter {
+    answer: oneshot::Sender<Result<Reply, Failure>>,
+    on_progress: Callback<Progress>,
+}
+
+pub struct EngineLink {
+    transport: Box<dyn Transport>,
+    waiters: RefCell<HashMap<u32, Waiter>>,
+    next_id: Cell<u32>,
+    is_lost: Cell<bool>,
+}
+
+impl EngineLink {
+    pub fn new(
+        connect: impl FnOnce(Callback<Heard>) -> Box<dyn Transport>,
+        on_lost: Callback<String>,
+    ) -> Rc<Self> {
+        Rc::new_cyclic(|link: &Weak<Self>| {
+            let link = link.clone();
+            let hear = move |heard| match (link.upgrade(), heard) {
+                (Some(link), Heard::Word(word)) => link.hear(word),
+                (Some(link), Heard::Lost(reason)) => {
+                    link.is_lost.set(true);
+                    link.waiters.take();
+                    on_lost.emit(reason);
+                }
+                (None, _) => {}
+            };
+            Self {
+                transport: connect(hear.into()),
+                waiters: RefCell::default(),
+                next_id: Cell::default(),
+                is_lost: Cell::default(),
+            }
+        })
+    }
+
+    /// Dropping the future cancels the job.
+    pub async fn run(&self, job: Job, on_progress: Callback<Progress>) -> Result<Reply, Failure> {
+        let stopped = || Failure::new("The engine has stopped. Restart it to go on.");
+        if self.is_lost.get() {
+            return Err(stopped());
+        }
+        let id = self.next_id.replace(self.next_id.get().wrapping_add(1));
+        let (answer, answered) = oneshot::channel();
+        let waiter = Waiter {
+            answer,
+            on_progress,
+        };
+        self.waiters.borrow_mut().insert(id, waiter);
+        let _running = Running { link: self, id };
+        self.transport.start(id, job);
+        answered.await.unwrap_or_else(|_| Err(stopped()))
+    }
+
+    fn hear(&self, word: Word) {
+        match word {
+            Word::Answer(id, answer) => {
+                let waiter = self.waiters.borrow_mut().remove(&id);
+                waiter.map(|waiter| waiter.answer.send(answer));
+            }
+            Word::Progress(id, progress) => {
+                let listener = self
+                    .waiters
+                    .borrow()
+                    .get(&id)
+                    .map(|waiter| waiter.on_progress.clone());
+                listener.unwrap_or_default().emit(progress);
+            }
+        }
+    }
+}
+
+struct Running<'a> {
+    link: &'a EngineLink,
+    id: u32,
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if self.link.waiters.borrow_mut().remove(&self.id).is_some() {
+            self.link.transport.cancel(self.id);
+        }
+    }
+}
+
+/// A function that takes one variant's content out of a [`Reply`].
+macro_rules! reply {
+    ($variant:ident) => {
+        |reply| match reply {
+            phasescope_engine::api::Reply::$variant(content) => Ok(content),
+            _ => Err(phasescope_engine::api::Failure::new(
+                "The engine answered another question than the page asked.",
+            )),
+        }
+    };
+}
+pub(crate) use reply;

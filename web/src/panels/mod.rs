@@ -1,0 +1,7 @@
+//! The two side panels.
+
+mod inspector;
+mod player;
+
+pub use inspector::Inspector;
+pub use player::PlayerPanel;

@@ -1,0 +1,90 @@
+//! The menu that picks which server to imitate.
+
+use phasescope_core::{Rules, TriggerRules};
+use yew::prelude::*;
+
+use crate::state::{use_app, use_watch};
+use crate::widgets::Menu;
+
+const RULES: [(Rules, &str); 3] = [
+    (
+        Rules::Firelands,
+        "Firelands Next: phase_area and its conditions",
+    ),
+    (
+        Rules::Trinity,
+        "TrinityCore 4.3.4: adds spell_area and terrain swaps",
+    ),
+    (
+        Rules::AzerothCore,
+        "AzerothCore 3.3.5: phase masks and spell_area",
+    ),
+];
+
+const TRIGGERS: [(TriggerRules, &str); 2] = [
+    (TriggerRules::Trinity, "Box sizes are full lengths"),
+    (TriggerRules::OpenRealm, "Box sizes are half-extents"),
+];
+
+#[component]
+pub fn RulesMenu() -> Html {
+    let app = use_app();
+    let (scripts, catalogue) = (use_watch(&app.scripts), use_watch(&app.catalogue));
+    let Some(catalogue) = &*catalogue else {
+        return Html::default();
+    };
+    let (script, (detected, sign)) = (&scripts.now, &catalogue.detected);
+    let rules = script.rules.unwrap_or(*detected);
+    let can_ship = rules == Rules::Firelands;
+
+    let mut label = format!("Rules: {rules}");
+    if can_ship && script.as_shipped {
+        label.push_str(", as shipped");
+    }
+    if script.triggers != TriggerRules::default() {
+        label.push_str(&format!(", {}", script.triggers));
+    }
+    let pick_rules = |rules| app.on(move |app, _| app.replay(move |script| script.rules = rules));
+    let pick_triggers =
+        |triggers| app.on(move |app, _| app.replay(move |script| script.triggers = triggers));
+    html! {
+        <Menu {label}>
+            <h3>{ "Phasing" }</h3>
+            { radio("rules", "Automatic", &format!("Now {detected}, since {sign}"), script.rules.is_none(), pick_rules(None)) }
+            for (rules, about) in RULES {
+                { radio("rules", rules.name(), about, script.rules == Some(rules), pick_rules(Some(rules))) }
+            }
+            <label class={(!can_ship).then_some("muted")}>
+                <input
+                    type="checkbox"
+                    checked={script.as_shipped}
+                    disabled={!can_ship}
+                    onchange={app.on(|app, _| app.replay(|script| script.as_shipped ^= true))}
+                />
+                <span>
+                    { "As shipped" }
+                    <small>{ "Follow the Firelands code where it falls short of its manual" }</small>
+                </span>
+            </label>
+            <h3>{ "Area triggers" }</h3>
+            for (triggers, about) in TRIGGERS {
+                { radio("triggers", triggers.name(), about, script.triggers == triggers, pick_triggers(triggers)) }
+            }
+        </Menu>
+    }
+}
+
+fn radio(
+    name: &'static str,
+    label: &str,
+    about: &str,
+    checked: bool,
+    onchange: Callback<Event>,
+) -> Html {
+    html! {
+        <label>
+            <input type="radio" {name} {checked} {onchange} />
+            <span>{ label }<small>{ about }</small></span>
+        </label>
+    }
+}

@@ -1,0 +1,100 @@
+//! The map, wired to the page's state.
+
+use std::rc::Rc;
+
+use phasescope_core::{Command, Point};
+use phasescope_files::is_game_file;
+use phasescope_render::{Note, Target, Vec3};
+use phasescope_workers::files::DroppedSource;
+use yew::prelude::*;
+
+use super::hint::Hint;
+use super::overlays::{Counts, Loading, Toasts};
+use crate::state::{OpenSource, use_app, use_watch};
+use crate::viewport::{Files, Viewport};
+
+#[component]
+pub fn Stage() -> Html {
+    html! {
+        <main class="stage">
+            <Map />
+            <div class="corner"><Hint /></div>
+            <Counts />
+            <Toasts />
+            <Loading />
+        </main>
+    }
+}
+
+#[component]
+fn Map() -> Html {
+    let app = use_app();
+    let (scene, aim) = (use_watch(&app.scene), use_watch(&app.aim));
+    let selection = use_watch(&app.selection).now;
+    let era = *use_watch(&app.era);
+    // By era, so that new files and the player who stands on them arrive together.
+    let files = use_memo(era, |_| game_files(&app.sources.get()));
+    let contents = scene
+        .as_ref()
+        .as_ref()
+        .map(|scene| Rc::as_ptr(&scene.contents));
+    let selected = use_memo((selection, contents), |_| {
+        Option::as_ref(&scene)?.target(selection?)
+    });
+    let Some(scene) = &*scene else {
+        return Html::default();
+    };
+
+    let player = &scene.view.player;
+    let on_select = app.on(|app, target: Option<Target>| {
+        let scene = app.scene.get();
+        app.select(
+            Option::as_ref(&scene)
+                .zip(target)
+                .and_then(|(scene, target)| scene.subject(target)),
+        );
+    });
+    html! {
+        <Viewport
+            files={Files::clone(&files)}
+            map={player.location.map.0}
+            swaps={player.visible_maps.iter().map(|map| map.0).collect::<Rc<[u32]>>()}
+            player={scene.player}
+            crowd={scene.crowd.clone()}
+            cohorts={scene.cohorts.clone()}
+            triggers={scene.triggers.clone()}
+            flash={scene.flash}
+            selected={*selected}
+            camera={*aim}
+            {on_select}
+            on_move={app.on(|app, to: Vec3| app.command(Command::Go(Point::new(to.x, to.y, to.z).into())))}
+            on_walk={app.on(|app, step| app.walk(step))}
+            on_camera={app.on(|app, camera| app.camera_rested(camera))}
+            on_missing={app.on(|app, notes: Rc<[Note]>| app.missing_assets.set(notes.to_vec()))}
+        />
+    }
+}
+
+/// Without SQL and CSV, so that a change of those leaves the picture alone.
+fn game_files(sources: &[OpenSource]) -> Files {
+    if sources.is_empty() {
+        return Files::Demo;
+    }
+    let of_game = |source: &OpenSource| DroppedSource {
+        name: source.name().to_owned(),
+        files: source
+            .files
+            .files
+            .iter()
+            .filter(|file| is_game_file(&file.path))
+            .cloned()
+            .collect(),
+    };
+    Files::Dropped(
+        sources
+            .iter()
+            .map(of_game)
+            .filter(|source| !source.files.is_empty())
+            .collect(),
+    )
+}

@@ -1,0 +1,221 @@
+//! All that the page holds, and the actions that change it.
+
+mod answer;
+mod bookmark;
+mod history;
+mod layout;
+mod memory;
+mod scene;
+mod session;
+mod signal;
+mod sources;
+mod toasts;
+
+use std::cell::{Cell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+pub use answer::{Answer, use_answer, use_background_answer};
+pub use bookmark::Bookmark;
+use futures::future::AbortHandle;
+use futures::lock::Mutex;
+pub use history::History;
+pub use layout::{Layout, Tab};
+pub use memory::Waiting;
+use phasescope_core::world::Citation;
+use phasescope_engine::api::{
+    Catalogue, Failure, LogEntry, Progress, Reply, Request, Script, Subject,
+};
+use phasescope_render::{Camera, Note};
+pub use scene::Scene;
+pub use signal::{Signal, use_watch};
+pub use sources::OpenSource;
+pub use toasts::Toast;
+use wasm_bindgen::UnwrapThrowExt;
+use yew::prelude::*;
+
+use crate::link::{self, EngineLink, Job};
+
+/// A handle to the page's state. Every component gets it from [`use_app`].
+#[derive(Clone, Default)]
+pub struct App(Rc<State>);
+
+#[derive(Default)]
+pub struct State {
+    link: RefCell<Option<Rc<EngineLink>>>,
+    /// Held while the player changes, so that changes apply in the order they were made.
+    turn: Mutex<()>,
+    /// Held while the sources change, likewise.
+    loader: Mutex<()>,
+    cancel_load: RefCell<Option<AbortHandle>>,
+    /// Counts the times that the player was put somewhere, which ends a walk.
+    jumps: Cell<u32>,
+    is_walking: Cell<bool>,
+    /// Where the camera last rested.
+    camera: Cell<Option<Camera>>,
+
+    /// How many actions are waiting for the engine.
+    pub tasks: Signal<u32>,
+    /// Why the engine stopped, if it has.
+    pub crash: Signal<Option<String>>,
+    pub storage_is_full: Signal<bool>,
+
+    /// Empty while the demo is shown.
+    pub sources: Signal<Vec<OpenSource>>,
+    pub loading: Signal<Option<Progress>>,
+    /// Counts the attempts to change the sources, once they have ended.
+    pub loads: Signal<u32>,
+    pub catalogue: Signal<Option<Catalogue>>,
+    pub missing_assets: Signal<Vec<Note>>,
+    /// A player from a link or an earlier visit, whose files are not all open yet.
+    pub waiting: Signal<Option<Waiting>>,
+
+    pub scripts: Signal<History<Rc<Script>>>,
+    pub scene: Signal<Option<Scene>>,
+    pub log: Signal<Vec<Rc<LogEntry>>>,
+    /// Goes up whenever an answer about the player may have changed.
+    pub moment: Signal<u32>,
+    /// Goes up whenever the data or the rules have changed.
+    pub era: Signal<u32>,
+
+    pub selection: Signal<History<Option<Subject>>>,
+    /// Where the camera is to jump.
+    pub aim: Signal<Option<Camera>>,
+    pub layout: Signal<Layout>,
+    pub modal: Signal<Option<Modal>>,
+    pub toasts: Signal<Vec<Toast>>,
+}
+
+/// The dialog that is open.
+#[derive(Clone, PartialEq)]
+pub enum Modal {
+    Keys,
+    Share,
+    Row(Citation),
+    /// Text that the browser would not let the page copy.
+    Copy(String),
+}
+
+impl App {
+    /// Starts an engine and shows what the address, or else the last visit, asks for.
+    pub fn start() -> Self {
+        let app = Self::default();
+        app.layout.set(Layout::recall());
+        app.connect();
+        app.spawn_load(|app| async move {
+            app.recall().await;
+            app.load(Vec::new()).await
+        });
+        app
+    }
+
+    /// Replaces an engine that stopped. The page has all that is needed to bring it up to date.
+    pub fn restart(&self) {
+        self.connect();
+        self.spawn_load(|app| async move {
+            // First, so that a command given during the load adds to the right player.
+            app.ask(session::replay(&app.scripts.get().now)).await?;
+            app.load(Vec::clone(&app.sources.get())).await
+        });
+    }
+
+    fn connect(&self) {
+        let on_lost = self.on(|app, reason| app.crash.set(Some(reason)));
+        self.link
+            .replace(Some(EngineLink::new(link::connect_to_worker, on_lost)));
+        self.crash.set(None);
+    }
+
+    async fn work(&self, job: Job, on_progress: Callback<Progress>) -> Result<Reply, Failure> {
+        let link = self.link.borrow().clone();
+        let link = link.ok_or_else(|| Failure::new("No engine is running."))?;
+        link.run(job, on_progress).await
+    }
+
+    pub async fn ask(&self, request: Request) -> Result<Reply, Failure> {
+        self.work(Job::Ask(request), Callback::noop()).await
+    }
+
+    /// Runs an action. The page is busy until it ends, and tells the user if it fails.
+    pub fn spawn<Action>(&self, action: impl FnOnce(Self) -> Action)
+    where
+        Action: Future<Output = Result<(), Failure>> + 'static,
+    {
+        let (busy, action) = (self.busy(), action(self.clone()));
+        wasm_bindgen_futures::spawn_local(async move {
+            if let Err(failure) = action.await {
+                busy.0.complain(failure.message);
+            }
+        });
+    }
+
+    fn busy(&self) -> Busy {
+        self.tasks.update(|tasks| *tasks += 1);
+        Busy(self.clone())
+    }
+
+    /// A callback that acts on the page.
+    pub fn on<Input>(&self, action: impl Fn(&Self, Input) + 'static) -> Callback<Input> {
+        let app = self.clone();
+        Callback::from(move |input| action(&app, input))
+    }
+
+    /// Shows `subject` in the inspector.
+    pub fn select(&self, subject: Option<Subject>) {
+        self.selection.update(|selection| selection.push(subject));
+        if subject.is_some() && self.layout.get().right == 0 {
+            self.arrange(|layout, usual| layout.right = usual.right);
+        }
+        self.remember();
+    }
+
+    pub fn show_tab(&self, tab: Tab) {
+        self.arrange(|layout, usual| {
+            layout.tab = tab;
+            if layout.bottom == 0 {
+                layout.bottom = usual.bottom;
+            }
+        });
+    }
+
+    /// Changes the layout. `change` is also given the default one.
+    pub fn arrange(&self, change: impl FnOnce(&mut Layout, Layout)) {
+        self.layout
+            .update(|layout| change(layout, Layout::default()));
+        self.layout.get().remember();
+    }
+
+    pub fn camera_rested(&self, camera: Camera) {
+        self.camera.set(Some(camera));
+        // Or aiming at the same place again would be no change.
+        self.aim.settle(None);
+        self.remember();
+    }
+}
+
+impl Deref for App {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.0
+    }
+}
+
+impl PartialEq for App {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+struct Busy(App);
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        self.0.tasks.update(|tasks| *tasks -= 1);
+    }
+}
+
+#[hook]
+pub fn use_app() -> App {
+    use_context().expect_throw("every component is inside the page")
+}

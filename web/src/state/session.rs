@@ -1,0 +1,216 @@
+//! Changing the player: commands, walking, rules, undo and redo.
+
+use std::rc::Rc;
+
+use phasescope_core::{Command, Location, Spot};
+use phasescope_engine::api::{Failure, LineKind, LogEntry, Request, Script, Update};
+use phasescope_render::{Camera, Player};
+
+use super::scene::standing_at;
+use super::{App, History, Scene};
+use crate::link::reply;
+use crate::viewport::{Flash, Step};
+
+/// How many entries the Events tab keeps.
+const LOG_LENGTH: usize = 1000;
+
+type Scripts = History<Rc<Script>>;
+
+/// How an update came about.
+#[derive(Clone, Copy)]
+pub(super) enum Cause {
+    /// Something that can be undone.
+    Action,
+    Stride(Step),
+    Undo,
+    Redo,
+    /// The data changed under the same player.
+    Reload,
+    /// Another world, in which the earlier steps mean nothing.
+    FreshStart,
+}
+
+impl App {
+    pub fn command(&self, command: Command) {
+        self.commands(vec![command.to_string()]);
+    }
+
+    /// Runs them as one step, or none of them.
+    pub fn commands(&self, commands: Vec<String>) {
+        self.spawn(|app| async move { app.perform(commands).await.map(drop) });
+    }
+
+    /// The same, for a caller that shows the outcome itself.
+    pub async fn perform(&self, commands: Vec<String>) -> Result<Vec<LogEntry>, Failure> {
+        self.change(Cause::Action, |_| Some(Request::Run(commands)))
+            .await
+    }
+
+    /// Plays the session again with an edit, such as other rules.
+    pub fn replay(&self, edit: impl FnOnce(&mut Script) + 'static) {
+        self.spawn_change(Cause::Action, |scripts| {
+            let mut script = Script::clone(&scripts.now);
+            edit(&mut script);
+            Some(Request::Replay(script))
+        });
+    }
+
+    pub fn undo(&self) {
+        self.spawn_change(Cause::Undo, |scripts| scripts.previous().map(replay));
+    }
+
+    pub fn redo(&self) {
+        self.spawn_change(Cause::Redo, |scripts| scripts.next().map(replay));
+    }
+
+    pub fn walk(&self, step: Step) {
+        let (app, jumps) = (self.clone(), self.jumps.get());
+        let at = step.player.position;
+        let spot = Spot {
+            x: at.x,
+            y: at.y,
+            z: Some(at.z),
+        };
+        // Strides that were on their way when a teleport fired belong to the place it left.
+        self.spawn_change(Cause::Stride(step), move |_| {
+            (app.jumps.get() == jumps).then_some(Request::Stride(spot))
+        });
+    }
+
+    /// Turns the camera to a place on this map, and leaves the player where they are.
+    pub fn look_at(&self, location: Location) {
+        let Player { position, facing } = standing_at(location);
+        self.aim.set(Some(match self.camera.get() {
+            Some(camera) if camera.mode == phasescope_render::CameraMode::TopDown => {
+                Camera::top_down(position, camera.distance.min(300.0))
+            }
+            _ => {
+                let facing_it = Camera::following(position, facing + std::f32::consts::PI);
+                let eye = position - facing_it.forward() * facing_it.distance;
+                Camera::flying(eye, facing_it.yaw, facing_it.pitch)
+            }
+        }));
+    }
+
+    fn spawn_change(
+        &self,
+        cause: Cause,
+        request: impl FnOnce(&Scripts) -> Option<Request> + 'static,
+    ) {
+        self.spawn(|app| async move { app.change(cause, request).await.map(drop) });
+    }
+
+    /// `request` is made when the earlier changes have been applied.
+    pub(super) async fn change(
+        &self,
+        cause: Cause,
+        request: impl FnOnce(&Scripts) -> Option<Request>,
+    ) -> Result<Vec<LogEntry>, Failure> {
+        let _turn = self.turn.lock().await;
+        let Some(request) = request(&self.scripts.get()) else {
+            return Ok(Vec::new());
+        };
+        let update = *self.ask(request).await.and_then(reply!(Update))?;
+        let log = update.log.clone();
+        self.apply(update, cause).await?;
+        Ok(log)
+    }
+
+    async fn apply(&self, update: Update, cause: Cause) -> Result<(), Failure> {
+        let before = self.scene.get();
+        let before = Option::as_ref(&before);
+        let is_new_data = matches!(cause, Cause::Reload | Cause::FreshStart);
+        let is_new_era =
+            is_new_data || before.is_none_or(|old| old.view.options != update.view.options);
+        let contents = match before {
+            Some(old) if !is_new_era && old.contents.revision == update.view.revision => {
+                old.contents.clone()
+            }
+            _ => Rc::new(
+                self.ask(Request::Contents)
+                    .await
+                    .and_then(reply!(Contents))?,
+            ),
+        };
+        if contents.revision != update.view.revision {
+            // A load ended in between. Its own update follows, and replays this script.
+            self.record(Rc::new(update.script), cause, false);
+            return Ok(());
+        }
+        if is_new_era {
+            let catalogue = self
+                .ask(Request::Catalogue)
+                .await
+                .and_then(reply!(Catalogue))?;
+            self.catalogue.set(Some(*catalogue));
+            self.era.update(|era| *era += 1);
+        }
+
+        let mut scene = Scene::new(update.view, contents, before);
+        let teleported = !update.replayed && self.announce(&update.log, &mut scene);
+        match cause {
+            Cause::Stride(step) if !teleported => scene.player = step.player,
+            _ if before.is_some_and(|old| old.player == scene.player) && !teleported => {}
+            _ => self.jumps.set(self.jumps.get() + 1),
+        }
+        self.scene.set(Some(scene));
+
+        let walks_on = matches!(cause, Cause::Stride(step) if !step.is_last && !teleported);
+        self.record(
+            Rc::new(update.script),
+            cause,
+            self.is_walking.replace(walks_on),
+        );
+        let eventful: Vec<_> = (update.log.into_iter())
+            .filter(|entry| !matches!(cause, Cause::Stride(_)) || !entry.lines.is_empty())
+            .map(Rc::new)
+            .collect();
+        if !walks_on || !eventful.is_empty() {
+            self.moment.update(|moment| *moment += 1);
+            self.log.update(|log| {
+                log.retain(|_| !update.replayed);
+                log.extend(eventful);
+                log.drain(..log.len().saturating_sub(LOG_LENGTH));
+            });
+            self.remember();
+        }
+        Ok(())
+    }
+
+    /// Shows teleports and refusals over the map. Returns whether a teleport fired.
+    fn announce(&self, log: &[LogEntry], scene: &mut Scene) -> bool {
+        let mut teleported = false;
+        for line in log.iter().flat_map(|entry| &entry.lines) {
+            match line.kind {
+                LineKind::Teleport(trigger) => {
+                    let serial = scene.flash.map_or(0, |flash| flash.serial + 1);
+                    scene.flash = Some(Flash {
+                        trigger: trigger.0,
+                        serial,
+                    });
+                    teleported = true;
+                    self.say(line.text.clone());
+                }
+                LineKind::Warning => self.complain(line.text.clone()),
+                LineKind::Plain | LineKind::Packet(_) => {}
+            }
+        }
+        teleported
+    }
+
+    fn record(&self, script: Rc<Script>, cause: Cause, was_walking: bool) {
+        self.scripts.update(|scripts| match cause {
+            // One walk is one step to undo.
+            Cause::Stride(_) if was_walking => scripts.now = script,
+            Cause::Action | Cause::Stride(_) => scripts.push(script),
+            Cause::Undo => scripts.go_back(),
+            Cause::Redo => scripts.go_forward(),
+            Cause::Reload => scripts.now = script,
+            Cause::FreshStart => *scripts = History::starting_at(script),
+        });
+    }
+}
+
+pub(super) fn replay(script: &Rc<Script>) -> Request {
+    Request::Replay(Script::clone(script))
+}

@@ -1,0 +1,206 @@
+//! Opening, reordering and closing the user's files.
+
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use futures::future::abortable;
+use phasescope_engine::api::{Failure, Progress, Request, Script};
+use phasescope_import::WarningKind;
+use phasescope_workers::files::DroppedSource;
+
+use super::session::{Cause, replay};
+use super::{App, History, Waiting};
+use crate::browser::handles::{self, Handle};
+use crate::browser::intake::{Intake, Item};
+use crate::link::Job;
+
+#[derive(Clone, PartialEq)]
+pub struct OpenSource {
+    /// Tells the engine which sources it has read before.
+    pub serial: u32,
+    pub files: Rc<DroppedSource>,
+    pub is_folder: bool,
+    pub handle: Option<Handle>,
+}
+
+impl OpenSource {
+    pub fn name(&self) -> &str {
+        &self.files.name
+    }
+}
+
+impl From<Item> for OpenSource {
+    fn from(
+        Item {
+            source,
+            is_folder,
+            handle,
+        }: Item,
+    ) -> Self {
+        static SERIAL: AtomicU32 = AtomicU32::new(0);
+        let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+        Self {
+            serial,
+            files: Rc::new(source),
+            is_folder,
+            handle,
+        }
+    }
+}
+
+impl App {
+    /// Adds files and folders. One that is open already is replaced where it stands.
+    pub fn take_in(&self, intake: impl Future<Output = Intake> + 'static) {
+        self.spawn_load(|app| async move {
+            app.show_task("Listing the files");
+            let Intake {
+                items, failures, ..
+            } = intake.await;
+            failures
+                .into_iter()
+                .for_each(|failure| app.complain(failure));
+            if items.is_empty() {
+                return Ok(());
+            }
+            let mut sources = Vec::clone(&app.sources.get());
+            let added: Vec<OpenSource> = items.into_iter().map(OpenSource::from).collect();
+            for source in &added {
+                match sources.iter_mut().find(|open| is_same(open, source)) {
+                    Some(open) => *open = source.clone(),
+                    None => sources.push(source.clone()),
+                }
+            }
+            app.load(sources).await
+        });
+    }
+
+    pub fn change_sources(&self, edit: impl FnOnce(&mut Vec<OpenSource>) + 'static) {
+        self.spawn_load(|app| async move {
+            let mut sources = Vec::clone(&app.sources.get());
+            edit(&mut sources);
+            app.load(sources).await
+        });
+    }
+
+    pub fn close_sources(&self) {
+        self.change_sources(Vec::clear);
+    }
+
+    /// What was loaded before stays.
+    pub fn cancel_load(&self) {
+        self.cancel_load.take().inspect(|load| load.abort());
+    }
+
+    pub(super) fn spawn_load<Action>(&self, action: impl FnOnce(Self) -> Action + 'static)
+    where
+        Action: Future<Output = Result<(), Failure>>,
+    {
+        self.spawn(|app| async move {
+            let _loader = app.loader.lock().await;
+            let outcome = action(app.clone()).await;
+            app.loading.set(None);
+            app.loads.update(|loads| *loads += 1);
+            outcome
+        });
+    }
+
+    fn show_task(&self, task: &str) {
+        self.loading.set(Some(Progress {
+            task: task.to_owned(),
+            ..Progress::default()
+        }));
+    }
+
+    /// Makes `sources` the open ones, and puts the player into their world.
+    pub(super) async fn load(&self, sources: Vec<OpenSource>) -> Result<(), Failure> {
+        self.show_task(if sources.is_empty() {
+            "Making the demo"
+        } else {
+            "Opening the files"
+        });
+        let listed = |source: &OpenSource| (source.serial, DroppedSource::clone(&source.files));
+        let on_progress = self.on(|app, progress| app.loading.set(Some(progress)));
+        let (loading, cancel) =
+            abortable(self.work(Job::Open(sources.iter().map(listed).collect()), on_progress));
+        // With no world yet, there would be nothing to go back to.
+        self.cancel_load
+            .replace(self.scene.get().is_some().then_some(cancel));
+        let Ok(loaded) = loading.await else {
+            return Ok(());
+        };
+        loaded?;
+
+        let before = self.sources.get();
+        let is_new_world = before.is_empty() != sources.is_empty() || self.scene.get().is_none();
+        if sources.is_empty() && !before.is_empty() && self.waiting.get().is_none() {
+            self.waiting.set(Some(Waiting::new(
+                self.bookmark(),
+                false,
+                handles_of(&before),
+            )));
+        }
+        self.sources.set(sources.clone());
+        if !self.try_waiting().await {
+            self.place_player(is_new_world).await?;
+        }
+        self.report_unreadable(&before);
+        if !sources.is_empty() {
+            // Without them the next visit only asks for the files again.
+            handles::remember(&handles_of(&sources)).await.ok();
+        }
+        Ok(())
+    }
+
+    async fn place_player(&self, is_new_world: bool) -> Result<(), Failure> {
+        if is_new_world {
+            self.selection.set(History::default());
+            self.change(Cause::FreshStart, |_| {
+                Some(Request::Replay(Script::default()))
+            })
+            .await?;
+        } else {
+            self.change(Cause::Reload, |scripts| Some(replay(&scripts.now)))
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Names the files that could not be read, so that nobody trusts half a world.
+    fn report_unreadable(&self, before: &[OpenSource]) {
+        let catalogue = self.catalogue.get();
+        let Some(catalogue) = Option::as_ref(&catalogue) else {
+            return;
+        };
+        let is_grave = |kind| matches!(kind, WarningKind::Unreadable | WarningKind::Limit);
+        let tables = catalogue
+            .report
+            .warnings()
+            .filter(|warning| is_grave(warning.kind));
+        let archives = catalogue.sources.iter().flat_map(|source| &source.warnings);
+        let archives = archives.filter(|warning| warning.is_unreadable);
+        let archives = archives.map(|warning| format!("{}: {}", warning.path, warning.message));
+        if *self.sources.get() != before {
+            tables
+                .map(ToString::to_string)
+                .chain(archives)
+                .for_each(|message| self.complain(message));
+        }
+    }
+}
+
+/// A client's `dbc` and a server's `dbc`, or two cores' `sql`, can have one name and other files.
+fn is_same(open: &OpenSource, dropped: &OpenSource) -> bool {
+    let (old, new) = (&open.files.files, &dropped.files.files);
+    let kept = old.iter().filter(|file| {
+        new.binary_search_by(|other| other.path.cmp(&file.path))
+            .is_ok()
+    });
+    open.name() == dropped.name() && kept.count() * 2 > old.len()
+}
+
+fn handles_of(sources: &[OpenSource]) -> Vec<Handle> {
+    sources
+        .iter()
+        .filter_map(|source| source.handle.clone())
+        .collect()
+}
