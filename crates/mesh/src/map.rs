@@ -86,8 +86,8 @@ impl Default for Light {
                 start: 250.0,
                 end: 1000.0,
             },
-            ocean: [Vec3::new(0.2, 0.56, 0.6), Vec3::new(0.05, 0.24, 0.42)],
-            river: [Vec3::new(0.26, 0.52, 0.5), Vec3::new(0.1, 0.3, 0.38)],
+            ocean: [Vec3::new(0.16, 0.42, 0.46), Vec3::new(0.05, 0.2, 0.33)],
+            river: [Vec3::new(0.17, 0.33, 0.33), Vec3::new(0.08, 0.21, 0.27)],
         }
     }
 }

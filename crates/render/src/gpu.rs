@@ -1,7 +1,6 @@
 //! The device, held to the limits of WebGL2 on every back end so that all draw the same picture.
 
 use bytemuck::Pod;
-use wgpu::util::DeviceExt;
 
 /// Why nothing can be drawn.
 #[derive(Debug, thiserror::Error)]
@@ -24,7 +23,7 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// Whether BC textures go to the device as they are. If not, they are decoded first.
     pub takes_compressed: bool,
-    /// Whether edges and slanted textures are smoothed, which a software adapter is too slow for.
+    /// Whether edges are smoothed, which a software adapter is too slow to do for every frame.
     pub smooths: bool,
 }
 
@@ -63,22 +62,21 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     pub(crate) fn samples(&self) -> u32 {
         if self.smooths { 4 } else { 1 }
     }
 
-    pub(crate) fn buffer<T: Pod>(
-        &self,
-        label: &str,
-        usage: wgpu::BufferUsages,
-        items: &[T],
-    ) -> wgpu::Buffer {
-        self.device
-            .create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some(label),
-                contents: bytemuck::cast_slice(items),
-                usage,
-            })
+    /// The items must come to a multiple of four bytes.
+    fn buffer<T: Pod>(&self, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+        // Not mapped at creation, since that panics once the device is lost.
+        let buffer = self.blank_buffer(label, usage, size_of_val(items));
+        self.queue
+            .write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        buffer
     }
 
     /// A buffer to be filled through the queue.
@@ -156,7 +154,8 @@ impl Geometry {
         let usage = wgpu::BufferUsages::INDEX;
         // WebGL2 reads the index 65,535 as "restart the strip".
         let (indices, format) = if vertices.len() < usize::from(u16::MAX) {
-            let short: Vec<u16> = indices.iter().map(|&index| index as u16).collect();
+            let mut short: Vec<u16> = indices.iter().map(|&index| index as u16).collect();
+            short.resize(short.len().next_multiple_of(2), 0);
             (gpu.buffer(label, usage, &short), wgpu::IndexFormat::Uint16)
         } else {
             (gpu.buffer(label, usage, indices), wgpu::IndexFormat::Uint32)

@@ -15,6 +15,7 @@ mod gpu;
 mod minimap;
 #[cfg(not(target_arch = "wasm32"))]
 mod offscreen;
+mod pilot;
 mod plan;
 mod relief;
 mod renderer;
@@ -32,6 +33,7 @@ pub use minimap::Minimap;
 #[cfg(not(target_arch = "wasm32"))]
 pub use offscreen::{Offscreen, Picture};
 pub use phasescope_mesh::{AssetKey, Loaded, Note};
+pub use pilot::{Motion, Pilot};
 pub use plan::Label;
 pub use renderer::{Frame, Renderer};
 pub use view::{Layers, Player, Target, Trigger, View, Volume, phase_colour};

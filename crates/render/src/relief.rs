@@ -27,10 +27,10 @@ pub fn ground_colour(height: f32, normal: Vec3) -> Vec3 {
         .lerp(ROCK, ramp(0.86, 0.66, normal.z))
 }
 
-/// The ground's colour in sunlight, taking all that lies well below sea level for sea.
+/// The ground's colour in sunlight, taking all that lies at or below sea level for sea.
 pub fn overview_colour(height: f32, normal: Vec3) -> [u8; 3] {
     let land = shaded(ground_colour(height, normal), normal);
-    to_bytes(land.lerp(SEA, ramp(0.0, -12.0, height)))
+    to_bytes(land.lerp(SEA, ramp(1.0, 0.0, height)))
 }
 
 fn shaded(colour: Vec3, normal: Vec3) -> Vec3 {

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use crate::{Camera, Cohort, Crowd};
 
 /// Everything that decides a picture, but for the files.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct View {
     pub map: u32,
     /// Terrain swaps. A tile comes from the first of these that has it, or else from `map`.
@@ -21,6 +21,8 @@ pub struct View {
     /// Seconds on any steady clock, for fades and flashes.
     pub time: f64,
     pub player: Option<Player>,
+    /// Other players, with their names.
+    pub others: Rc<[(Rc<str>, Player)]>,
     pub crowd: Crowd,
     /// What [`crate::Spawn::cohort`] points into. A spawn without a cohort is not drawn.
     pub cohorts: Rc<[Cohort]>,
@@ -44,6 +46,7 @@ impl View {
             pixel_ratio: 1.0,
             time: 0.0,
             player: None,
+            others: Rc::default(),
             crowd: Crowd::default(),
             cohorts: Rc::default(),
             triggers: Rc::default(),
@@ -123,7 +126,7 @@ pub enum Volume {
 }
 
 /// Something that can be selected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
     /// By its index in the [`Crowd`].
     Spawn(usize),

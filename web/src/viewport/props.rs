@@ -8,13 +8,24 @@ use phasescope_workers::files::DroppedSource;
 use yew::prelude::*;
 
 /// Where game files come from. A change starts the map afresh, so leave out SQL and CSV.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub enum Files {
     Demo,
     Dropped(Rc<[DroppedSource]>),
 }
 
-/// A trigger that has fired. Each new `serial` flashes it, before the player is shown to leave.
+impl PartialEq for Files {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Demo, Self::Demo) => true,
+            // An extracted client is 200,000 files, too many to compare at every step.
+            (Self::Dropped(a), Self::Dropped(b)) => Rc::ptr_eq(a, b) || a == b,
+            _ => false,
+        }
+    }
+}
+
+/// A trigger that has teleported the player. Each new `serial` flashes it, before the player is shown to leave.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Flash {
     pub trigger: u32,
@@ -38,6 +49,9 @@ pub struct ViewportProps {
     /// A place that was not reported through `on_walk` is a jump, which the camera follows.
     #[prop_or_default]
     pub player: Option<Player>,
+    /// Other players, with their names.
+    #[prop_or_default]
+    pub others: Rc<[(Rc<str>, Player)]>,
     /// Build it once for each map and world.
     #[prop_or_default]
     pub crowd: Crowd,

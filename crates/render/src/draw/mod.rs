@@ -42,7 +42,8 @@ impl Painter {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            anisotropy_clamp: if gpu.smooths { 8 } else { 1 },
+            // Mesa's software adapter takes minutes over one frame with it.
+            anisotropy_clamp: if gpu.is_software() { 1 } else { 8 },
             ..Default::default()
         });
         let resources = [
@@ -247,15 +248,14 @@ impl Recorder<'_> {
 
     fn terrain(&mut self) {
         self.pass.set_pipeline(&self.pipelines.terrain);
-        for (terrain, is_near) in &self.plan.tiles {
+        for (terrain, details) in &self.plan.tiles {
             terrain.geometry.bind(&mut self.pass);
             self.pass.set_bind_group(1, &terrain.bindings, &[]);
             for patch in &terrain.patches {
                 self.pass.set_bind_group(2, &patch.textures, &[]);
-                self.draw(
-                    if *is_near { &patch.fine } else { &patch.coarse }.clone(),
-                    0..1,
-                );
+                for indices in patch.ranges(details) {
+                    self.draw(indices, 0..1);
+                }
             }
         }
     }

@@ -7,14 +7,14 @@ use glam::Vec2;
 
 use super::Plan;
 use super::pick::Handle;
+use crate::Presence;
 use crate::space::{Ray, Window};
-use crate::{Presence, Role, Target};
 
 const MOST_LABELS: usize = 28;
 const MOST_CANDIDATES: usize = 80;
 /// A name shows where a yard fills this much of the picture's height: about 85 yards away.
 const NAME_SCALE: f32 = 0.012;
-/// Quest givers and triggers are named from this many times as far.
+/// Quest givers, triggers and players are named from this many times as far.
 const LANDMARK_REACH: f32 = 2.5;
 const HEIGHT: f32 = 16.0;
 
@@ -46,7 +46,8 @@ impl Label {
 
 impl Plan {
     pub fn labels(&self) -> Vec<Label> {
-        let is_selected = |handle: &Handle| self.view.selected == Some(handle.target);
+        let is_selected =
+            |handle: &Handle| handle.target.is_some() && handle.target == self.view.selected;
         let picture = Window {
             min: Vec2::ZERO,
             max: self.lens.size,
@@ -67,7 +68,7 @@ impl Plan {
         for handle in candidates.into_iter().take(MOST_CANDIDATES) {
             let gap = handle.marker.radius * 1.3 + if is_selected(handle) { 6.0 } else { 1.0 };
             let label = Label {
-                text: self.name(handle.target),
+                text: handle.name.clone(),
                 at: (handle.marker.place.truncate() - Vec2::Y * gap).round(),
                 presence: handle.presence,
                 is_selected: is_selected(handle),
@@ -87,30 +88,16 @@ impl Plan {
     }
 
     fn is_near(&self, handle: &Handle) -> bool {
-        let scale = self.lens.scale_at(handle.distance);
-        scale * LANDMARK_REACH > NAME_SCALE
-            && match handle.target {
-                Target::Spawn(index) => {
-                    scale > NAME_SCALE || self.view.crowd.spawns()[index].role == Role::QuestGiver
-                }
-                Target::Trigger(_) => true,
-            }
+        let reach = if handle.is_landmark {
+            LANDMARK_REACH
+        } else {
+            1.0
+        };
+        self.lens.scale_at(handle.distance) * reach > NAME_SCALE
     }
 
     fn is_in_sight(&self, handle: &Handle) -> bool {
         let ray = Ray::new(self.lens.eye, handle.anchor - self.lens.eye);
         self.lens.span.is_some() || self.surroundings.cast(ray, 0.97).is_none()
-    }
-
-    fn name(&self, target: Target) -> Rc<str> {
-        match target {
-            Target::Spawn(index) => self.view.crowd.spawns()[index].name.clone(),
-            Target::Trigger(id) => {
-                let trigger = self.view.triggers.iter().find(|trigger| trigger.id == id);
-                trigger
-                    .map(|trigger| trigger.name.clone())
-                    .unwrap_or_default()
-            }
-        }
     }
 }

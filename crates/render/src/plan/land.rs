@@ -1,16 +1,16 @@
 //! Tiles, their liquids and doodads, and the horizon behind them.
 
 use glam::{Mat4, Vec3};
-use phasescope_mesh::{TILE_CHUNKS, TileId};
+use phasescope_mesh::{Bounds, TILE_CHUNKS, TileId};
 use rustc_hash::FxHashSet;
 
 use super::batch::sphere;
 use super::{Instance, Look, Plan};
 use crate::space::join;
-use crate::store::{Resident, Store, Terrain};
+use crate::store::{Detail, Resident, Store, Terrain};
 
-/// A tile has all its triangles while a yard of it fills this much of the picture's height.
-const FINE_SCALE: f32 = 0.0022;
+/// Ground has all its triangles while a yard of it fills this much of the picture's height.
+const FINE_SCALE: f32 = 0.003;
 /// A doodad's size is unknown until it is loaded, so each is asked for as if it were a tree.
 const TREE_RADIUS: f32 = 20.0;
 /// Not even a tree is drawn where a yard fills less of the picture's height than this.
@@ -26,7 +26,10 @@ impl Plan {
                 .scale_at(self.lens.distance_to_bounds(terrain.bounds));
             if self.lens.frustum.sees(terrain.bounds) {
                 terrain.mark(store.gpu(), self.markings(&terrain));
-                self.tiles.push((terrain.clone(), scale > FINE_SCALE));
+                self.tiles.push((
+                    terrain.clone(),
+                    terrain.blocks.map(|block| self.detail(block)),
+                ));
             }
             if let Some(pool) = terrain
                 .pool
@@ -41,6 +44,15 @@ impl Plan {
             }
         }
         self.add_horizon();
+    }
+
+    fn detail(&self, block: Bounds) -> Option<Detail> {
+        let is_near = self.lens.scale_at(self.lens.distance_to_bounds(block)) > FINE_SCALE;
+        (self.lens.frustum.sees(block)).then_some(if is_near {
+            Detail::Fine
+        } else {
+            Detail::Coarse
+        })
     }
 
     /// `placed` holds those that a neighbouring tile also listed.

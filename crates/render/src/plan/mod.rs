@@ -1,6 +1,7 @@
 //! Decides what one frame shows, and asks the store for whatever it lacks. Nothing here draws.
 
 mod batch;
+mod bodies;
 mod buildings;
 mod labels;
 mod land;
@@ -8,6 +9,7 @@ mod marker;
 mod pick;
 mod portals;
 mod setting;
+mod sightings;
 mod spawns;
 mod triggers;
 
@@ -25,7 +27,7 @@ use crate::View;
 use crate::camera::Lens;
 use crate::fades::Fades;
 use crate::figures::Figures;
-use crate::store::{Pool, Store, Terrain};
+use crate::store::{BLOCKS, Detail, Pool, Store, Terrain};
 use crate::surroundings::Surroundings;
 use pick::Handle;
 
@@ -41,8 +43,8 @@ pub struct Plan {
     pub surroundings: Surroundings,
     pub lens: Lens,
     pub setting: Setting,
-    /// Each with whether it is near enough for all its triangles.
-    pub tiles: Vec<(Rc<Terrain>, bool)>,
+    /// Each with how its blocks are drawn, if at all.
+    pub tiles: Vec<(Rc<Terrain>, [Option<Detail>; BLOCKS])>,
     pub horizon: Vec<Range<u32>>,
     pub pools: Vec<(Rc<Pool>, Instance)>,
     pub batches: Batches,
@@ -76,7 +78,7 @@ impl Plan {
         plan.add_buildings(store);
         plan.add_spawns(store, figures, fades);
         plan.add_triggers(figures);
-        plan.add_player(figures);
+        plan.add_players(figures);
         plan
     }
 

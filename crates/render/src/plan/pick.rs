@@ -1,6 +1,7 @@
 //! What lies under a pixel.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use glam::{Vec2, Vec3};
 use phasescope_mesh::Bounds;
@@ -14,9 +15,12 @@ const SLACK: f32 = 3.0;
 const FARTHEST: f32 = 10_000.0;
 
 /// Something in the picture that can be clicked and named.
-#[derive(Clone, Copy)]
 pub struct Handle {
-    pub target: Target,
+    /// `None` for a player.
+    pub target: Option<Target>,
+    pub name: Rc<str>,
+    /// Whether it is named from farther away than the rest.
+    pub is_landmark: bool,
     /// The point that its marker stands on.
     pub anchor: Vec3,
     pub marker: Marker,
@@ -41,8 +45,9 @@ impl Plan {
                     !is_on_marker,
                     Reverse(handle.presence),
                     handle.distance as u32,
+                    handle.target,
                 );
-                (is_on_marker || is_on_body).then_some((rank, handle.target))
+                (is_on_marker || is_on_body).then_some((rank, handle.target?))
             })
             .collect();
         hits.sort_by_key(|(rank, _)| *rank);

@@ -7,9 +7,11 @@ use crate::camera::Lens;
 use crate::daylight::light_at;
 use crate::space::Ray;
 use crate::surroundings::{REACH, Site, Surroundings};
-use crate::{CameraMode, View};
+use crate::{Camera, CameraMode, View};
 
 const EYE_HEIGHT: f32 = 1.8;
+/// Radians by which a following camera looks over the player, to show more of what is ahead.
+const LOOK_AHEAD: f32 = 0.12;
 /// A cut-away removes all that is this far above the player's feet.
 const CUT_HEIGHT: f32 = 3.2;
 /// In a dungeon, only so much around the player. Elsewhere its ceilings face away and are culled.
@@ -123,7 +125,13 @@ pub fn lens(view: &View, around: &Surroundings) -> Lens {
             } else {
                 distance / 2.0
             };
-            Lens::perspective(back.at(distance), forward, clearance, size)
+            let pitch = camera.pitch + LOOK_AHEAD * camera.pitch.cos();
+            Lens::perspective(
+                back.at(distance),
+                Camera { pitch, ..camera }.forward(),
+                clearance,
+                size,
+            )
         }
     }
 }

@@ -76,7 +76,9 @@ impl Plan {
         let is_clickable = half_size.max_element() < LARGEST_CLICKABLE && trigger.teleports;
         let body: Option<Bounds> = is_clickable.then(|| mesh.bounds.transformed(world_from_volume));
         self.handles.push(Handle {
-            target,
+            target: Some(target),
+            name: trigger.name.clone(),
+            is_landmark: true,
             anchor,
             marker,
             body,

@@ -11,6 +11,7 @@ mod decode;
 mod footprint;
 mod liquid;
 mod mesh;
+mod patch;
 mod textures;
 mod tile;
 
@@ -24,6 +25,7 @@ pub use atlas::{Atlas, HORIZON_SIDE, HorizonVertex};
 pub use building::{Furniture, Structure};
 pub use liquid::{Pool, PoolVertex};
 pub use mesh::{Mesh, MeshVertex, Pass};
+pub use patch::{BLOCKS, Detail};
 pub use tile::{ChunkInfo, Terrain};
 
 use crate::draw::Layouts;

@@ -1,8 +1,6 @@
 //! A terrain tile, ready to draw and to cast rays at.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::ops::Range;
 use std::rc::Rc;
 
 use glam::{Mat4, Vec3};
@@ -11,23 +9,17 @@ use phasescope_mesh::{
 };
 use wgpu::util::DeviceExt;
 
+use super::patch::{self, BLOCKS, Patch};
 use super::textures::Layer;
 use super::{Pool, Uploader, cells};
 use crate::gpu::{Geometry, Gpu, flat_texture};
 use crate::relief;
 use crate::space::Ray;
 
-/// Chunks whose layers lie on the same pages, which one call can draw.
-pub struct Patch {
-    pub textures: wgpu::BindGroup,
-    pub fine: Range<u32>,
-    pub coarse: Range<u32>,
-}
-
 pub struct ChunkInfo {
     pub area: u32,
-    holes: u64,
-    bounds: Bounds,
+    pub(super) holes: u64,
+    pub(super) bounds: Bounds,
     /// `None` for a chunk that is coloured by its relief.
     pub layers: Option<[Layer; 4]>,
 }
@@ -44,6 +36,7 @@ pub struct Terrain {
     pub patches: Vec<Patch>,
     pub bindings: wgpu::BindGroup,
     pub chunks: Vec<ChunkInfo>,
+    pub blocks: [Bounds; BLOCKS],
     pub bounds: Bounds,
     pub pool: Option<Rc<Pool>>,
     pub scatters: Vec<Scatter>,
@@ -64,7 +57,7 @@ impl Terrain {
         }
         let gpu = uploader.gpu;
         let chunks = chunks(uploader, id, &mut tile);
-        let (patches, indices) = patches(uploader, &chunks);
+        let (patches, indices) = patch::patches(uploader, &chunks);
         let blend_map = blend_map(gpu, &tile.blend_map);
         let uniform_bytes = (1 + TILE_CHUNKS) * size_of::<[u32; 4]>();
         let uniforms = gpu.blank_buffer("tile", wgpu::BufferUsages::UNIFORM, uniform_bytes);
@@ -78,6 +71,7 @@ impl Terrain {
             id,
             geometry: Geometry::new(gpu, "terrain", &tile.vertices, &indices)?,
             patches,
+            blocks: patch::block_bounds(&chunks),
             bindings: gpu.bind("tile", &uploader.layouts.tile, resources),
             bounds: (chunks.iter()).fold(Bounds::default(), |all, one| all.union(one.bounds)),
             pool: Pool::new(gpu, &tile.liquids).map(Rc::new),
@@ -186,42 +180,6 @@ fn chunks(uploader: &Uploader<'_>, id: TileId, tile: &mut Tile) -> Vec<ChunkInfo
             }
         })
         .collect()
-}
-
-fn patches(uploader: &Uploader<'_>, chunks: &[ChunkInfo]) -> (Vec<Patch>, Vec<u32>) {
-    let mut by_pages = BTreeMap::<_, Vec<_>>::new();
-    for (first, chunk) in (0u32..).step_by(CHUNK_VERTICES).zip(chunks) {
-        let pages = chunk
-            .layers
-            .unwrap_or([Layer::NEUTRAL; 4])
-            .map(|layer| layer.page);
-        by_pages
-            .entry(pages)
-            .or_default()
-            .push((first, chunk.holes));
-    }
-    let (whole_fine, whole_coarse) = (cells::fine(0).collect::<Vec<_>>(), cells::coarse());
-    let mut indices = Vec::new();
-    let mut append = |members: &[(u32, u64)], whole: &[[u32; 3]]| {
-        let start = indices.len() as u32;
-        for &(first, holes) in members {
-            match holes {
-                0 => indices.extend(whole.as_flattened().iter().map(|index| first + index)),
-                _ => indices.extend(cells::fine(holes).flatten().map(|index| first + index)),
-            }
-        }
-        start..indices.len() as u32
-    };
-    let patches = (by_pages.iter())
-        .map(|(pages, members)| Patch {
-            textures: uploader
-                .textures
-                .bind(&uploader.layouts.terrain_pages, pages),
-            fine: append(members, &whole_fine),
-            coarse: append(members, &whole_coarse),
-        })
-        .collect();
-    (patches, indices)
 }
 
 fn blend_map(gpu: &Gpu, pixels: &[[u8; 4]]) -> wgpu::Texture {
