@@ -108,6 +108,28 @@ impl Realm {
         histories
     }
 
+    /// The quests that rule this one out while they are in the log, each with whether it still
+    /// does once it is turned in.
+    pub fn exclusions(&self, id: QuestId) -> impl Iterator<Item = (QuestId, bool)> {
+        let closes_chain = self.rules() == Rules::AzerothCore;
+        let rivals = self
+            .world
+            .quests
+            .get(&id)
+            .into_iter()
+            .flat_map(move |quest| {
+                let group = self.exclusive_group(quest.exclusive_group.max(0));
+                let later = [quest.breadcrumb_for].into_iter();
+                let later = later.chain(closes_chain.then_some(quest.next_in_chain));
+                group.iter().copied().chain(later)
+            });
+        let breadcrumbs = self.quests.breadcrumbs.get(&id).into_iter().flatten();
+        rivals
+            .filter(move |&other| other != id && other.0 != 0)
+            .map(|other| (other, !self.is_repeatable(other)))
+            .chain(breadcrumbs.map(|&breadcrumb| (breadcrumb, false)))
+    }
+
     /// What keeps the player from taking a quest now, its giver's visibility aside.
     pub fn obstacles(&self, id: QuestId, player: &Player, holding: Holding<'_>) -> Vec<Obstacle> {
         let unlisted = Quest::default();
@@ -129,7 +151,7 @@ impl Realm {
             refuses(quest.class_mask, player.class).then_some(Obstacle::Class),
             (player.level < quest.min_level || too_high).then_some(Obstacle::Level),
             (!opened).then_some(Obstacle::Prerequisite),
-            self.excluded_by(id, quest, player).map(Obstacle::Excluded),
+            self.excluded_by(id, player).map(Obstacle::Excluded),
             (!conditions.truth.is_yes()).then_some(Obstacle::Conditions(conditions)),
         ];
         obstacles.into_iter().flatten().collect()
@@ -153,35 +175,20 @@ impl Realm {
             .collect()
     }
 
-    fn is_started(&self, player: &Player, id: QuestId) -> bool {
-        let repeatable = self
-            .world
-            .quests
-            .get(&id)
-            .is_some_and(|quest| quest.repeatable);
-        player.log.contains_key(&id) || player.rewarded.contains(&id) && !repeatable
+    fn is_repeatable(&self, id: QuestId) -> bool {
+        let quest = self.world.quests.get(&id);
+        quest.is_some_and(|quest| quest.repeatable)
     }
 
-    fn excluded_by(&self, id: QuestId, quest: &Quest, player: &Player) -> Option<QuestId> {
-        let rivals = self
-            .exclusive_group(quest.exclusive_group.max(0))
-            .iter()
-            .copied();
-        let closes_chain = self.rules() == Rules::AzerothCore;
-        let later = [quest.breadcrumb_for]
-            .into_iter()
-            .chain(closes_chain.then_some(quest.next_in_chain));
-        let started = rivals
-            .chain(later)
-            .find(|&other| other != id && self.is_started(player, other));
-        let mut breadcrumbs = self
-            .quests
-            .breadcrumbs
-            .get(&id)
-            .into_iter()
-            .flatten()
-            .copied();
-        started.or_else(|| breadcrumbs.find(|breadcrumb| player.log.contains_key(breadcrumb)))
+    fn is_started(&self, player: &Player, id: QuestId) -> bool {
+        player.log.contains_key(&id) || player.rewarded.contains(&id) && !self.is_repeatable(id)
+    }
+
+    fn excluded_by(&self, id: QuestId, player: &Player) -> Option<QuestId> {
+        let excludes = |&(other, for_good): &(QuestId, bool)| {
+            player.log.contains_key(&other) || for_good && player.rewarded.contains(&other)
+        };
+        self.exclusions(id).find(excludes).map(|(other, _)| other)
     }
 
     pub(super) fn load_quests(&mut self) {

@@ -63,6 +63,18 @@ impl Session {
         self.watch.scope
     }
 
+    /// Reports `scope` from now on. The events restate everything, as for a client that has just
+    /// connected.
+    pub fn watch(&mut self, scope: Scope) -> Vec<Event> {
+        self.begin();
+        self.watch.scope = scope;
+        self.load_map();
+        self.outbox.push(Event::Area {
+            area: self.player.area,
+        });
+        self.finish()
+    }
+
     /// The client loads the player's map and forgets what it knew.
     pub(super) fn load_map(&mut self) {
         self.watch = Watch {
