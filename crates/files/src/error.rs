@@ -30,6 +30,11 @@ pub enum ReadError {
 }
 
 impl ReadError {
+    /// Whether the file's own bytes are bad, rather than something that it needs being absent.
+    pub fn is_fault(&self) -> bool {
+        !matches!(self, Self::MissingBase { .. } | Self::UnknownKey)
+    }
+
     pub(crate) fn damaged(part: &'static str, offset: u64, problem: impl ToString) -> Self {
         Self::Damaged {
             part,

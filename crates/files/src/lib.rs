@@ -7,6 +7,8 @@ mod copy;
 #[cfg(not(target_arch = "wasm32"))]
 mod disk;
 mod error;
+#[cfg(not(target_arch = "wasm32"))]
+mod extract;
 mod game_files;
 mod loose;
 mod mounted;
@@ -23,6 +25,8 @@ pub use copy::FileCopy;
 #[cfg(not(target_arch = "wasm32"))]
 pub use disk::OpenError;
 pub use error::{MAX_FILE_BYTES, ReadError};
+#[cfg(not(target_arch = "wasm32"))]
+pub use extract::{ExtractOptions, Extraction, Omission, extract};
 pub use game_files::{FileError, GameFiles};
 pub use loose::Side;
 pub use patch::Patch;
@@ -30,4 +34,4 @@ pub use path::is_game_file;
 pub use report::{ArchiveReport, SourceReport, SourceWarning};
 pub use source::{ReadAt, Source, SourceFile};
 pub use version::ClientVersion;
-pub use vfs::Vfs;
+pub use vfs::{Unnamed, Vfs};

@@ -128,8 +128,8 @@ impl MountedArchive {
             .filter(|path| !BOOKKEEPING.contains(path))
     }
 
-    /// The files that neither the listfile nor any of `known_paths` names.
-    pub fn unnamed(&self, known_paths: &[String]) -> Vec<Member<'_>> {
+    /// The blocks that neither the listfile nor any of `known_paths` names.
+    pub fn unnamed(&self, known_paths: &[String]) -> Vec<usize> {
         let listed = self.listing().names.iter().map(String::as_str);
         let named = listed
             .chain(BOOKKEEPING)
@@ -140,12 +140,15 @@ impl MountedArchive {
             let named = known_paths.iter().filter_map(|path| self.find(&key(path)));
             remove_members(&mut indices, named);
         }
-        let member = |index| Member {
+        indices
+    }
+
+    pub fn nameless(&self, index: usize) -> Member<'_> {
+        Member {
             archive: self,
             index,
             name: None,
-        };
-        indices.into_iter().map(member).collect()
+        }
     }
 }
 

@@ -61,6 +61,14 @@ fn copy_of<'a>(
     }
 }
 
+/// An archived file that no listfile names.
+pub struct Unnamed {
+    /// The archive's path, as messages show it.
+    pub archive: String,
+    place: usize,
+    block: usize,
+}
+
 /// Folders and MPQ patch chains as one file system of in-game paths.
 #[derive(Default)]
 pub struct Vfs {
@@ -90,8 +98,7 @@ impl Vfs {
         // A file of another kind counts only as a replacement for an archive's, which leaves out
         // the dumps and notes that lie in the same folders.
         let is_archived = |path: &str| {
-            let earlier = self.layers.iter().flat_map(|layer| &layer.archives);
-            let mut all = earlier.chain(&archives);
+            let mut all = self.archives().chain(&archives);
             all.any(|archive| archive.find(&key(path)).is_some())
         };
         let loose = LooseFiles::new(&source.files, |loose| {
@@ -153,17 +160,39 @@ impl Vfs {
         copies
     }
 
-    /// Archived files that no listfile names, given all listed `paths`. They are called
-    /// `unnamed/<archive>/<block number>`.
-    pub fn unnamed(&self, paths: &[String]) -> Vec<FileCopy<'_>> {
-        let archives = self.layers.iter().flat_map(|layer| &layer.archives);
-        let members = archives.flat_map(|archive| archive.unnamed(paths));
-        let copies = members.map(|member| {
-            let archive = file_name(&member.archive.origin);
-            let path = format!("unnamed/{archive}/{:06}", member.index);
-            FileCopy::stored(&path, member, Vec::new())
+    /// The [`copies`](Self::copies) that are listed under `path`, without the stray files that
+    /// only stand in for it.
+    pub fn copies_at(&self, path: &str) -> Vec<FileCopy<'_>> {
+        let mut copies = self.copies(path);
+        copies.retain(|copy| key(&copy.path) == key(path));
+        copies
+    }
+
+    /// Archived files that no listfile names, given all listed `paths`.
+    pub fn unnamed(&self, paths: &[String]) -> Vec<Unnamed> {
+        let archives = self.archives().enumerate();
+        let files = archives.flat_map(|(place, archive)| {
+            archive
+                .unnamed(paths)
+                .into_iter()
+                .map(move |block| Unnamed {
+                    archive: archive.origin.clone(),
+                    place,
+                    block,
+                })
         });
-        copies.collect()
+        files.collect()
+    }
+
+    /// It is called `unnamed/<archive>/<block number>`. `file` must be one of this file system's.
+    pub fn unnamed_copy(&self, file: &Unnamed) -> FileCopy<'_> {
+        let archive = self.archives().nth(file.place).expect("it was listed here");
+        let path = format!("unnamed/{}/{:06}", file_name(&file.archive), file.block);
+        FileCopy::stored(&path, archive.nameless(file.block), Vec::new())
+    }
+
+    fn archives(&self) -> impl Iterator<Item = &MountedArchive> {
+        self.layers.iter().flat_map(|layer| &layer.archives)
     }
 }
 

@@ -2,6 +2,9 @@
 //!
 //! Internal to Phasescope: its interface may change in any release.
 
+#[cfg(not(target_arch = "wasm32"))]
+pub mod mpq;
+
 use std::env;
 use std::path::{Path, PathBuf};
 

@@ -96,11 +96,11 @@ fn explode(input: &[u8], output: &mut [u8]) -> io::Result<usize> {
 
 /// A zero for "no filter", then the header of an `.lzma` file, then its data.
 fn unlzma(input: &[u8], output: &mut [u8]) -> io::Result<usize> {
-    let Some((&[0, properties, ..], data)) = input.split_first_chunk::<14>() else {
-        return Err(io::Error::other(
-            "its LZMA header is short or names a filter",
-        ));
-    };
+    let (header, data) = input
+        .split_first_chunk::<14>()
+        .ok_or(io::ErrorKind::UnexpectedEof)?;
+    // StormLib 9.22 writes the properties over the zero.
+    let ([0, properties, ..] | [properties, ..]) = *header;
     // The recorded dictionary is megabytes, but no match reaches back past the sector's start.
     let dictionary = output.len().max(4096) as u32;
     let size = output.len() as u64;

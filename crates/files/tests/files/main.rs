@@ -1,0 +1,9 @@
+//! Archives that StormLib and the game's makers wrote, read through the file system.
+
+mod chains;
+mod corpus;
+mod damage;
+mod extract;
+mod loose;
+mod stormlib;
+mod support;
