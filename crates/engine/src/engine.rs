@@ -94,6 +94,9 @@ impl Engine {
                 .map(Reply::Update),
             Request::Run(lines) => self.run(&lines).map(Reply::Update),
             Request::Stride(spot) => self.stride(spot).map(Reply::Update),
+            Request::Scan => {
+                return Answer::Working(Box::new(crate::Scan::new(self.project.files.clone())));
+            }
             Request::View => Ok(Reply::Update(self.update(false, Vec::new()))),
             Request::See(script) => self.see(script).map(Reply::See),
             Request::Gps(query) => Ok(Reply::Gps(describe::gps(
@@ -141,7 +144,7 @@ impl Engine {
             .collect::<Result<_, _>>()
             .map_err(Failure::new)?;
         self.make_room(commands.len())?;
-        let mut session = self.watched()?.clone();
+        let mut session = self.watched().clone();
         let mut log = Vec::new();
         for command in &commands {
             let events = session.run(command).map_err(Failure::new)?;
@@ -159,7 +162,7 @@ impl Engine {
     fn stride(&mut self, spot: Spot) -> Result<Box<Update>, Failure> {
         self.make_room(1)?;
         let walk = Command::Walk(spot);
-        let events = self.watched()?.run(&walk).map_err(Failure::new)?;
+        let events = self.watched().run(&walk).map_err(Failure::new)?;
         if !events.is_empty() {
             let entry = describe::log_entry(self.session.realm(), walk.to_string(), &Ok(events));
             self.script.commands.push(walk);
@@ -179,14 +182,11 @@ impl Engine {
     }
 
     /// The session, reporting the whole map. A new engine puts that off until it is needed.
-    fn watched(&mut self) -> Result<&mut Session, Failure> {
+    fn watched(&mut self) -> &mut Session {
         if self.session.scope() != Scope::Map {
-            self.session = self
-                .project
-                .replay(&self.script, self.session.realm().options(), Scope::Map)?
-                .0;
+            self.session.watch(Scope::Map);
         }
-        Ok(&mut self.session)
+        &mut self.session
     }
 
     fn see(&mut self, script: Script) -> Result<Box<See>, Failure> {

@@ -8,9 +8,11 @@ mod engine;
 mod job;
 mod play;
 mod project;
+mod scan;
 
 pub use describe::{log_entry, notices};
 pub use engine::Engine;
 pub use job::{Answer, Job};
 pub use play::{Outcome, has_place};
 pub use project::{Loading, Project};
+pub use scan::Scan;

@@ -1,18 +1,24 @@
 //! What a page, a socket or the command line asks of an [`Engine`](crate::Engine), as plain data.
 
 mod answers;
+mod checks;
 mod contents;
 mod lookup;
+mod remote;
+mod scan;
 mod script;
 mod sources;
 mod view;
 
 pub use answers::*;
+pub use checks::*;
 pub use contents::*;
 pub use lookup::*;
 pub use phasescope_analysis::{Explanation, Link, Node, Subject, Text};
 use phasescope_core::Spot;
 use phasescope_core::world::Citation;
+pub use remote::*;
+pub use scan::*;
 pub use script::*;
 use serde::{Deserialize, Serialize};
 pub use sources::*;
@@ -44,6 +50,8 @@ pub enum Request {
     Source(Citation),
     /// `Catalogue`. It changes with the sources and the rules.
     Catalogue,
+    /// `Scan`: reads every client file whole.
+    Scan,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,6 +65,7 @@ pub enum Reply {
     Inspect(Box<Inspection>),
     Source(Box<RowSource>),
     Catalogue(Box<Catalogue>),
+    Scan(ScanReport),
 }
 
 /// Why a request was refused, as a sentence for the user. Nothing has changed.

@@ -1,0 +1,63 @@
+//! `phasescope scan`.
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+use phasescope_analysis::grouped;
+use phasescope_engine::Scan;
+use phasescope_engine::api::ScanReport;
+use phasescope_files::Vfs;
+
+use crate::arguments::{Global, Sources};
+use crate::output::{self, BOLD, ProgressBar, RED, plain};
+
+/// Read every client file whole, and name the ones that cannot be read
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  phasescope scan Data")]
+pub struct Arguments {
+    #[command(flatten)]
+    sources: Sources,
+}
+
+pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
+    let mut scan = Scan::new(Arc::new(Vfs::mount(&arguments.sources.open()?)));
+    let bar = ProgressBar::new();
+    let report = loop {
+        match scan.step() {
+            Some(report) => break report,
+            None => bar.show(&scan.progress()),
+        }
+    };
+    drop(bar);
+    for warning in &report.warnings {
+        output::warning(format_args!("{}: {}", warning.path, warning.message));
+    }
+    if global.json {
+        output::json(&report)?;
+    } else {
+        print(&report)?;
+    }
+    Ok(ExitCode::from(u8::from(!report.failed.is_empty())))
+}
+
+fn print(report: &ScanReport) -> Result<()> {
+    let mut out = output::stdout();
+    for client in &report.clients {
+        writeln!(out, "Client {client}")?;
+    }
+    for failure in &report.failed {
+        let (path, error) = (plain(&failure.path), plain(&failure.error));
+        writeln!(out, "{RED}failed{RED:#} {path}: {error}")?;
+    }
+    writeln!(
+        out,
+        "{BOLD}{} read{BOLD:#} ({}), {} failed, {} skipped",
+        grouped(report.read as usize),
+        indicatif::HumanBytes(report.bytes),
+        grouped(report.failed.len()),
+        grouped(report.skipped as usize),
+    )?;
+    Ok(out.flush()?)
+}
