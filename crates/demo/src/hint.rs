@@ -12,3 +12,20 @@ pub const PORTAL: [f32; 3] = [240.0, 268.0, 13.0];
 pub const PORTAL_TRIGGER: u32 = 9001;
 /// Where the portal leads.
 pub const DUNGEON_MAP: u32 = 902;
+
+/// A camera that follows the player.
+pub struct View {
+    /// Radians from north towards west.
+    pub yaw: f32,
+    /// Radians above the horizontal.
+    pub pitch: f32,
+    /// Yards behind the player.
+    pub distance: f32,
+}
+
+/// From over the bay, with the quay, the village and the hills in sight.
+pub const VIEW: View = View {
+    yaw: 3.26,
+    pitch: -0.25,
+    distance: 84.0,
+};

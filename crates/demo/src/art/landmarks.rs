@@ -77,7 +77,7 @@ fn windmill(s: &mut Sculpt) {
             for x in [2.2, 4.1, 6.0, 7.9, 9.8] {
                 s.beam([x, 0.0, 0.05], [x, 2.4, 0.05], 0.12);
             }
-            s.of(LINEN).sheet([
+            s.of(Glowing(LINEN)).sheet([
                 [2.2, 0.0, 0.0],
                 [9.8, 0.0, 0.0],
                 [9.8, 2.3, 0.0],

@@ -119,7 +119,7 @@ fn fishing_boat(s: &mut Sculpt) {
     s.of(BARK)
         .beam([1.0, 0.0, 0.0], [1.0, 0.0, 9.0], 0.22)
         .beam([1.0, 0.0, 2.0], [-3.6, 2.0, 2.2], 0.16);
-    s.of(LINEN)
+    s.of(Glowing(LINEN))
         .sheet([[0.9, 0.0, 2.2], [-3.5, 2.0, 2.4], [0.9, 0.0, 8.8]])
         .sheet([[4.9, 0.0, 1.7], [1.4, 1.0, 2.0], [1.1, 0.0, 8.0]]);
 }
@@ -134,7 +134,7 @@ fn longship(s: &mut Sculpt) {
     s.of(RED).lump([10.2, 0.0, 4.5], [0.9, 0.4, 0.45], 0.0);
     for stripe in -3..4_i8 {
         let [left, right] = [-0.6, 0.6].map(|edge| 1.2 * f32::from(stripe) + edge);
-        s.of(if stripe % 2 == 0 { LINEN } else { RED });
+        s.of(Glowing(if stripe % 2 == 0 { LINEN } else { RED }));
         for [(x0, z0), (x1, z1)] in [[(0.6, 3.6), (1.7, 6.6)], [(1.7, 6.6), (0.4, 10.2)]] {
             s.sheet([
                 [x0, left, z0],

@@ -30,13 +30,13 @@ pictures! {
     GRASS = "Tileset/Larkspur/Grass.blp", 4.0, grass;
     WHEAT = "Tileset/Larkspur/Wheat.blp", 4.0, wheat;
     ROCK = "Tileset/Larkspur/Rock.blp", 6.0, rock;
-    SAND = "Tileset/Larkspur/Sand.blp", 4.0, |uv| earth(uv, 0xDCC896, 0xEBDBAE);
-    ROAD = "Tileset/Larkspur/Road.blp", 4.0, |uv| earth(uv, 0xAE9064, 0xC7AA7A);
+    SAND = "Tileset/Larkspur/Sand.blp", 4.0, |uv| earth(uv, 0xD0C29C, 0xDED2B0);
+    ROAD = "Tileset/Larkspur/Road.blp", 4.0, |uv| earth(uv, 0xA08C6C, 0xB8A482);
     COBBLES = "Tileset/Larkspur/Cobbles.blp", 4.0, |uv| paving(uv, 7, 0xA39A8A, 0xC4BAA6);
     PLASTER = "Textures/Larkspur/Plaster.blp", 4.0, |uv| earth(uv, 0xEBE0C6, 0xF7F0DE);
     MASONRY = "Textures/Larkspur/Masonry.blp", 4.0, |uv| courses(uv, [4, 8], 0x94918A, 0xB5AFA2);
     PLANKS = "Textures/Larkspur/Planks.blp", 4.0, |uv| courses(uv, [1, 8], 0x96704A, 0xB88E5E);
-    RED_TILES = "Textures/Larkspur/RedTiles.blp", 4.0, |uv| shingles(uv, 0xB9503A, 0xD9724A);
+    RED_TILES = "Textures/Larkspur/RedTiles.blp", 4.0, |uv| shingles(uv, 0xA84C3A, 0xC4684A);
     SLATES = "Textures/Larkspur/Slates.blp", 4.0, |uv| shingles(uv, 0x41678F, 0x5B87AE);
     THATCH = "Textures/Larkspur/Thatch.blp", 4.0, thatch;
     CRYPT_WALL = "Textures/Larkspur/CryptWall.blp", 6.0, |uv| courses(uv, [4, 8], 0x7E8482, 0xA3A59A);
@@ -51,23 +51,21 @@ fn between(dark: u32, light: u32, tone: f32) -> Vec3 {
 
 fn grass(uv: Vec2) -> Vec4 {
     let tone = 0.5 * grain(uv, [8, 8], 2, 1) + 0.7 * grain(uv, [64, 32], 1, 2);
-    between(0x62963E, 0x7FAE4A, tone).extend(1.0)
+    between(0x5C8C44, 0x78A250, tone).extend(1.0)
 }
 
 fn wheat(uv: Vec2) -> Vec4 {
     let furrow = 4.0 * ((uv.y * 2.0).fract() - 0.5).abs() - 1.0;
     between(
-        0xBE9A44,
-        0xE6C866,
+        0xB09650,
+        0xD2BC70,
         0.7 * furrow + 0.6 * grain(uv, [64, 32], 1, 3),
     )
     .extend(1.0)
 }
 
 fn rock(uv: Vec2) -> Vec4 {
-    let (slab, edge) = stones(uv, 3, 4);
-    let tone = 0.6 * (slab - 0.5) + 0.7 * grain(uv, [8, 8], 3, 7);
-    (between(0x86847E, 0xA5A196, tone) * (0.88 + 0.12 * ramp(0.0, 0.1, edge))).extend(1.0)
+    between(0x8A8A88, 0xA09E98, grain(uv, [16, 16], 3, 7)).extend(1.0)
 }
 
 fn earth(uv: Vec2, dark: u32, light: u32) -> Vec4 {

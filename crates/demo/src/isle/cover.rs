@@ -29,7 +29,7 @@ fn depths(relief: &Relief, point: Vec2) -> [f32; 6] {
         9.0,
         plan::depth_in_field(point),
         3.0 * (1.9 + 0.5 * wander - height),
-        16.0 * (steepness - 0.24 + 0.05 * wander) + 4.0 * ramp(46.0, 66.0, height),
+        16.0 * (steepness - 0.29 + 0.06 * wander) + 5.0 * ramp(48.0, 68.0, height),
         road.max(16.5 + 2.0 * wander - from_square),
         (14.0 - from_square).max(road.min(36.0 - from_square)),
     ]
@@ -39,11 +39,13 @@ fn depths(relief: &Relief, point: Vec2) -> [f32; 6] {
 pub fn tint(relief: &Relief, point: Vec2) -> Vec3 {
     let height = relief.height(point);
     let patches = 0.5 + 0.7 * rolling(point, 34.0, 3, 59);
-    let meadow = vec3(0.84, 0.93, 0.94).lerp(vec3(1.16, 1.06, 0.92), patches);
-    let is_meadow = ramp(1.5, 3.5, height) * ramp(0.74, 0.86, relief.normal(point).z);
+    let meadow = vec3(0.84, 0.93, 0.94).lerp(vec3(1.12, 1.02, 0.94), patches);
+    let strata = rolling(vec2(height, 0.08 * (point.x + point.y)), 3.0, 2, 67);
+    let cliff = vec3(1.02, 0.98, 0.93) * (1.0 + 0.16 * strata);
+    let land = cliff.lerp(meadow, ramp(0.68, 0.8, relief.normal(point).z));
     let is_paved = ramp(20.0, 14.0, point.distance(SQUARE));
     let wet_sand = 1.0 - 0.14 * ramp(0.8, 0.1, height.abs());
-    Vec3::ONE.lerp(meadow, is_meadow * (1.0 - is_paved)) * wet_sand
+    Vec3::ONE.lerp(land, ramp(1.5, 3.5, height) * (1.0 - is_paved)) * wet_sand
 }
 
 pub fn paint(relief: &Relief) -> Paint {

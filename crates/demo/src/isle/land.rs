@@ -16,21 +16,27 @@ pub enum Tide {
 }
 
 /// The discs that make the land, by centre and radius.
-const LANDS: [(Vec2, f32); 6] = [
-    (vec2(244.0, 266.0), 124.0),
+const LANDS: [(Vec2, f32); 9] = [
+    (vec2(248.0, 266.0), 118.0),
     (vec2(306.0, 364.0), 66.0),
     (vec2(300.0, 172.0), 58.0),
-    (vec2(168.0, 222.0), 78.0),
-    (vec2(160.0, 330.0), 60.0),
+    (vec2(166.0, 212.0), 70.0),
+    (vec2(160.0, 306.0), 58.0),
+    (vec2(140.0, 132.0), 40.0),
+    (vec2(112.0, 346.0), 30.0),
+    (vec2(200.0, 440.0), 20.0),
     (BEACON, 21.0),
 ];
 const BAY: (Vec2, f32) = (vec2(424.0, 272.0), 62.0);
 
 /// Centre, radius and height.
-const HILLS: [(Vec2, f32, f32); 6] = [
-    (vec2(186.0, 280.0), 96.0, 62.0),
-    (vec2(176.0, 208.0), 70.0, 38.0),
-    (vec2(214.0, 342.0), 52.0, 20.0),
+const HILLS: [(Vec2, f32, f32); 9] = [
+    (vec2(188.0, 278.0), 104.0, 36.0),
+    (vec2(172.0, 286.0), 46.0, 25.0),
+    (vec2(176.0, 200.0), 76.0, 24.0),
+    (vec2(168.0, 214.0), 34.0, 15.0),
+    (vec2(140.0, 130.0), 38.0, 16.0),
+    (vec2(200.0, 440.0), 22.0, 13.0),
     (MILL, 56.0, 14.0),
     (STONES, 54.0, 12.0),
     (BEACON, 28.0, 11.0),
@@ -58,8 +64,8 @@ fn rounded_max(a: f32, b: f32, radius: f32) -> f32 {
 fn hills(point: Vec2) -> f32 {
     let hill = |(centre, radius, height)| height * ramp(radius, 0.0, point.distance(centre));
     let smooth: f32 = HILLS.into_iter().map(hill).sum();
-    let crags = 0.5 - 2.0 * rolling(point, 44.0, 4, 41).abs();
-    smooth + 1.6 * rolling(point, 30.0, 2, 37) + 11.0 * crags * ramp(16.0, 52.0, smooth)
+    let crags = 0.6 - 2.0 * rolling(point, 30.0, 3, 41).abs();
+    smooth + 1.6 * rolling(point, 30.0, 2, 37) + 9.0 * crags * ramp(22.0, 56.0, smooth)
 }
 
 pub fn height(point: Vec2, tide: Tide) -> f32 {

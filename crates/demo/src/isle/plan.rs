@@ -3,10 +3,11 @@
 use glam::{Vec2, vec2};
 
 use super::Tide;
-use crate::art::{Asset, houses, landmarks, props};
+use crate::art::{Asset, houses, landmarks, nature, props};
 use crate::tables::area;
 
 pub const SQUARE: Vec2 = vec2(312.0, 268.0);
+pub const QUAY: Vec2 = vec2(342.0, 268.0);
 pub const MILL: Vec2 = vec2(296.0, 362.0);
 pub const STONES: Vec2 = vec2(286.0, 164.0);
 pub const BEACON: Vec2 = vec2(418.0, 180.0);
@@ -25,7 +26,7 @@ pub const TERRACES: [(Vec2, f32, f32, f32); 5] = [
 
 pub const ROADS: [&[Vec2]; 3] = [
     &[
-        vec2(350.0, 268.0),
+        vec2(355.0, 268.0),
         SQUARE,
         vec2(280.0, 266.0),
         vec2(264.0, 270.0),
@@ -70,6 +71,14 @@ pub static FIXTURES: &[(&Asset, Vec2, f32)] = &[
     (&landmarks::WINDMILL, MILL, -20.0),
     (&landmarks::LIGHTHOUSE, BEACON, 170.0),
     (&landmarks::BARROW_GATE, BARROW, 0.0),
+    (&nature::CHERRY, vec2(341.0, 291.0), 0.0),
+    (&nature::CHERRY, vec2(314.0, 228.0), 90.0),
+    (&nature::LARKSPUR, vec2(335.0, 262.5), 0.0),
+    (&nature::LARKSPUR, vec2(336.0, 274.0), 50.0),
+    (&nature::LARKSPUR, vec2(351.0, 275.0), 90.0),
+    (&nature::POPPIES, vec2(351.0, 261.0), 0.0),
+    (&nature::BUSH, vec2(331.0, 291.0), 0.0),
+    (&nature::BUSH, vec2(329.0, 247.0), 70.0),
     (&props::WELL, vec2(305.0, 276.0), 20.0),
     (&props::CARGO, vec2(344.0, 275.0), 20.0),
     (&props::CARGO, vec2(343.0, 259.0), 130.0),
@@ -87,11 +96,25 @@ pub static FIXTURES: &[(&Asset, Vec2, f32)] = &[
     (&props::HAYSTACK, vec2(308.0, 346.0), 0.0),
 ];
 
-/// The same for what stands in the water, with its height.
+/// Great boulders around the barrow's gate and on the peaks, and their scale.
+pub const CRAGS: [(Vec2, f32); 10] = [
+    (vec2(233.0, 255.0), 3.4),
+    (vec2(234.0, 279.0), 3.8),
+    (vec2(228.5, 266.0), 3.2),
+    (vec2(229.0, 273.0), 2.6),
+    (vec2(176.0, 285.0), 3.4),
+    (vec2(181.0, 292.0), 3.6),
+    (vec2(182.0, 279.0), 3.2),
+    (vec2(186.0, 301.0), 3.0),
+    (vec2(171.0, 217.0), 3.6),
+    (vec2(179.0, 210.0), 3.0),
+];
+
+/// What stands in the water, as [`FIXTURES`] but with its height.
 pub static MOORED: &[(&Asset, [f32; 3], f32)] = &[
-    (&landmarks::PIER, [351.0, 268.0, 2.6], 0.0),
-    (&props::CARGO, [383.5, 262.5, 2.6], 80.0),
-    (&props::LAMP_POST, [385.0, 275.0, 2.6], 0.0),
+    (&landmarks::PIER, [354.0, 268.0, 3.0], 0.0),
+    (&props::CARGO, [386.5, 262.5, 3.0], 80.0),
+    (&props::LAMP_POST, [388.0, 275.0, 3.0], 0.0),
     (&props::ROWING_BOAT, [372.0, 273.0, 0.0], 8.0),
     (&props::ROWING_BOAT, [369.0, 250.0, 0.0], 50.0),
 ];
@@ -104,7 +127,7 @@ const AREAS: [(u32, [f32; 2], [f32; 2]); 7] = [
     (area::STONES, [245.0, 145.0], [320.0, 185.0]),
     (area::BEACON, [410.0, 145.0], [455.0, 185.0]),
     (area::BARROW_HILL, [145.0, 215.0], [255.0, 320.0]),
-    (area::GULL_SANDS, [45.0, 145.0], [120.0, 355.0]),
+    (area::GULL_SANDS, [45.0, 245.0], [120.0, 390.0]),
 ];
 
 /// The area of the chunk that has this `centre`.

@@ -43,6 +43,9 @@ pub fn place(relief: &Relief) -> Scenery {
     for &(asset, position, degrees) in MOORED {
         put(asset, position.into(), degrees.to_radians(), 1.0);
     }
+    for (point, scale) in plan::CRAGS {
+        put(&BOULDER, grounded(point), point.y, scale);
+    }
     for stone in 0..9_u8 {
         let angle = f32::from(stone) * TAU / 9.0;
         let scale = 0.9 + 0.2 * f32::from(stone % 3);
@@ -100,13 +103,17 @@ fn wild_thing(
         let is_reef = rolling(point, 25.0, 1, 83) > 0.35 || point.distance(BEACON) < 30.0;
         return (is_open && is_reef && chance < 0.35).then_some((&BOULDER, 1.0 + 1.6 * kind));
     }
-    if flatness < 0.74 || height > 56.0 {
-        return (chance < 0.16).then_some((&BOULDER, 1.0 + 1.5 * kind));
+    if flatness < 0.68 || height > 58.0 {
+        return (chance < 0.07).then_some((&BOULDER, 1.0 + kind));
     }
     let clearings = [(SQUARE, 36.0), (MILL, 30.0), (STONES, 20.0), (BEACON, 30.0)];
     let clearings =
         clearings.map(|(centre, radius)| ramp(radius, radius + 22.0, point.distance(centre)));
-    let woods = ramp(-0.25, 0.25, rolling(point, 52.0, 2, 89)) * clearings.iter().product::<f32>();
+    let woods = ramp(
+        -0.25,
+        0.25,
+        rolling(point, 52.0, 2, 89) + 0.25 * ramp(14.0, 30.0, height),
+    ) * clearings.iter().product::<f32>();
     if chance < 0.04 + 0.66 * woods {
         let tree = match kind {
             _ if height + 22.0 * kind > 30.0 => &PINE,
@@ -133,6 +140,8 @@ fn is_taken(point: Vec2) -> bool {
     plan::distance_to_road(point) < 4.5
         || plan::depth_in_field(point) > -2.5
         || point.distance(SQUARE) < 22.0
+        || point.distance(plan::QUAY) < 17.0
         || point.distance(STONES) < 12.0
+        || point.distance(plan::BARROW + 7.0 * Vec2::X) < 13.0
         || FIXTURES.iter().any(is_near)
 }

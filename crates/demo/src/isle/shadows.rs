@@ -8,7 +8,7 @@ use crate::build::adt::{MASK_SIDE, Paint, TILE_SIZE};
 
 const SIDE: usize = 16 * MASK_SIDE;
 /// How far the shadow of a point lies from its foot, for each yard of its height.
-const SLANT: Vec2 = vec2(-0.6, -0.6);
+const SLANT: Vec2 = vec2(-0.56, -0.56);
 
 pub fn bake(paint: &mut Paint, relief: &Relief, scenery: &Scenery) {
     let mut dark = vec![false; SIDE * SIDE];

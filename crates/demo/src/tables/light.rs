@@ -22,8 +22,8 @@ struct Daylight {
 const DAYLIGHTS: [Daylight; 2] = [
     Daylight {
         map: MAP,
-        sun: 0xB8A27C,
-        ambient: 0x7C889E,
+        sun: 0xA49474,
+        ambient: 0x848EA4,
         sky: [0x3A74CC, 0x5C9AE2, 0x88BCEE, 0xAED4F2, 0xC8E2F2],
         fog: 0xC4DFF0,
         fog_end: (750.0, 0.4),
