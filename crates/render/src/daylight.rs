@@ -19,6 +19,15 @@ pub fn light_at(base: Light, zones: &[LightZone], point: Vec3) -> Light {
     })
 }
 
+/// Zones are lit to suit their own textures, and turn plain relief colours to mud.
+pub fn for_bare_ground(light: Light) -> Light {
+    Light {
+        sky: light.sky,
+        fog: light.fog,
+        ..mix(light, Light::default(), 0.75)
+    }
+}
+
 fn mix(from: Light, to: Light, share: f32) -> Light {
     fn each<const N: usize>(from: [Vec3; N], to: [Vec3; N], share: f32) -> [Vec3; N] {
         std::array::from_fn(|index| from[index].lerp(to[index], share))

@@ -48,7 +48,17 @@ impl Site {
     }
 
     pub fn room_at(&self, point: Vec3) -> Option<&Room> {
-        self.structure.sections[self.group_at(point)?].room.as_ref()
+        let (sections, inside) = (
+            &self.structure.sections,
+            self.building_from_world.transform_point3(point),
+        );
+        // Most points are outdoors, and that can be told without casting a ray.
+        let is_near_a_room = self.bounds.distance_to(point) == 0.0
+            && (sections.iter())
+                .any(|one| one.room.is_some() && one.bounds.distance_to(inside) < 0.5);
+        sections[is_near_a_room.then(|| self.group_at(point))??]
+            .room
+            .as_ref()
     }
 
     pub fn cast(&self, ray: Ray, limit: f32) -> Option<f32> {
@@ -69,7 +79,8 @@ pub struct Surroundings {
     /// Nearest first.
     pub tiles: Vec<Rc<Terrain>>,
     pub sites: Vec<Site>,
-    /// Every tile and building in reach, loaded or not, with a rough box around it.
+    /// Every tile and building in reach, loaded or not, with a rough box around it. Loading never
+    /// shrinks the box, or what had just come could fall out of view, be dropped and be asked for.
     pub wanted: Vec<(AssetKey, Bounds)>,
     /// Whether files for the ground under the player are at hand, loaded yet or not.
     pub has_ground: bool,
@@ -112,12 +123,10 @@ impl Surroundings {
             .filter_map(|id| Some((id, key_of(id)?)))
             .take(MOST_TILES)
         {
-            let mut bounds = column(tile);
             if let Resident::Tile(terrain) = store.peek(&key) {
-                bounds = terrain.bounds;
                 found.tiles.push(terrain.clone());
             }
-            found.wanted.push((key, bounds));
+            found.wanted.push((key, column(tile)));
         }
         let mut seen = FxHashSet::default();
         for terrain in found.tiles.clone() {
@@ -139,11 +148,12 @@ impl Surroundings {
         at: &BuildingPlacement,
         is_global: bool,
     ) {
-        let mut bounds = at
+        let mut rough = at
             .bounds
             .union(Bounds::around([at.world_from_building.w_axis.truncate()]));
         if let Resident::Building(structure) = store.peek(key) {
-            bounds = structure.bounds.transformed(at.world_from_building);
+            let bounds = structure.bounds.transformed(at.world_from_building);
+            rough = rough.union(bounds);
             self.sites.push(Site {
                 structure: structure.clone(),
                 world_from_building: at.world_from_building,
@@ -156,7 +166,7 @@ impl Surroundings {
         // A global building is wanted wherever the camera is.
         let everywhere = Bounds::around([Vec3::splat(-1e5), Vec3::splat(1e5)]);
         self.wanted
-            .push((key.clone(), if is_global { everywhere } else { bounds }));
+            .push((key.clone(), if is_global { everywhere } else { rough }));
     }
 
     pub fn tile(&self, id: TileId) -> Option<&Rc<Terrain>> {
@@ -233,7 +243,10 @@ fn tiles_in_reach(view: &View, atlas: &Atlas) -> Vec<TileId> {
         {
             0.0
         }
-        CameraMode::TopDown => camera.distance * view.css_size().length() / view.css_size().y / 2.0,
+        CameraMode::TopDown => {
+            let to_corner = camera.distance * view.css_size().length() / view.css_size().y / 2.0;
+            to_corner.max(TILE_SIZE)
+        }
         CameraMode::Follow | CameraMode::Fly => REACH,
     };
     let centre = camera.position.with_z(0.0);

@@ -21,8 +21,10 @@ impl Display {
     /// Also returns a future that gives the reason when the device fails.
     pub async fn open(
         canvas: HtmlCanvasElement,
+        backends: wgpu::Backends,
     ) -> Result<(Self, impl Future<Output = Option<String>>), String> {
         let descriptor = wgpu::InstanceDescriptor {
+            backends,
             flags: wgpu::InstanceFlags::empty(),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         };

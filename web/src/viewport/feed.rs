@@ -33,6 +33,7 @@ impl Feed {
         };
         let origin = match files {
             Files::Demo => Origin::Demo,
+            Files::Served(tag, _) => Origin::Served(tag.clone()),
             Files::Dropped(sources) => Origin::Dropped(sources.to_vec()),
         };
         let link = Link::start("mesh", decode, crashed);

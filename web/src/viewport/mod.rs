@@ -17,6 +17,7 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use phasescope_render::wgpu::Backends;
 use phasescope_render::{CameraMode, Layers};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlCanvasElement, ResizeObserver};
@@ -52,6 +53,8 @@ pub struct Viewport {
     /// Each start gets a new canvas, since a canvas keeps its first context for life.
     attempt: u32,
     started_attempt: Option<u32>,
+    /// Set once a device has failed for good, in case WebGPU was at fault.
+    keeps_to_webgl: bool,
     probation: Option<Timeout>,
     trouble: Option<String>,
     mode: CameraMode,
@@ -73,28 +76,48 @@ impl Component for Viewport {
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
-            Message::Opened(attempt, _) | Message::DeviceLost(attempt, _) if attempt != self.attempt => {}
+            Message::Opened(attempt, _) | Message::DeviceLost(attempt, _)
+                if attempt != self.attempt => {}
             Message::Opened(_, Ok(display)) => self.with_stage(|stage| stage.attach(*display)),
-            Message::Opened(_, Err(reason)) => self.fail(context, format!(
-                "The map cannot be drawn: {reason}. Turning on the browser's hardware acceleration may help."
-            )),
+            Message::Opened(_, Err(_)) if !self.keeps_to_webgl => {
+                self.keeps_to_webgl = true;
+                self.restart();
+            }
+            Message::Opened(_, Err(reason)) => {
+                let advice = "Turning on the browser's hardware acceleration may help";
+                self.fail(
+                    context,
+                    format!("The map cannot be drawn: {reason}. {advice}."),
+                );
+            }
             Message::DeviceLost(_, reason) if self.probation.is_some() => {
-                self.fail(context, format!("The graphics device was lost again: {reason}."));
+                self.keeps_to_webgl = true;
+                self.fail(
+                    context,
+                    format!("The graphics device was lost again: {reason}."),
+                );
             }
             Message::DeviceLost(..) => {
                 self.restart();
                 let link = context.link().clone();
-                self.probation = Some(Timeout::new(PROBATION_MS, move || link.send_message(Message::ProbationOver)));
+                self.probation = Some(Timeout::new(PROBATION_MS, move || {
+                    link.send_message(Message::ProbationOver)
+                }));
             }
             Message::WorkerCrashed(reason) => {
-                self.fail(context, format!("The worker that reads map files has stopped. {reason}"));
+                self.fail(
+                    context,
+                    format!("The worker that reads map files has stopped. {reason}"),
+                );
             }
             Message::Restart => {
                 self.restart();
                 context.props().on_trouble.emit(None);
             }
             Message::ProbationOver => self.probation = None,
-            Message::ChooseMode(mode) => self.with_stage(|stage| stage.steer(|pilot, frame| pilot.set_mode(mode, frame))),
+            Message::ChooseMode(mode) => {
+                self.with_stage(|stage| stage.steer(|pilot, frame| pilot.set_mode(mode, frame)))
+            }
             Message::ModeChanged(mode) => self.mode = mode,
             Message::ChooseLayers(layers) => {
                 self.layers = layers;
@@ -168,9 +191,14 @@ impl Viewport {
             pointer::listen(&handle, &canvas, &overlay::find(&root, ".minimap canvas"));
         self.listeners.extend(keys::listen(&handle));
 
+        let backends = if self.keeps_to_webgl {
+            Backends::GL
+        } else {
+            Backends::all()
+        };
         let (link, attempt) = (context.link().clone(), self.attempt);
         wasm_bindgen_futures::spawn_local(async move {
-            match Display::open(canvas).await {
+            match Display::open(canvas, backends).await {
                 Err(reason) => link.send_message(Message::Opened(attempt, Err(reason))),
                 Ok((display, failure)) => {
                     link.send_message(Message::Opened(attempt, Ok(Box::new(display))));

@@ -12,12 +12,15 @@ use yew::prelude::*;
 pub enum Files {
     Demo,
     Dropped(Rc<[DroppedSource]>),
+    /// The server's tag for its files, and how often it has come back: reads fail while it is away.
+    Served(String, u32),
 }
 
 impl PartialEq for Files {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Demo, Self::Demo) => true,
+            (Self::Served(a, m), Self::Served(b, n)) => (a, m) == (b, n),
             // An extracted client is 200,000 files, too many to compare at every step.
             (Self::Dropped(a), Self::Dropped(b)) => Rc::ptr_eq(a, b) || a == b,
             _ => false,

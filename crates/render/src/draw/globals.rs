@@ -1,7 +1,7 @@
 //! What every shader knows about the frame. The layout matches common.wgsl.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 use crate::daylight::TOWARDS_SUN;
 use crate::plan::Plan;
@@ -19,8 +19,9 @@ pub struct Globals {
     fog_colour: Vec4,
     water: [Vec4; 4],
     cut: [Vec4; 2],
-    fog_range: Vec2,
-    size: Vec2,
+    room_fog_colour: Vec4,
+    fog_ranges: Vec4,
+    size: Vec4,
     pixel_ratio: f32,
     grid_height: f32,
     has_grid: f32,
@@ -30,7 +31,7 @@ pub struct Globals {
 impl Globals {
     pub fn new(plan: &Plan) -> Self {
         let (lens, setting) = (&plan.lens, &plan.setting);
-        let light = &setting.light;
+        let (light, room_fog) = (&setting.light, setting.room_fog);
         let padded = |vector: Vec3| vector.extend(0.0);
         let cut = setting
             .cut
@@ -52,8 +53,9 @@ impl Globals {
             ]
             .map(padded),
             cut: cut.map(|corner| padded(corner - lens.eye)),
-            fog_range: Vec2::new(light.fog.start, light.fog.end),
-            size: lens.size,
+            room_fog_colour: padded(room_fog.colour),
+            fog_ranges: Vec4::new(light.fog.start, light.fog.end, room_fog.start, room_fog.end),
+            size: padded(lens.size.extend(0.0)),
             pixel_ratio: plan.view.pixel_ratio,
             grid_height: setting.grid.unwrap_or_default() - lens.eye.z,
             has_grid: setting.grid.is_some().into(),

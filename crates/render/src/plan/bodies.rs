@@ -6,7 +6,7 @@ use glam::{FloatExt, Mat4, Quat, Vec3};
 use phasescope_mesh::{Bounds, IndoorLight};
 
 use super::marker::{Marker, Shape};
-use super::pick::Handle;
+use super::pick::{Handle, LANDMARK_REACH};
 use super::{Instance, Look, Plan};
 use crate::fades::Fade;
 use crate::figures::Figures;
@@ -48,7 +48,7 @@ impl Plan {
         let world_from_model = standing(spawn.position, spawn.facing, scale);
 
         let opacity_of = |presence| match presence {
-            Presence::Hidden if self.view.layers.hidden_spawns => 0.3,
+            Presence::Hidden if self.view.layers.hidden_spawns => 0.36,
             Presence::Hidden => 0.0,
             Presence::Undetermined => 0.62,
             Presence::Visible => 1.0,
@@ -58,9 +58,12 @@ impl Plan {
             FloatExt::lerp(opacity_of(fade.from), opacity, fade.progress)
         });
         let wash = if model.is_some() { 1.0 - opacity } else { 1.0 };
+        // Ghosts are pale, so that a green one shows against grass.
+        let paled =
+            |channel: u8| channel + (f32::from(255 - channel) * (1.0 - opacity) * 0.7) as u8;
         let instance = self
             .lit(world_from_model)
-            .tinted(cohort.colour, wash, opacity);
+            .tinted(cohort.colour.map(paled), wash, opacity);
         self.batches.add(
             mesh,
             if opacity < 1.0 {
@@ -137,7 +140,7 @@ impl Plan {
         Some(Handle {
             target: None,
             name: Rc::default(),
-            is_landmark: true,
+            name_reach: LANDMARK_REACH,
             anchor: head,
             marker: arrow.turned(player.facing - upwards),
             body: None,

@@ -10,12 +10,9 @@ use super::pick::Handle;
 use crate::Presence;
 use crate::space::{Ray, Window};
 
-const MOST_LABELS: usize = 28;
-const MOST_CANDIDATES: usize = 80;
-/// A name shows where a yard fills this much of the picture's height: about 85 yards away.
-const NAME_SCALE: f32 = 0.012;
-/// Quest givers, triggers and players are named from this many times as far.
-const LANDMARK_REACH: f32 = 2.5;
+/// Square CSS pixels of picture for each name.
+const ROOM_PER_LABEL: f32 = 24_000.0;
+const MOST_CANDIDATES: usize = 100;
 const HEIGHT: f32 = 16.0;
 
 /// A name for the host to write over the picture, in a font about 11 CSS pixels high.
@@ -64,6 +61,7 @@ impl Plan {
             )
         });
 
+        let most_labels = (self.lens.size.element_product() / ROOM_PER_LABEL) as usize;
         let (mut labels, mut taken) = (Vec::new(), Vec::<Window>::new());
         for handle in candidates.into_iter().take(MOST_CANDIDATES) {
             let gap = handle.marker.radius * 1.3 + if is_selected(handle) { 6.0 } else { 1.0 };
@@ -74,11 +72,13 @@ impl Plan {
                 is_selected: is_selected(handle),
             };
             let extent = label.extent();
-            let has_room = labels.len() < MOST_LABELS
+            let has_room = labels.len() < most_labels
+                && picture.intersection(extent) == Some(extent)
                 && taken
                     .iter()
                     .all(|other| other.intersection(extent).is_none());
-            if has_room && !label.text.is_empty() && (label.is_selected || self.is_in_sight(handle))
+            if !label.text.is_empty()
+                && (label.is_selected || (has_room && self.is_in_sight(handle)))
             {
                 taken.push(extent);
                 labels.push(label);
@@ -87,13 +87,9 @@ impl Plan {
         labels
     }
 
+    /// From above, the picture's height stands in for the distance.
     fn is_near(&self, handle: &Handle) -> bool {
-        let reach = if handle.is_landmark {
-            LANDMARK_REACH
-        } else {
-            1.0
-        };
-        self.lens.scale_at(handle.distance) * reach > NAME_SCALE
+        self.lens.span.map_or(handle.distance, |span| span / 2.0) < handle.name_reach
     }
 
     fn is_in_sight(&self, handle: &Handle) -> bool {

@@ -12,6 +12,8 @@ use crate::{Presence, Target};
 
 /// CSS pixels by which a click may miss a marker.
 const SLACK: f32 = 3.0;
+/// The `name_reach` of quest givers, triggers and players.
+pub const LANDMARK_REACH: f32 = 260.0;
 const FARTHEST: f32 = 10_000.0;
 
 /// Something in the picture that can be clicked and named.
@@ -19,8 +21,8 @@ pub struct Handle {
     /// `None` for a player.
     pub target: Option<Target>,
     pub name: Rc<str>,
-    /// Whether it is named from farther away than the rest.
-    pub is_landmark: bool,
+    /// It is named from within about this many yards.
+    pub name_reach: f32,
     /// The point that its marker stands on.
     pub anchor: Vec3,
     pub marker: Marker,

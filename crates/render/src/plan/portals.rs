@@ -20,11 +20,12 @@ const MOST_VISITS: usize = 64;
 pub fn visible_groups(site: &Site, lens: &Lens, uses_portals: bool) -> Vec<bool> {
     let sections = &site.structure.sections;
     let clip_from_building = lens.clip_from(site.world_from_building);
-    let is_indoors = site.room_at(lens.eye).is_some();
+    let around_eye = site.group_at(lens.eye);
+    let is_indoors = around_eye.is_some_and(|group| sections[group].room.is_some());
     // From outside, a dungeon's rooms show through their own back faces.
     let has_shell = !site.is_global && sections.iter().any(|section| section.room.is_none());
     let eye = site.building_from_world.transform_point3(lens.eye);
-    let windows = (uses_portals && lens.span.is_none() && (is_indoors || has_shell))
+    let windows = (uses_portals && lens.span.is_none() && (around_eye.is_some() || has_shell))
         .then(|| windows(&site.structure, clip_from_building, eye, is_indoors))
         .flatten();
 
@@ -47,7 +48,14 @@ fn windows(
     is_indoors: bool,
 ) -> Option<Vec<Option<Window>>> {
     let sections = &structure.sections;
-    let outdoors = || (0..sections.len()).filter(|&group| sections[group].room.is_none());
+    // Outdoor groups have no portals between them. And some doors open onto the back of the outer
+    // walls, from where other rooms are in plain sight.
+    let beyond_the_door = |window: Window| {
+        let frustum = Frustum::new(clip_from_building, window);
+        (0..sections.len()).filter(move |&group| {
+            sections[group].room.is_none() || (is_indoors && frustum.sees(sections[group].bounds))
+        })
+    };
     let may_hold_eye = |&group: &usize| match sections[group].room {
         Some(_) => sections[group].bounds.distance_to(eye) < THRESHOLD,
         None => !is_indoors,
@@ -70,8 +78,7 @@ fn windows(
             };
             match sections[link.group as usize].room {
                 Some(_) => queue.push((link.group as usize, through)),
-                // Outdoor groups have no portals between them.
-                None => queue.extend(outdoors().map(|group| (group, through))),
+                None => queue.extend(beyond_the_door(through).map(|group| (group, through))),
             }
         }
     }

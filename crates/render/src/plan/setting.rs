@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use phasescope_mesh::{Bounds, Fog, Light};
 
 use crate::camera::Lens;
-use crate::daylight::light_at;
+use crate::daylight::{for_bare_ground, light_at};
 use crate::space::Ray;
 use crate::surroundings::{REACH, Site, Surroundings};
 use crate::{Camera, CameraMode, View};
@@ -19,6 +19,8 @@ const DUNGEON_CUT: f32 = 30.0;
 
 pub struct Setting {
     pub light: Light,
+    /// For all that is indoors.
+    pub room_fog: Fog,
     pub has_sky: bool,
     /// The height of the grid that stands in for the ground.
     pub grid: Option<f32>,
@@ -37,19 +39,20 @@ impl Setting {
         };
         let mut light =
             atlas.map_or_else(Light::default, |a| light_at(a.light, &a.light_zones, at));
+        if around.sites.is_empty() && !around.tiles.iter().any(|terrain| terrain.is_textured()) {
+            light = for_bare_ground(light);
+        }
         let room = around.sites.iter().find_map(|site| site.room_at(lens.eye));
-        light.fog = match room.and_then(|room| room.fog) {
-            Some(fog) => Fog {
-                end: fog.end.max(fog.start + 1.0),
-                ..fog
-            },
-            None => thinned(light.fog, lens.eye.z - view.subject().z),
-        };
+        light.fog = thinned(light.fog, lens.eye.z - view.subject().z);
+        let room_fog = room
+            .and_then(|room| room.fog)
+            .filter(|fog| fog.start < fog.end);
         let is_dungeon = around.sites.iter().any(|site| site.is_global);
         let needs_grid = !around.has_ground || (is_from_above && !is_dungeon);
         let cut = (is_from_above && view.layers.cut_away).then(|| cut(view.subject(), around));
         Self {
             light,
+            room_fog: room_fog.unwrap_or(light.fog),
             has_sky: !is_from_above && (!is_dungeon || around.sites.iter().any(is_open_air)),
             grid: needs_grid.then_some(view.player.map_or(0.0, |player| player.position.z)),
             cut: cut.flatten(),

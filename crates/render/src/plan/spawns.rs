@@ -6,7 +6,7 @@ use phasescope_mesh::Bounds;
 use super::Plan;
 use super::bodies::FIGURE_HEIGHT;
 use super::marker::{Fill, Glyph, Marker, Shape};
-use super::pick::Handle;
+use super::pick::{Handle, LANDMARK_REACH};
 use crate::fades::Fades;
 use crate::figures::Figures;
 use crate::store::Store;
@@ -65,7 +65,12 @@ impl Plan {
         Some(Handle {
             target: Some(Target::Spawn(index)),
             name: spawn.name.clone(),
-            is_landmark: spawn.role == Role::QuestGiver,
+            name_reach: match (spawn.role, cohort.presence) {
+                (Role::QuestGiver, Presence::Visible | Presence::Undetermined) => LANDMARK_REACH,
+                (Role::QuestGiver, _)
+                | (Role::Creature, Presence::Visible | Presence::Undetermined) => 80.0,
+                _ => 40.0,
+            },
             anchor,
             marker: self.marker(spawn, cohort, anchor, distance)?,
             body,
@@ -77,22 +82,22 @@ impl Plan {
     fn marker(&self, spawn: &Spawn, cohort: Cohort, anchor: Vec3, distance: f32) -> Option<Marker> {
         let (shape, glyph, emphasis) = match spawn.role {
             Role::Creature => (Shape::Disc, Glyph::None, 1.0),
-            Role::QuestGiver => (Shape::Diamond, Glyph::Exclamation, 1.35),
+            Role::QuestGiver => (Shape::Diamond, Glyph::Exclamation, 1.45),
             Role::TriggerNpc => (Shape::Triangle, Glyph::None, 1.0),
             Role::GameObject => (Shape::Square, Glyph::None, 0.85),
         };
         let (glyph, emphasis) = match cohort.only {
-            Some(Side::A) => (Glyph::LetterA, 1.6),
-            Some(Side::B) => (Glyph::LetterB, 1.6),
+            Some(Side::A) => (Glyph::LetterA, 1.7),
+            Some(Side::B) => (Glyph::LetterB, 1.7),
             None => (glyph, emphasis),
         };
         let (fill, weight, opacity) = match cohort.presence {
-            Presence::Hidden => (Fill::Hollow, 0.8, 0.7),
+            Presence::Hidden => (Fill::Hollow, 0.85, 0.8),
             Presence::Undetermined => (Fill::Half, 1.0, 1.0),
             Presence::Visible => (Fill::Full, 1.0, 1.0),
         };
-        let radius =
-            (2.4 + 28.0 * self.lens.scale_at(distance).sqrt()).min(6.0) * emphasis * weight;
+        let pixels_per_yard = self.lens.scale_at(distance) * self.lens.size.y;
+        let radius = (1.7 + pixels_per_yard.sqrt()).clamp(2.5, 5.5) * emphasis * weight;
         let place = self.marker_place(anchor, radius)?;
         Some(
             Marker::new(shape, place, radius, cohort.colour)

@@ -4,7 +4,7 @@ use glam::{Mat4, Quat, Vec3};
 use phasescope_mesh::Bounds;
 
 use super::marker::{Fill, Glyph, Marker, Shape};
-use super::pick::Handle;
+use super::pick::{Handle, LANDMARK_REACH};
 use super::{Instance, Look, Plan};
 use crate::figures::Figures;
 use crate::surroundings::REACH;
@@ -78,7 +78,7 @@ impl Plan {
         self.handles.push(Handle {
             target: Some(target),
             name: trigger.name.clone(),
-            is_landmark: true,
+            name_reach: LANDMARK_REACH,
             anchor,
             marker,
             body,

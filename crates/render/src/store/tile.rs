@@ -96,6 +96,10 @@ impl Terrain {
             + on_host as u64
     }
 
+    pub fn is_textured(&self) -> bool {
+        self.chunks.iter().any(|chunk| chunk.layers.is_some())
+    }
+
     /// Sets each chunk's tint and border bits, if they have changed.
     pub fn mark(&self, gpu: &Gpu, markings: Vec<[u32; 2]>) {
         if *self.markings.borrow() == markings {

@@ -15,9 +15,11 @@ struct Globals {
     // Nothing inside this box is drawn.
     cut_min: vec4f,
     cut_max: vec4f,
-    fog_range: vec2f,
+        room_fog_colour: vec4f,
+    // Start and end outdoors, then in the room that holds the eye.
+    fog_ranges: vec4f,
     // In CSS pixels.
-    size: vec2f,
+    size: vec4f,
     pixel_ratio: f32,
     grid_height: f32,
     has_grid: f32,
@@ -64,15 +66,14 @@ fn daylight(normal: vec3f, shadow: f32) -> vec3f {
 }
 
 // Stops short of 1 until far beyond the fog's end, which leaves the horizon as a silhouette.
-fn fog_at(position: vec3f) -> f32 {
+fn fog_at(position: vec3f, range: vec2f) -> f32 {
     let distance = length(position);
-    let range = globals.fog_range;
     let fog = 0.8 * ramp(range.x, range.y, distance) + 0.2 * ramp(range.y, range.y + 3500.0, distance);
     return fog * (1.0 - globals.eye.w);
 }
 
 fn fogged(colour: vec3f, position: vec3f) -> vec3f {
-    return mix(colour, globals.fog_colour.rgb, fog_at(position));
+    return mix(colour, globals.fog_colour.rgb, fog_at(position, globals.fog_ranges.xy));
 }
 
 fn is_cut_away(position: vec3f) -> bool {

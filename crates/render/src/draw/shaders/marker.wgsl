@@ -34,7 +34,7 @@ fn vertex(
     @location(3) style: vec4u,
 ) -> Varyings {
     let corner = (vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0) * (1.35 * place.w + 2.0);
-    let clip = ((place.xy + corner) / globals.size * 2.0 - 1.0) * vec2f(1.0, -1.0);
+    let clip = ((place.xy + corner) / globals.size.xy * 2.0 - 1.0) * vec2f(1.0, -1.0);
     let point = mat2x2f(cos(turn), sin(turn), -sin(turn), cos(turn)) * corner / place.w;
     return Varyings(vec4f(clip, place.z, 1.0), point, colour, place.w, style.xyz);
 }

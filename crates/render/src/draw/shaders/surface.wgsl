@@ -36,6 +36,8 @@ struct Varyings {
     @location(5) tint: vec4f,
     // Layer, overlay layer and flags.
     @location(6) @interpolate(flat, either) material: vec3u,
+    // Its colour, and how much it hides.
+    @location(7) fog: vec4f,
 }
 
 @vertex
@@ -54,6 +56,9 @@ fn vertex(in: Vertex, instance: Instance) -> Varyings {
     if (flags & REFLECT) != 0u {
         uvs = vec4f(uvs.xy, reflect(-towards_eye(position), normal).xy * 0.5 + 0.5);
     }
+        let is_indoors = max(1.0 - in.light.a, instance.ambient.a);
+    let fog_colour = mix(globals.fog_colour, globals.room_fog_colour, is_indoors).rgb;
+    let fog = fog_at(position, mix(globals.fog_ranges.xy, globals.fog_ranges.zw, is_indoors));
     return Varyings(
         to_clip(position),
         position,
@@ -63,6 +68,7 @@ fn vertex(in: Vertex, instance: Instance) -> Varyings {
         vec4f(normal, instance.direct.a),
         instance.tint,
         in.material.xyz,
+        vec4f(fog_colour, select(fog, 0.0, (flags & UNFOGGED) != 0u)),
     );
 }
 
@@ -94,12 +100,8 @@ fn shade(in: Varyings) -> vec4f {
     return vec4f(mix(lit, tinted, in.normal.w), texel.a);
 }
 
-fn fog(in: Varyings) -> f32 {
-    return select(fog_at(in.position), 0.0, has(in, UNFOGGED));
-}
-
 fn solid(in: Varyings, colour: vec4f) -> vec4f {
-    return vec4f(mix(colour.rgb, globals.fog_colour.rgb, fog(in)), 1.0);
+    return vec4f(mix(colour.rgb, in.fog.rgb, in.fog.a), 1.0);
 }
 
 fn is_hole(in: Varyings, alpha: f32, is_front: bool) -> bool {
@@ -128,7 +130,7 @@ fn blend(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) ve
     if is_hole(in, 1.0, is_front) {
         discard;
     }
-    let added = vec4f(colour.rgb * (1.0 - fog(in)), 0.0);
+    let added = vec4f(colour.rgb * (1.0 - in.fog.a), 0.0);
     return select(solid(in, colour), added, has(in, ADD)) * colour.a * in.tint.a;
 }
 
@@ -139,7 +141,7 @@ fn multiply(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     if is_hole(in, 1.0, is_front) {
         discard;
     }
-    return vec4f(mix(colour, vec3f(0.5), fog(in)), 1.0);
+    return vec4f(mix(colour, vec3f(0.5), in.fog.a), 1.0);
 }
 
 // Glass, with a line wherever U or V is a whole number. The tint's alpha is how brightly it glows.
@@ -150,5 +152,5 @@ fn volume(in: Varyings) -> @location(0) vec4f {
     let line = saturate(1.3 * globals.pixel_ratio - min(pixels_off.x, pixels_off.y));
     let rim = pow(1.0 - min(abs(dot(normalize(in.normal.xyz), towards_eye(in.position))), 1.0), 3.0);
     let opacity = saturate(in.tint.a * (0.5 + rim) + line * (0.35 + in.tint.a));
-    return vec4f(in.tint.rgb, 1.0) * opacity * (1.0 - fog(in));
+    return vec4f(in.tint.rgb, 1.0) * opacity * (1.0 - in.fog.a);
 }
