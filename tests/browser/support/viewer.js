@@ -6,7 +6,13 @@ import { launchChromium } from "./chromium.js";
 import { serveSite } from "./site.js";
 
 /** Generous, since a software GPU on a busy machine is slow. No test measures time. */
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = Number(process.env.PHASESCOPE_PATIENCE_MS ?? 120_000);
+
+function recordMessages() {
+  window.messages = new Set();
+  const record = () => document.querySelectorAll(".toast").forEach((toast) => window.messages.add(toast.textContent));
+  new MutationObserver(record).observe(document, { subtree: true, childList: true, characterData: true });
+}
 
 export class Viewer {
   /** Uncaught errors and console errors of the page. */
@@ -28,6 +34,7 @@ export class Viewer {
       permissions: ["clipboard-read", "clipboard-write"],
       ...options,
     });
+    await context.addInitScript(recordMessages);
     if (prepare) await context.addInitScript(prepare);
     const viewer = new Viewer(await context.newPage());
     await viewer.goto(url);
@@ -50,16 +57,39 @@ export class Viewer {
     } while ((await idle.count()) === 0);
   }
 
-  /** Drops real files and folders on the page, as from a file manager. */
-  async drop(...files) {
+  async reload() {
+    await this.page.reload();
+    await this.idle();
+  }
+
+  /** Does something that changes the sources, and waits until they are loaded. */
+  async load(action) {
     const loads = await this.page.locator(".app").getAttribute("data-loads");
-    const devtools = await this.page.context().newCDPSession(this.page);
-    const data = { items: [], files, dragOperationsMask: 1 };
-    for (const type of ["dragEnter", "dragOver", "drop"]) {
-      await devtools.send("Input.dispatchDragEvent", { type, x: 640, y: 300, data });
-    }
+    await action();
     await this.page.locator(`.app:not([data-loads="${loads}"])`).waitFor();
     await this.idle();
+  }
+
+  /** Drops real files and folders on the page, as from a file manager. */
+  async drop(...files) {
+    const devtools = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    await this.load(async () => {
+      for (const type of ["dragEnter", "dragOver", "drop"]) {
+        await devtools.send("Input.dispatchDragEvent", { type, x: 640, y: 300, data });
+      }
+    });
+  }
+
+  /** Presses a key and waits for what follows. */
+  async key(key) {
+    await this.page.keyboard.press(key);
+    await this.idle();
+  }
+
+  /** Every message that has appeared over the map since the page was opened. They fade by a timer. */
+  messages() {
+    return this.page.evaluate(() => [...window.messages].join("\n"));
   }
 
   /** A panel by its accessible name, such as "Player" or "Inspector". */

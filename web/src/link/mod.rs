@@ -1,5 +1,7 @@
 //! The page's line to an engine: requests in, replies out, whatever carries them.
 
+mod server;
+mod socket;
 mod worker;
 
 use std::cell::{Cell, RefCell};
@@ -9,7 +11,8 @@ use std::rc::{Rc, Weak};
 use futures::channel::oneshot;
 use phasescope_engine::api::{Failure, Progress, Reply};
 pub use phasescope_workers::engine::{Job, Word};
-pub use worker::connect as connect_to_worker;
+pub use server::connect;
+pub use socket::News;
 use yew::Callback;
 
 /// Carries jobs to an engine. Its constructor takes a callback for what is [`Heard`].

@@ -53,6 +53,7 @@ fn share(app: &App) -> Html {
         bookmark.to_fragment()
     );
     let needs = match bookmark.needs.as_slice() {
+        [] if app.is_served() => "It opens this server's world.".to_owned(),
         [] => "It opens the demo, so it needs no files.".to_owned(),
         needs => format!(
             "It holds none of your data: whoever opens it needs {}.",

@@ -8,6 +8,7 @@ mod notices;
 mod open;
 mod overlays;
 mod rules;
+mod served;
 mod stage;
 mod toolbar;
 

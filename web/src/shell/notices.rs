@@ -21,6 +21,7 @@ pub fn Notices() -> Html {
                     <button type="button" class="primary" onclick={app.on(|app, _| app.restart())}>{ "Restart" }</button>
                 </div>
             }
+            <super::served::ServerNotices />
             if *storage_is_full {
                 <div class="notice trouble" role="alert">
                     { Icon::Warning.view() }
@@ -62,6 +63,9 @@ fn waiting_notice(app: &App, waiting: &Waiting, sources: &[OpenSource]) -> Html 
             "Your player is kept. Open {} again to go on.",
             some_of(&lacking)
         ),
+        (Some(misfit), _) if app.is_served() => {
+            format!("This address does not fit the server's world: {misfit}.")
+        }
         (Some(misfit), _) => format!(
             "This address will be followed once you open your files. In the demo, {misfit}."
         ),

@@ -21,7 +21,7 @@ pub fn pick_folder() {
 #[component]
 pub fn OpenMenu() -> Html {
     let app = use_app();
-    let is_demo = use_watch(&app.sources).is_empty();
+    let has_none = use_watch(&app.sources).is_empty();
     let onchange = app.on(|app, event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
         if let Some(files) = input.files() {
@@ -35,8 +35,8 @@ pub fn OpenMenu() -> Html {
             <Menu label="Open">
                 <button type="button" onclick={|_| pick_files()}>{ "Files or a scenario…" }</button>
                 <button type="button" onclick={|_| pick_folder()}>{ "A folder…" }</button>
-                <button type="button" disabled={is_demo} onclick={app.on(|app, _| app.close_sources())}>
-                    { "Close all, and return to the demo" }
+                <button type="button" disabled={has_none} onclick={app.on(|app, _| app.close_sources())}>
+                    { if app.is_served() { "Close all, and return to the server's" } else { "Close all, and return to the demo" } }
                 </button>
             </Menu>
             <input id="pick-files" type="file" multiple=true hidden=true onchange={&onchange} />

@@ -10,7 +10,8 @@ use yew::prelude::*;
 
 use super::hint::Hint;
 use super::overlays::{Counts, Loading, Toasts};
-use crate::state::{OpenSource, use_app, use_watch};
+use super::served::OtherPlayers;
+use crate::state::{App, OpenSource, standing_at, use_app, use_watch};
 use crate::viewport::{Files, Viewport};
 
 #[component]
@@ -18,7 +19,7 @@ pub fn Stage() -> Html {
     html! {
         <main class="stage">
             <Map />
-            <div class="corner"><Hint /></div>
+            <div class="corner"><Hint /><OtherPlayers /></div>
             <Counts />
             <Toasts />
             <Loading />
@@ -33,7 +34,8 @@ fn Map() -> Html {
     let selection = use_watch(&app.selection).now;
     let era = *use_watch(&app.era);
     // By era, so that new files and the player who stands on them arrive together.
-    let files = use_memo(era, |_| game_files(&app.sources.get()));
+    let files = use_memo(era, |_| game_files(&app, &app.sources.get()));
+    let others = use_watch(&app.served.others);
     let contents = scene
         .as_ref()
         .as_ref()
@@ -60,6 +62,7 @@ fn Map() -> Html {
             map={player.location.map.0}
             swaps={player.visible_maps.iter().map(|map| map.0).collect::<Rc<[u32]>>()}
             player={scene.player}
+            others={others.iter().map(|other| (other.name.as_str().into(), standing_at(other.location))).collect::<Rc<[_]>>()}
             crowd={scene.crowd.clone()}
             cohorts={scene.cohorts.clone()}
             triggers={scene.triggers.clone()}
@@ -76,9 +79,12 @@ fn Map() -> Html {
 }
 
 /// Without SQL and CSV, so that a change of those leaves the picture alone.
-fn game_files(sources: &[OpenSource]) -> Files {
+fn game_files(app: &App, sources: &[OpenSource]) -> Files {
     if sources.is_empty() {
-        return Files::Demo;
+        return match &*app.served.hosting.get() {
+            Some(hosting) => Files::Served(hosting.files.clone(), app.served.comebacks.get()),
+            None => Files::Demo,
+        };
     }
     let of_game = |source: &OpenSource| DroppedSource {
         name: source.name().to_owned(),

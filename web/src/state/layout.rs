@@ -64,9 +64,9 @@ impl Default for Layout {
     fn default() -> Self {
         Self {
             version: 1,
-            left: 272,
+            left: 276,
             right: 360,
-            bottom: 200,
+            bottom: 180,
             tab: Tab::default(),
             hint_dismissed: false,
         }

@@ -4,7 +4,7 @@ use phasescope_engine::api::{Failure, Request, Script};
 use wasm_bindgen::JsValue;
 
 use super::session::Cause;
-use super::{App, Bookmark, History};
+use super::{App, Bookmark, History, bookmark};
 use crate::browser::handles::{self, Handle};
 use crate::browser::storage;
 
@@ -64,8 +64,8 @@ impl App {
         let location = gloo::utils::window().location();
         let (query, fragment) = (location.search(), location.hash());
         let asked =
-            Bookmark::from_address(&query.unwrap_or_default(), &fragment.unwrap_or_default());
-        let stored = storage::read(KEY).map(|json| Bookmark::from_json(json.as_bytes()));
+            bookmark::from_address(&query.unwrap_or_default(), &fragment.unwrap_or_default());
+        let stored = storage::read(KEY).map(|json| Bookmark::from_json(&json));
         let readable = |what: &str, found: Result<_, Failure>| {
             let complain = |failure| self.complain(format!("{what} cannot be opened: {failure}."));
             found.map_err(complain).ok().flatten()
@@ -94,6 +94,10 @@ impl App {
         let Some(mut waiting) = Option::clone(&self.waiting.get()) else {
             return false;
         };
+        if waiting.is_from_address && self.is_served() {
+            // The server's world stands in for the files that a link was made on.
+            waiting.bookmark.needs.clear();
+        }
         let (bookmark, sources) = (&waiting.bookmark, self.sources.get());
         let applies = !waiting.is_applied && (bookmark.needs.is_empty() || !sources.is_empty());
         if applies {

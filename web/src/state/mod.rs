@@ -6,6 +6,7 @@ mod history;
 mod layout;
 mod memory;
 mod scene;
+mod served;
 mod session;
 mod signal;
 mod sources;
@@ -24,10 +25,11 @@ pub use layout::{Layout, Tab};
 pub use memory::Waiting;
 use phasescope_core::world::Citation;
 use phasescope_engine::api::{
-    Catalogue, Failure, LogEntry, Progress, Reply, Request, Script, Subject,
+    Catalogue, Failure, LogEntry, Progress, Reply, Request, Script, Subject, Text,
 };
 use phasescope_render::{Camera, Note};
-pub use scene::Scene;
+pub use scene::{Scene, standing_at};
+pub use served::Served;
 pub use signal::{Signal, use_watch};
 pub use sources::OpenSource;
 pub use toasts::Toast;
@@ -60,7 +62,9 @@ pub struct State {
     pub crash: Signal<Option<String>>,
     pub storage_is_full: Signal<bool>,
 
-    /// Empty while the demo is shown.
+    pub served: Served,
+
+    /// Empty while the demo is shown, or a server's world.
     pub sources: Signal<Vec<OpenSource>>,
     pub loading: Signal<Option<Progress>>,
     /// Counts the attempts to change the sources, once they have ended.
@@ -121,8 +125,9 @@ impl App {
 
     fn connect(&self) {
         let on_lost = self.on(|app, reason| app.crash.set(Some(reason)));
-        self.link
-            .replace(Some(EngineLink::new(link::connect_to_worker, on_lost)));
+        let on_news = self.on(Self::hear_news);
+        let connect = |hear| link::connect(hear, on_news);
+        self.link.replace(Some(EngineLink::new(connect, on_lost)));
         self.crash.set(None);
     }
 
@@ -144,7 +149,7 @@ impl App {
         let (busy, action) = (self.busy(), action(self.clone()));
         wasm_bindgen_futures::spawn_local(async move {
             if let Err(failure) = action.await {
-                busy.0.complain(failure.message);
+                busy.0.complain(Text::from(failure.message).capitalised());
             }
         });
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phasescope_core::{Command, Location, Spot};
+use phasescope_core::{Command, Location, Login, Spot};
 use phasescope_engine::api::{Failure, LineKind, LogEntry, Request, Script, Update};
 use phasescope_render::{Camera, Player};
 
@@ -52,6 +52,14 @@ impl App {
             let mut script = Script::clone(&scripts.now);
             edit(&mut script);
             Some(Request::Replay(script))
+        });
+    }
+
+    /// Starts afresh under the same rules, with a saved character or a new one.
+    pub fn log_in(&self, character: Option<u32>) {
+        self.replay(move |script| {
+            (script.login, script.commands) = (Login::default(), Vec::new());
+            script.login.character = character;
         });
     }
 

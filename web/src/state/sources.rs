@@ -4,8 +4,10 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use futures::future::abortable;
+use phasescope_demo::hint;
 use phasescope_engine::api::{Failure, Progress, Request, Script};
 use phasescope_import::WarningKind;
+use phasescope_render::Camera;
 use phasescope_workers::files::DroppedSource;
 
 use super::session::{Cause, replay};
@@ -114,7 +116,7 @@ impl App {
     /// Makes `sources` the open ones, and puts the player into their world.
     pub(super) async fn load(&self, sources: Vec<OpenSource>) -> Result<(), Failure> {
         self.show_task(if sources.is_empty() {
-            "Making the demo"
+            "Opening the world"
         } else {
             "Opening the files"
         });
@@ -158,6 +160,9 @@ impl App {
                 Some(Request::Replay(Script::default()))
             })
             .await?;
+            if self.sources.get().is_empty() && !self.is_served() {
+                self.aim.set(Some(demo_camera()));
+            }
         } else {
             self.change(Cause::Reload, |scripts| Some(replay(&scripts.now)))
                 .await?;
@@ -185,6 +190,19 @@ impl App {
                 .chain(archives)
                 .for_each(|message| self.complain(message));
         }
+    }
+}
+
+fn demo_camera() -> Camera {
+    let hint::View {
+        yaw,
+        pitch,
+        distance,
+    } = hint::VIEW;
+    Camera {
+        pitch,
+        distance,
+        ..Camera::following(hint::START.into(), yaw)
     }
 }
 

@@ -32,7 +32,7 @@ impl App {
 
     fn toast(&self, text: Text, is_trouble: bool) {
         let toast = Toast {
-            text: Rc::new(text.capitalised()),
+            text: Rc::new(text),
             is_trouble,
         };
         self.toasts.update(|toasts| {

@@ -85,7 +85,7 @@ fn badge(tab: Tab) -> Html {
 fn content(tab: Tab, is_shown: bool) -> Html {
     match tab {
         Tab::Events => html! { if is_shown { <events::Events /> } },
-        Tab::Sources => html! { if is_shown { <sources::Sources /> } },
+        Tab::Sources => html! { <sources::Sources /> },
         Tab::Console => html! { <console::Console {is_shown} /> },
         _ => Html::default(),
     }

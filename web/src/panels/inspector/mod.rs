@@ -125,7 +125,7 @@ fn legend() -> Html {
         (Undetermined, "Undetermined: something not loaded decides"),
     ];
     html! {
-        <div class="panel-body">
+        <div class="panel-body legend">
             <section>
                 <p>{ "Click anything on the map, or press " }<kbd>{ "/" }</kbd>{ " and type its name, to read why the player sees it or not." }</p>
             </section>

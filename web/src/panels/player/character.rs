@@ -1,7 +1,7 @@
 //! Who the player is. Only what a loaded row reads is offered.
 
 use phasescope_analysis::words::{self, CLASSES, GENDERS, RACES, TEAMS};
-use phasescope_core::{Command, Login};
+use phasescope_core::Command;
 use phasescope_engine::api::{CharacterEntry, Traits};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -89,31 +89,22 @@ fn SavedCharacters() -> Html {
         .clone()
         .find(|character| Some(character.guid) == scripts.now.login.character);
 
-    let log_in = |character: Option<u32>| {
-        app.on(move |app, ()| {
-            app.replay(move |script| {
-                (script.login, script.commands) = (Login::default(), Vec::new());
-                script.login.character = character;
-            });
-        })
-    };
     let sought = text.trim().to_lowercase();
     let matches = |one: &&CharacterEntry| {
         one.name.to_lowercase().contains(&sought) || one.guid.to_string() == sought
     };
     let choice = |one: &CharacterEntry| Choice {
         view: html! { <><span>{ &one.name }</span><span class="id clip">{ &one.description }</span></> },
-        pick: log_in(Some(one.guid)),
+        pick: app.on({
+            let guid = one.guid;
+            move |app, ()| app.log_in(Some(guid))
+        }),
     };
-    let new = current.map(|_| Choice {
-        view: html! { "A new character" },
-        pick: log_in(None),
-    });
+
     let choices: Vec<_> = characters
         .filter(matches)
         .take(CHARACTERS_LISTED)
         .map(choice)
-        .chain(new)
         .collect();
     html! {
         <Combobox

@@ -5,13 +5,14 @@ mod progress;
 
 use phasescope_analysis::words::{self, SHIFT_FLAGS};
 use phasescope_core::{AreaSource, Command, Truth};
-use phasescope_engine::api::{PhaseView, PlayerView, Subject, View};
+use phasescope_engine::api::{GpsQuery, PhaseView, PlayerView, Request, Subject, View};
 pub use progress::quest_states;
 use yew::prelude::*;
 
+use crate::link::reply;
 use crate::rich;
 use crate::shell::IdPicker;
-use crate::state::{App, use_app, use_watch};
+use crate::state::{App, use_answer, use_app, use_watch};
 use crate::widgets::{Icon, IconButton};
 use crate::words::coordinates;
 
@@ -38,6 +39,7 @@ pub fn PlayerPanel() -> Html {
                 <button type="button" class="small" onclick={app.on(|app, _| app.command(Command::Relog))}>
                     { "Relog" }
                 </button>
+                <IconButton icon={Icon::Reload} label="Start again with a new character" onclick={app.on(|app, _| app.log_in(None))} />
             </header>
             <div class="panel-body">
                 { place(&app, player) }
@@ -72,6 +74,7 @@ fn place(app: &App, player: &PlayerView) -> Html {
     };
     html! {
         <section class="stack">
+            <Room />
             <p class="areas">
                 for (index, area) in player.areas.iter().enumerate() {
                     if index > 0 { <span class="muted">{ " ‹ " }</span> }
@@ -94,6 +97,29 @@ fn place(app: &App, player: &PlayerView) -> Html {
             }
         </section>
     }
+}
+
+/// The name that the game shows indoors, where it is not the area's.
+#[component]
+fn Room() -> Html {
+    let app = use_app();
+    let moment = *use_watch(&app.moment);
+    let scene = app.scene.get();
+    let player = Option::as_ref(&scene).map(|scene| &scene.view.player);
+    let query = player.map(|player| GpsQuery {
+        map: player.location.map,
+        at: player.location.point.into(),
+        swaps: player.visible_maps.clone(),
+    });
+    let gps = use_answer(query.map(Request::Gps), moment, reply!(Gps));
+    let area = player
+        .and_then(|player| player.areas.first())
+        .map(|area| &area.name);
+    let room = gps
+        .value()
+        .and_then(|gps| gps.room.as_ref())
+        .filter(|room| Some(*room) != area);
+    html! { if let Some(room) = room { <p class="muted">{ "Indoors: " }{ room }</p> } }
 }
 
 fn phases(app: &App, view: &View) -> Html {

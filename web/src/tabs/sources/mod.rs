@@ -1,8 +1,10 @@
 //! What is loaded, what it was taken for, and what is missing.
 
 mod files;
+mod scan;
 
 use phasescope_engine::api::Catalogue;
+use phasescope_files::SourceReport;
 use phasescope_render::Note;
 use yew::prelude::*;
 
@@ -46,6 +48,9 @@ pub fn Sources() -> Html {
                     <button type="button" class="small" onclick={|_| pick_folder()}>{ "Add a folder…" }</button>
                 </div>
                 { files::list(&app, catalogue, &sources) }
+                if catalogue.sources.iter().any(SourceReport::has_game_files) {
+                    <scan::Scan />
+                }
             </section>
             <section class="scroll stack" aria-label="Tables">
                 <h3>{ "Tables" }</h3>

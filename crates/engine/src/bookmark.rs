@@ -1,0 +1,119 @@
+//! A player, a camera and a selection, as links carry them and as a browser keeps them.
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine as _};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::api::{Failure, Script, Subject};
+
+const VERSION: u32 = 1;
+const LINK_PREFIX: &str = "#session=";
+
+/// The camera's type is the renderer's, on which this crate does not depend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark<Camera> {
+    version: u32,
+    pub script: Script,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub camera: Option<Camera>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Subject>,
+    /// The names of the sources that were open; none for the demo.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
+}
+
+impl<Camera: Serialize + DeserializeOwned> Bookmark<Camera> {
+    pub fn new(script: Script) -> Self {
+        Self {
+            version: VERSION,
+            script,
+            camera: None,
+            selection: None,
+            needs: Vec::new(),
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    pub fn from_json(json: &str) -> Result<Self, Failure> {
+        #[derive(Deserialize)]
+        struct Stamp {
+            version: u32,
+        }
+        match serde_json::from_str::<Stamp>(json)
+            .map_err(damaged)?
+            .version
+        {
+            ..=VERSION => serde_json::from_str(json).map_err(damaged),
+            _ => Err(Failure::new("it was made by a newer Phasescope")),
+        }
+    }
+
+    /// The end of a link, from its `#`. Browsers do not send that part to the host.
+    pub fn to_fragment(&self) -> String {
+        format!("{LINK_PREFIX}{}", BASE64.encode(self.to_json()))
+    }
+
+    /// `None` for a fragment that is not ours.
+    pub fn from_fragment(fragment: &str) -> Result<Option<Self>, Failure> {
+        let Some(encoded) = fragment.strip_prefix(LINK_PREFIX) else {
+            return Ok(None);
+        };
+        let json = String::from_utf8(BASE64.decode(encoded).map_err(damaged)?).map_err(damaged)?;
+        Self::from_json(&json).map(Some)
+    }
+}
+
+fn damaged(error: impl std::error::Error) -> Failure {
+    Failure::new(format!("it is damaged or cut short ({error})"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Sample = Bookmark<[f32; 3]>;
+
+    fn link() -> String {
+        let mut bookmark = Sample::new(Script::default());
+        bookmark
+            .script
+            .commands
+            .push("warp Näme ✓".parse().unwrap());
+        (bookmark.camera, bookmark.selection) = (Some([1.0; 3]), Some(Subject::Creature(7)));
+        assert_eq!(
+            Sample::from_fragment(&bookmark.to_fragment()),
+            Ok(Some(bookmark.clone()))
+        );
+        bookmark.to_fragment()
+    }
+
+    #[test]
+    fn a_link_that_is_cut_anywhere_is_refused() {
+        let link = link();
+        for end in LINK_PREFIX.len()..link.len() {
+            assert!(Sample::from_fragment(&link[..end]).is_err(), "{end}");
+        }
+    }
+
+    #[test]
+    fn a_mutated_link_is_refused_or_can_be_shared_again() {
+        for bytes in testkit::mutations(&BASE64.decode(&link()[LINK_PREFIX.len()..]).unwrap(), 2000)
+        {
+            if let Ok(Some(read)) =
+                Sample::from_fragment(&format!("{LINK_PREFIX}{}", BASE64.encode(bytes)))
+            {
+                assert_eq!(Sample::from_fragment(&read.to_fragment()), Ok(Some(read)));
+            }
+        }
+    }
+
+    #[test]
+    fn a_newer_version_is_named_as_that() {
+        let failure = Sample::from_json(r#"{"version":2,"script":7}"#).unwrap_err();
+        assert!(failure.message.contains("newer"));
+    }
+}
