@@ -1,5 +1,9 @@
 //! Turns DBC, SQL and CSV tables into a world.
 //!
+//! A [`Load`] lists its sources' files in the order they apply, replays them into tables, and
+//! builds the world's rows from those by column name. The [`Loaded`] result keeps the tables, for
+//! citations, patches and export.
+//!
 //! Internal to Phasescope: its interface may change in any release.
 
 /// A struct literal for the core's row types, which may gain fields. The rest keep their defaults.
@@ -11,11 +15,30 @@ macro_rules! build {
     }};
 }
 
+mod author;
+mod build;
+mod catalog;
+mod changes;
 mod client;
+mod delimited;
+mod excerpt;
+mod export;
+mod input;
+pub mod limits;
 mod load;
 mod loaded;
+mod patch;
+mod replay;
 mod report;
+mod script;
 
+pub use catalog::uses_table;
+pub use changes::{CellChange, ChangeKind, RowChange, TableChanges};
+pub use excerpt::Excerpt;
+pub use export::{ExportError, write_csv, write_sql};
+pub use input::{DATABASE_SCHEME, is_table_file};
 pub use load::{Load, Progress};
-pub use loaded::{Excerpt, Loaded, Row};
+pub use loaded::{Loaded, Row};
+pub use patch::{PatchIssue, PatchIssueKind};
+pub use phasescope_sql::{Table, Value, quote_name, quote_text};
 pub use report::{FileReport, FileRole, Report, TableReport, Warning, WarningKind};

@@ -1,12 +1,25 @@
 //! A load, done in small steps so that a browser's worker can be heard between them.
 
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use phasescope_files::{Source, Vfs};
+use phasescope_files::{Source, SourceFile, Vfs};
 use serde::{Deserialize, Serialize};
 
-use crate::client::ClientTables;
-use crate::loaded::Loaded;
+use crate::build::Builder;
+use crate::delimited::CsvReader;
+use crate::input::{self, Input};
+use crate::loaded::{Loaded, Makings};
+use crate::patch::PatchWatch;
+use crate::replay::Replay;
+use crate::report::{FileReport, FileRole, WarningKind};
+use crate::script::ScriptReader;
+
+/// How many of the last inputs can be replaced without going back to the dumps.
+const RECENT_CHECKPOINTS: usize = 3;
+/// How often a load starts again to keep tables that it had passed over.
+const MAX_RESTARTS: u32 = 8;
 
 /// How far a load has come.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,39 +33,178 @@ pub struct Progress {
 
 /// A load in progress. Drop it to cancel. It cannot fail: problems end up in the report.
 pub struct Load {
-    files: Arc<Vfs>,
-    client: ClientTables,
+    /// What the result will keep. Its `replay` is the state after the inputs so far.
+    makings: Makings,
+    previous: Option<Arc<Makings>>,
+    stage: Stage,
+    patch: Option<Patch>,
+    restarts: u32,
+    bytes_read: Arc<AtomicU64>,
+    total_bytes: u64,
+}
+
+enum Stage {
+    Listing(Listing),
+    Replaying(Option<Box<OpenFile>>),
+    Building(Box<Builder>),
+}
+
+#[derive(Default)]
+struct Listing {
+    /// Each source with the files that are still to be looked at, last first.
+    sources: VecDeque<(Source, Vec<SourceFile>)>,
+    /// What has been found in the first of them.
+    found: Vec<Arc<Input>>,
+    /// The previous load's inputs, by the address of their file.
+    known: HashMap<usize, Vec<Arc<Input>>>,
+}
+
+struct OpenFile {
+    reader: Reader,
+    report: FileReport,
+}
+
+enum Reader {
+    Script(Box<ScriptReader>),
+    Csv(Box<CsvReader>),
+}
+
+struct Patch {
+    first_input: usize,
+    watch: PatchWatch,
+    /// The result, set aside while the patch runs a second time.
+    after_first_run: Option<Replay>,
+}
+
+fn address(file: &SourceFile) -> usize {
+    Arc::as_ptr(&file.data).addr()
 }
 
 impl Load {
     /// Reads nothing yet. `files` is the same sources, mounted.
-    pub fn new(_sources: &[Source], files: Arc<Vfs>) -> Self {
+    pub fn new(sources: &[Source], files: Arc<Vfs>) -> Self {
+        let with_candidates = |source: &Source| {
+            let files = source
+                .files
+                .iter()
+                .rev()
+                .filter(|file| input::is_candidate(source, file));
+            (
+                Source {
+                    name: source.name.clone(),
+                    files: Vec::new(),
+                },
+                files.cloned().collect(),
+            )
+        };
         Self {
-            files,
-            client: ClientTables::default(),
+            makings: Makings {
+                files,
+                ..Makings::default()
+            },
+            previous: None,
+            stage: Stage::Listing(Listing {
+                sources: sources.iter().map(with_candidates).collect(),
+                ..Listing::default()
+            }),
+            patch: None,
+            restarts: 0,
+            bytes_read: Arc::default(),
+            total_bytes: 0,
         }
     }
 
-    /// Reuses the work that `previous` did on the leading files that both loads share.
+    /// Reuses the work that `previous` did on the leading files that both loads share. A file is
+    /// shared if its `data` is the same `Arc`, so one that was edited must be opened anew.
     #[must_use]
-    pub fn resuming(self, _previous: &Loaded) -> Self {
+    pub fn resuming(mut self, previous: &Loaded) -> Self {
+        let previous = &previous.makings;
+        if Arc::ptr_eq(&self.makings.files, &previous.files) {
+            self.makings.client = previous.client.clone();
+        }
+        if let Stage::Listing(listing) = &mut self.stage {
+            for input in &previous.inputs {
+                let inputs = listing.known.entry(address(&input.file)).or_default();
+                // The same file may have been given twice.
+                if inputs.first().is_some_and(|first| first.path == input.path) {
+                    inputs.clear();
+                }
+                inputs.push(input.clone());
+            }
+        }
+        self.makings
+            .tables
+            .extra
+            .extend(previous.tables.extra.iter().cloned());
+        self.previous = Some(previous.clone());
         self
     }
 
+    /// Keeps the rows of `table` even if no world is built from it.
+    #[must_use]
+    pub fn keeping(mut self, table: &str) -> Self {
+        self.makings.tables.extra.insert(table.to_ascii_lowercase());
+        self
+    }
+
+    pub(crate) fn patch(base: &Loaded, sources: &[Source]) -> Self {
+        let mut load = Self::new(sources, base.makings.files.clone()).resuming(base);
+        load.makings.inputs.clone_from(&base.makings.inputs);
+        let first_input = load.makings.inputs.len();
+        load.patch = Some(Patch {
+            first_input,
+            watch: PatchWatch::default(),
+            after_first_run: None,
+        });
+        load
+    }
+
     pub fn progress(&self) -> Progress {
-        Progress::default()
+        let file = match &self.stage {
+            Stage::Replaying(Some(file)) => file.report.path.clone(),
+            _ => String::new(),
+        };
+        let done = self
+            .bytes_read
+            .load(Ordering::Relaxed)
+            .min(self.total_bytes);
+        Progress {
+            done,
+            total: self.total_bytes,
+            file,
+        }
     }
 
     /// Works for a few milliseconds, and gives the result after the last step.
     pub fn step(&mut self) -> Option<Loaded> {
-        if !self.client.is_complete() {
-            self.client.read_next(&self.files);
+        if !self.makings.client.is_complete() {
+            Arc::make_mut(&mut self.makings.client).read_next(&self.makings.files);
             return None;
         }
-        Some(Loaded {
-            world: Arc::new(self.client.world.clone()),
-            report: self.client.report.clone(),
-        })
+        self.stage = match std::mem::replace(&mut self.stage, Stage::Replaying(None)) {
+            Stage::Listing(listing) => self.list(listing),
+            Stage::Replaying(None) => self.open_next(),
+            Stage::Replaying(Some(file)) => self.read(file),
+            Stage::Building(mut builder) => match builder.step(&self.makings.replay) {
+                false => Stage::Building(builder),
+                true => {
+                    let (world, report) = builder.finish();
+                    let patch_issues = self
+                        .patch
+                        .take()
+                        .map(|patch| patch.watch.issues)
+                        .unwrap_or_default();
+                    let makings = Arc::new(std::mem::take(&mut self.makings));
+                    return Some(Loaded {
+                        world: Arc::new(world),
+                        report,
+                        patch_issues,
+                        makings,
+                    });
+                }
+            },
+        };
+        None
     }
 
     /// Does all the remaining steps.
@@ -62,5 +214,212 @@ impl Load {
                 return loaded;
             }
         }
+    }
+
+    fn list(&mut self, mut listing: Listing) -> Stage {
+        let Some((source, files)) = listing.sources.front_mut() else {
+            self.resume();
+            return Stage::Replaying(None);
+        };
+        if let Some(file) = files.pop() {
+            let is_same = |inputs: &Vec<Arc<Input>>| {
+                inputs[0].source == source.name && inputs[0].file.path == file.path
+            };
+            match listing.known.remove(&address(&file)).filter(is_same) {
+                Some(inputs) => listing.found.extend(inputs),
+                None => listing
+                    .found
+                    .extend(input::list(source, &file).into_iter().map(Arc::new)),
+            }
+        } else {
+            input::sort(&mut listing.found);
+            self.makings.inputs.append(&mut listing.found);
+            listing.sources.pop_front();
+        }
+        Stage::Listing(listing)
+    }
+
+    /// Starts from the previous load's latest checkpoint that these inputs lead to.
+    fn resume(&mut self) {
+        let makings = &mut self.makings;
+        if let Some(previous) = self
+            .previous
+            .take()
+            .filter(|previous| previous.tables.extra == makings.tables.extra)
+        {
+            let pairs = makings.inputs.iter().zip(&previous.inputs);
+            let shared = pairs
+                .take_while(|(ours, theirs)| Arc::ptr_eq(ours, theirs))
+                .count();
+            let states = previous.checkpoints.iter().chain([&previous.replay]);
+            makings.checkpoints = states
+                .filter(|state| state.files.len() <= shared)
+                .cloned()
+                .collect();
+            makings.replay = makings.checkpoints.pop().unwrap_or_default();
+        }
+        self.count_from_here();
+    }
+
+    fn count_from_here(&mut self) {
+        let remaining = &self.makings.inputs[self.makings.replay.files.len()..];
+        self.total_bytes = remaining
+            .iter()
+            .map(|input| input.size)
+            .fold(0, u64::saturating_add);
+        self.bytes_read = Arc::default();
+    }
+
+    fn open_next(&mut self) -> Stage {
+        let number = self.makings.replay.files.len();
+        let Some(input) = self.makings.inputs.get(number).cloned() else {
+            return self.end_replay();
+        };
+        if !self
+            .patch
+            .as_ref()
+            .is_some_and(|patch| patch.watch.is_second_run)
+        {
+            self.keep_checkpoint(number);
+        }
+        let replay = &mut self.makings.replay;
+        let mut report = FileReport::new(&input.source, &input.path, input.role);
+        let is_patch = self
+            .patch
+            .as_ref()
+            .is_some_and(|patch| number >= patch.first_input);
+        if let Some((kind, reason)) = &input.problem {
+            report.warn(*kind, None, reason);
+        } else if replay.has_applied(&input) && !is_patch {
+            report.role = FileRole::AlreadyApplied;
+            self.bytes_read.fetch_add(input.size, Ordering::Relaxed);
+        } else {
+            let reader = input
+                .open(self.bytes_read.clone())
+                .and_then(|text| match input.role {
+                    FileRole::Csv => CsvReader::new(text, replay, &mut report)
+                        .map(|reader| Reader::Csv(Box::new(reader))),
+                    _ => Ok(Reader::Script(Box::new(ScriptReader::new(text, number)))),
+                });
+            match reader {
+                Ok(reader) => return Stage::Replaying(Some(Box::new(OpenFile { reader, report }))),
+                Err(error) => {
+                    report.role = FileRole::Unused;
+                    report.warn(input::warning_kind(&error), None, error);
+                }
+            }
+        }
+        self.close(report)
+    }
+
+    /// Keeps the state after the dumps, and before each of the last few inputs.
+    fn keep_checkpoint(&mut self, done: usize) {
+        let Makings {
+            inputs,
+            checkpoints,
+            replay,
+            ..
+        } = &mut self.makings;
+        let is_dump =
+            |input: &Arc<Input>| matches!(input.role, FileRole::Dump | FileRole::Database);
+        let after_dumps = inputs.iter().rposition(is_dump).map(|last| last + 1);
+        let is_wanted = |done: usize| {
+            done > 0 && (Some(done) == after_dumps || done + RECENT_CHECKPOINTS >= inputs.len())
+        };
+        if is_wanted(done)
+            && checkpoints
+                .last()
+                .is_none_or(|last| last.files.len() < done)
+        {
+            checkpoints.retain(|state| is_wanted(state.files.len()));
+            checkpoints.push(replay.clone());
+        }
+    }
+
+    fn read(&mut self, mut file: Box<OpenFile>) -> Stage {
+        let Makings {
+            replay,
+            tables,
+            inputs,
+            ..
+        } = &mut self.makings;
+        let number = replay.files.len();
+        let mut patch = self
+            .patch
+            .as_mut()
+            .filter(|patch| number >= patch.first_input);
+        let is_done = match &mut file.reader {
+            Reader::Csv(reader) => reader.step(replay, &mut file.report),
+            Reader::Script(reader) => {
+                reader.step(replay, tables, &mut file.report, |line, outcome| {
+                    if let Some(patch) = &mut patch {
+                        patch.watch.see(&inputs[number].path, line, outcome);
+                    }
+                })
+            }
+        };
+        if !is_done {
+            return Stage::Replaying(Some(file));
+        }
+        if let Reader::Script(reader) = file.reader {
+            reader.close(replay);
+        }
+        self.close(file.report)
+    }
+
+    fn close(&mut self, report: FileReport) -> Stage {
+        let number = self.makings.replay.files.len();
+        if let Some(patch) = self
+            .patch
+            .as_mut()
+            .filter(|patch| number >= patch.first_input)
+        {
+            let is_csv = report.role == FileRole::Csv;
+            let is_failure =
+                |kind| kind <= WarningKind::Limit || is_csv && kind == WarningKind::Failed;
+            let warnings = report
+                .warnings
+                .iter()
+                .filter(|warning| is_failure(warning.kind));
+            warnings.for_each(|warning| patch.watch.see_failure(warning));
+        }
+        self.makings.replay.close(report);
+        Stage::Replaying(None)
+    }
+
+    fn end_replay(&mut self) -> Stage {
+        let Makings {
+            replay,
+            tables,
+            checkpoints,
+            ..
+        } = &mut self.makings;
+        match &mut self.patch {
+            Some(Patch {
+                after_first_run: first @ Some(_),
+                ..
+            }) => *replay = first.take().unwrap_or_default(),
+            patch if !replay.needed.is_subset(&tables.extra) && self.restarts < MAX_RESTARTS => {
+                tables.extra.append(&mut replay.needed);
+                (*replay, *checkpoints) = Default::default();
+                patch
+                    .iter_mut()
+                    .for_each(|patch| patch.watch = PatchWatch::default());
+                self.restarts += 1;
+                self.count_from_here();
+                return Stage::Replaying(None);
+            }
+            Some(patch) => {
+                patch.after_first_run = Some(replay.clone());
+                patch.watch.start_second_run();
+                replay.files.truncate(patch.first_input);
+                return Stage::Replaying(None);
+            }
+            None => {}
+        }
+        Stage::Building(Box::new(Builder::new(
+            &self.makings.client,
+            &self.makings.replay,
+        )))
     }
 }

@@ -3,6 +3,8 @@
 //! Internal to Phasescope: its interface may change in any release.
 
 #[cfg(not(target_arch = "wasm32"))]
+pub mod mariadb;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod mpq;
 
 use std::env;

@@ -1,0 +1,110 @@
+//! SQL for the user to run, in the loaded schema's own spelling.
+//!
+//! Fields are named as in `catalog/tables.txt`, which follows TrinityCore 4.3.4.
+
+use phasescope_core::world::Citation;
+use phasescope_sql::{Row, Schema, Value, quote_name};
+
+use crate::catalog::{is_same_name, spec};
+use crate::loaded::Loaded;
+
+fn position(schema: &Schema, field: &str) -> Option<usize> {
+    let known = spec(&schema.name).and_then(|spec| spec.field(field));
+    match known {
+        Some(field) => field.column(schema),
+        None => schema
+            .columns
+            .iter()
+            .position(|column| is_same_name(&column.name, field)),
+    }
+}
+
+impl Loaded {
+    /// The column that holds `field`, unless the table was declared without one.
+    pub fn column_name<'a>(&'a self, table: &str, field: &'a str) -> Option<&'a str> {
+        let Some(schema) = self.database().table(table).map(|table| table.schema()) else {
+            return Some(field);
+        };
+        let column = position(schema, field).map(|at| &*schema.columns[at].name);
+        column.or(schema.is_assumed.then_some(field))
+    }
+
+    /// One more than the highest value of `field`.
+    pub fn next_id(&self, table: &str, field: &str) -> u32 {
+        let highest = self.database().table(table).and_then(|table| {
+            let column = position(table.schema(), field)?;
+            table.rows().map(|row| row.get(column).to_integer()).max()
+        });
+        highest.unwrap_or(0).clamp(0, i128::from(u32::MAX - 1)) as u32 + 1
+    }
+
+    /// An INSERT of one row. Fields that the table lacks are left out, and columns that strict
+    /// mode would miss are filled in.
+    pub fn insert_sql(&self, table: &str, fields: &[(&str, Value<'_>)]) -> String {
+        let named = fields
+            .iter()
+            .filter_map(|(field, value)| Some((self.column_name(table, field)?, value.to_sql())));
+        let mut cells: Vec<(&str, String)> = named.collect();
+        let schema = self.database().table(table).map(|table| table.schema());
+        for column in schema.iter().flat_map(|schema| &schema.columns) {
+            if column.is_required() && cells.iter().all(|cell| cell.0 != column.name) {
+                cells.push((&column.name, column.fallback().to_sql()));
+            }
+        }
+        let (names, values): (Vec<_>, Vec<_>) = cells
+            .into_iter()
+            .map(|(name, value)| (quote_name(name), value))
+            .unzip();
+        let table = quote_name(schema.map_or(table, |schema| &schema.name));
+        format!(
+            "INSERT INTO {table} ({}) VALUES ({});",
+            names.join(", "),
+            values.join(", ")
+        )
+    }
+
+    /// An UPDATE of the cited row alone. `None` for a client table, or a field that it lacks.
+    pub fn update_sql(&self, citation: &Citation, fields: &[(&str, Value<'_>)]) -> Option<String> {
+        let (schema, row) = self.cited(citation)?;
+        let assignments = fields.iter().map(|(field, value)| {
+            Some(format!(
+                "{} = {}",
+                quote_name(self.column_name(&schema.name, field)?),
+                value.to_sql()
+            ))
+        });
+        let assignments = assignments.collect::<Option<Vec<_>>>()?.join(", ");
+        Some(format!(
+            "UPDATE {} SET {assignments} WHERE {};",
+            quote_name(&schema.name),
+            selector(schema, row)
+        ))
+    }
+
+    /// A DELETE of the cited row alone. `None` for a client table.
+    pub fn delete_sql(&self, citation: &Citation) -> Option<String> {
+        let (schema, row) = self.cited(citation)?;
+        Some(format!(
+            "DELETE FROM {} WHERE {};",
+            quote_name(&schema.name),
+            selector(schema, row)
+        ))
+    }
+}
+
+/// Without a key, every column but the floating-point ones, which no literal equals.
+fn selector(schema: &Schema, row: Row<'_>) -> String {
+    let is_exact = |&at: &usize| !matches!(row.get(at), Value::Float(_) | Value::Double(_));
+    let columns = match schema.identity() {
+        [] => (0..schema.columns.len()).filter(is_exact).collect(),
+        key => key.to_vec(),
+    };
+    let tests =
+        columns.into_iter().map(
+            |at| match (quote_name(&schema.columns[at].name), row.get(at)) {
+                (name, Value::Null) => format!("{name} IS NULL"),
+                (name, value) => format!("{name} = {}", value.to_sql()),
+            },
+        );
+    tests.collect::<Vec<_>>().join(" AND ")
+}

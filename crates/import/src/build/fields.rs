@@ -1,0 +1,234 @@
+//! A table's rows as the fields that the catalog names, whatever the core calls its columns.
+
+use std::cell::Cell;
+
+use phasescope_core::world::{FileKind, Origin, Place, Table};
+use phasescope_core::{Location, MapId, Point, World};
+use phasescope_sql::{Row, Value};
+
+use super::Builder;
+use crate::catalog::{Field, spec};
+use crate::loaded::describe_key;
+use crate::replay::Replay;
+use crate::report::{TableReport, WarningKind};
+
+/// The replayed tables, and the world that is being built from them.
+pub(super) struct Tables<'b> {
+    pub builder: &'b mut Builder,
+    pub replay: &'b Replay,
+}
+
+/// Each field of a table, with its column if it has one.
+pub(super) struct Columns {
+    fields: Vec<(&'static Field, Option<usize>)>,
+    /// Fields are mostly asked for in order, so a search starts after the last one found.
+    next: Cell<usize>,
+}
+
+pub(super) struct Fields<'t> {
+    columns: &'t Columns,
+    row: Row<'t>,
+    pub origin: Origin,
+}
+
+impl Columns {
+    fn find(&self, name: &str) -> Option<(&'static Field, Option<usize>)> {
+        let mut positions = (self.next.get()..self.fields.len()).chain(0..self.next.get());
+        let at = positions.find(|&at| self.fields[at].0.name() == name)?;
+        self.next.set(at + 1);
+        Some(self.fields[at])
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|(_, column)| column.is_some())
+    }
+}
+
+impl Tables<'_> {
+    pub fn world(&mut self) -> &mut World {
+        &mut self.builder.world
+    }
+
+    pub fn columns(&self, name: &str) -> Option<Columns> {
+        let schema = self.replay.database.table(name)?.schema();
+        let fields = spec(name)?
+            .fields
+            .iter()
+            .map(|field| (field, field.column(schema)));
+        Some(Columns {
+            fields: fields.collect(),
+            next: Cell::new(0),
+        })
+    }
+
+    pub fn len(&self, name: &str) -> usize {
+        self.replay
+            .database
+            .table(name)
+            .map_or(0, |table| table.len())
+    }
+
+    /// Calls `add` with each row of a table, if it is loaded and has the columns that are needed.
+    pub fn each(&mut self, name: &str, add: impl FnMut(&mut World, Fields<'_>)) {
+        self.read(name, add);
+    }
+
+    /// The same, for a table that makes up the world's `table`.
+    pub fn cover(&mut self, table: Table, name: &str, add: impl FnMut(&mut World, Fields<'_>)) {
+        if let Some(entry) = self.read(name, add) {
+            self.builder.covered_by.push((table, entry));
+        }
+    }
+
+    /// Gives the table's place in the report.
+    fn read(&mut self, name: &str, mut add: impl FnMut(&mut World, Fields<'_>)) -> Option<usize> {
+        let (table, columns) = (self.replay.database.table(name)?, self.columns(name)?);
+        let schema = table.schema();
+        let missing = columns
+            .fields
+            .iter()
+            .filter(|(field, column)| field.is_required && column.is_none());
+        let missing: Vec<&str> = missing.map(|(field, _)| field.name()).collect();
+        if schema.is_assumed
+            && table.is_empty()
+            && self.replay.histories.get(name)?.partial.is_some()
+        {
+            return None;
+        }
+        if !missing.is_empty() {
+            let core = match name {
+                "phase_area" if schema.column("entry").is_some() => "ArkCORE's",
+                "areatrigger" if schema.column("SpawnId").is_some() => "retail TrinityCore's",
+                _ => "in a schema that is not known",
+            };
+            self.unsupported(
+                name,
+                &format!("is {core}, with no column {}", missing.join(" or ")),
+            );
+            return None;
+        }
+        let Builder {
+            world,
+            report,
+            first_file,
+            ..
+        } = &mut *self.builder;
+        let number = world.provenance.tables.len() as u32;
+        world.provenance.tables.push(schema.name.clone());
+        for row in table.rows() {
+            let place = |place: phasescope_sql::Place| Place {
+                file: *first_file + place.file,
+                line: place.line,
+            };
+            let (mut inserted, mut changed) =
+                (place(row.origin().inserted), place(row.origin().changed));
+            if world.provenance.files[inserted.file as usize].1 == FileKind::Database {
+                let was_changed = changed != inserted;
+                inserted.line = world.provenance.keys.len() as u32;
+                changed = if was_changed { changed } else { inserted };
+                world.provenance.keys.push(describe_key(schema, row));
+            }
+            let origin = Origin {
+                table: number,
+                row: row.slot(),
+                inserted,
+                changed,
+            };
+            add(
+                world,
+                Fields {
+                    columns: &columns,
+                    row,
+                    origin,
+                },
+            );
+        }
+        let partial = self
+            .replay
+            .histories
+            .get(name)
+            .and_then(|history| history.partial.clone());
+        report.tables.push(TableReport {
+            name: schema.name.clone(),
+            rows: table.len(),
+            partial,
+        });
+        Some(report.tables.len() - 1)
+    }
+
+    /// Warns, where the table was defined, that it `is` something that cannot be used.
+    pub fn unsupported(&mut self, name: &str, is: &str) {
+        let last_file = self.replay.files.len().saturating_sub(1);
+        let (file, line) = self
+            .replay
+            .histories
+            .get(name)
+            .map_or((last_file, None), |history| history.defined_at);
+        let message =
+            format!("`{name}` {is}. That schema is not supported, so the table is not used");
+        if let Some(report) = self
+            .builder
+            .report
+            .files
+            .get_mut(self.builder.first_report + file)
+        {
+            report.warn(WarningKind::Unsupported, line, message);
+        }
+    }
+}
+
+impl Fields<'_> {
+    pub fn has(&self, name: &str) -> bool {
+        self.columns.has(name)
+    }
+
+    /// NULL where the field's table has no such field, and its default where it has no column.
+    fn value(&self, name: &str) -> Value<'_> {
+        match self.columns.find(name) {
+            Some((_, Some(column))) => self.row.get(column),
+            Some((field, None)) if field.kind.is_numeric() => Value::Int(field.default),
+            found => {
+                debug_assert!(found.is_some(), "{name} is not in tables.txt");
+                Value::Null
+            }
+        }
+    }
+
+    pub fn i64(&self, name: &str) -> i64 {
+        self.value(name).to_integer() as i64
+    }
+
+    /// Wraps around, as the servers' casts do.
+    pub fn u32(&self, name: &str) -> u32 {
+        self.i64(name) as u32
+    }
+
+    pub fn i32(&self, name: &str) -> i32 {
+        self.i64(name) as i32
+    }
+
+    pub fn f32(&self, name: &str) -> f32 {
+        self.value(name).to_double() as f32
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        match self.value(name) {
+            Value::Null => String::new(),
+            other => other.to_string(),
+        }
+    }
+
+    pub fn point(&self, names: [&str; 3]) -> Point {
+        let [x, y, z] = names.map(|name| self.f32(name));
+        Point::new(x, y, z)
+    }
+
+    /// From the columns that spawns, starts and characters share.
+    pub fn location(&self) -> Location {
+        Location {
+            map: MapId(self.u32("map")),
+            point: self.point(["position_x", "position_y", "position_z"]),
+            orientation: self.f32("orientation"),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! From tables to the world's rows, a few tables at each step.
+
+mod coverage;
+mod fields;
+mod phasing;
+mod population;
+mod quests;
+mod spawns;
+mod spells;
+mod travel;
+
+use phasescope_core::World;
+use phasescope_core::world::{Coverage, FileKind, Table};
+
+use self::fields::Tables;
+use crate::client::ClientTables;
+use crate::replay::Replay;
+use crate::report::{FileRole, Report};
+
+/// Later steps may read what earlier ones have built.
+const STEPS: [fn(&mut Tables<'_>); 17] = [
+    spawns::creatures,
+    spawns::gameobjects,
+    spawns::templates,
+    spawns::addons,
+    population::events,
+    population::pools,
+    population::spawn_groups,
+    population::scripts,
+    quests::quests,
+    quests::relations,
+    quests::characters,
+    phasing::read,
+    spells::read,
+    travel::places,
+    travel::triggers,
+    travel::access,
+    coverage::judge,
+];
+
+pub(crate) struct Builder {
+    world: World,
+    report: Report,
+    /// Where the replayed files start, in the world's provenance and in the report.
+    first_file: u32,
+    first_report: usize,
+    /// For each table of the world, the entries of the report's `tables` that fed it.
+    covered_by: Vec<(Table, usize)>,
+    next: usize,
+}
+
+impl Builder {
+    pub fn new(client: &ClientTables, replay: &Replay) -> Self {
+        let (mut world, mut report) = (client.world.clone(), client.report.clone());
+        let (first_file, first_report) = (world.provenance.files.len() as u32, report.files.len());
+        world
+            .provenance
+            .files
+            .extend(replay.files.iter().map(|file| match file.role {
+                FileRole::Database => (file.source.clone(), FileKind::Database),
+                _ => (file.path.clone(), FileKind::Text),
+            }));
+        report.files.extend_from_slice(&replay.files);
+        Self {
+            world,
+            report,
+            first_file,
+            first_report,
+            covered_by: Vec::new(),
+            next: 0,
+        }
+    }
+
+    /// Tells whether that was the last step.
+    pub fn step(&mut self, replay: &Replay) -> bool {
+        let step = STEPS[self.next];
+        self.next += 1;
+        step(&mut Tables {
+            builder: self,
+            replay,
+        });
+        self.next == STEPS.len()
+    }
+
+    pub fn finish(mut self) -> (World, Report) {
+        for &(table, entry) in &self.covered_by {
+            let is_partial = self.report.tables[entry].partial.is_some();
+            let coverage = self.world.coverage.entry(table).or_default();
+            *coverage = (*coverage).max(if is_partial {
+                Coverage::Partial
+            } else {
+                Coverage::Complete
+            });
+        }
+        self.report
+            .tables
+            .sort_by_key(|table| table.name.to_ascii_lowercase());
+        (self.world, self.report)
+    }
+}

@@ -1,0 +1,123 @@
+//! Quests, their givers and enders, and saved characters.
+
+use phasescope_core::world::{Character, Quest, QuestRelation, Table};
+use phasescope_core::{AreaId, QuestId, SpellId, TemplateId, World};
+
+use super::fields::{Fields, Tables};
+use super::spawns::{creature, gameobject};
+
+const DAILY_OR_WEEKLY: u32 = 0x1000 | 0x8000;
+/// In `SpecialFlags`: repeatable, and monthly.
+const REPEATABLE: u32 = 0x1 | 0x10;
+
+pub(super) fn quests(tables: &mut Tables<'_>) {
+    tables.cover(Table::Quests, "quest_template", |world, row| {
+        let spells =
+            ["RewardSpellCast", "RewardSpell", "RewardDisplaySpell"].map(|field| row.i32(field));
+        let mut quest = build!(Quest {
+            title: row.text("LogTitle"),
+            sort: row.i32("QuestSortID"),
+            min_level: row.i32("MinLevel").max(0).unsigned_abs(),
+            repeatable: row.u32("Flags") & DAILY_OR_WEEKLY != 0,
+            next_in_chain: QuestId(row.u32("RewardNextQuest")),
+            reward_spell: SpellId(
+                spells
+                    .into_iter()
+                    .find(|&spell| spell > 0)
+                    .map_or(0, i32::unsigned_abs)
+            ),
+            origin: Some(row.origin),
+        });
+        requirements(&mut quest, &row);
+        world.quests.insert(QuestId(row.u32("ID")), quest);
+    });
+    tables.each("quest_template_addon", |world, row| {
+        let quest = world.quests.entry(QuestId(row.u32("ID"))).or_default();
+        quest.addon_origin = Some(row.origin);
+        requirements(quest, &row);
+    });
+}
+
+/// The columns that one core has in the template and another in the addon.
+fn requirements(quest: &mut Quest, row: &Fields<'_>) {
+    let given = |field| row.has(field).then(|| row.u32(field));
+    let signed = |field| given(field).map(u32::cast_signed);
+    quest.max_level = given("MaxLevel").unwrap_or(quest.max_level);
+    quest.race_mask = given("AllowableRaces").unwrap_or(quest.race_mask);
+    quest.class_mask = given("AllowableClasses").unwrap_or(quest.class_mask);
+    quest.accept_spell = given("SourceSpellID").map_or(quest.accept_spell, SpellId);
+    quest.previous = signed("PrevQuestID").unwrap_or(quest.previous);
+    quest.next = signed("NextQuestID").unwrap_or(quest.next);
+    quest.exclusive_group = signed("ExclusiveGroup").unwrap_or(quest.exclusive_group);
+    quest.breadcrumb_for = given("BreadcrumbForQuestId").map_or(quest.breadcrumb_for, QuestId);
+    quest.repeatable |= row.u32("SpecialFlags") & REPEATABLE != 0;
+}
+
+pub(super) fn relations(tables: &mut Tables<'_>) {
+    for (name, template) in [
+        ("creature", creature as fn(u32) -> TemplateId),
+        ("gameobject", gameobject),
+    ] {
+        let relation = |row: Fields<'_>| {
+            build!(QuestRelation {
+                template: template(row.u32("id")),
+                quest: QuestId(row.u32("quest")),
+                origin: row.origin,
+            })
+        };
+        tables.each(&format!("{name}_queststarter"), |world, row| {
+            world.quest_givers.push(relation(row))
+        });
+        tables.each(&format!("{name}_questender"), |world, row| {
+            world.quest_enders.push(relation(row))
+        });
+    }
+}
+
+pub(super) fn characters(tables: &mut Tables<'_>) {
+    const STATUS_REWARDED: u32 = 6;
+    tables.each("characters", |world, row| {
+        let character = build!(Character {
+            name: row.text("name"),
+            race: row.u32("race"),
+            class: row.u32("class"),
+            gender: row.u32("gender"),
+            level: row.u32("level"),
+            location: row.has("position_x").then(|| row.location()),
+            zone: AreaId(row.u32("zone")),
+            origin: row.origin,
+        });
+        world.characters.insert(row.u32("guid"), character);
+    });
+    tables.each("character_queststatus", |world, row| {
+        let (character, quest) = (owner(world, &row), QuestId(row.u32("quest")));
+        match row.u32("status") {
+            status if status == STATUS_REWARDED || row.u32("rewarded") != 0 => {
+                character.rewarded.push(quest)
+            }
+            0 => {}
+            status => character.log.push((quest, status)),
+        }
+    });
+    tables.each("character_queststatus_rewarded", |world, row| {
+        owner(world, &row)
+            .rewarded
+            .extend((row.u32("active") != 0).then(|| QuestId(row.u32("quest"))));
+    });
+    tables.each("character_aura", |world, row| {
+        owner(world, &row).auras.push(SpellId(row.u32("spell")))
+    });
+    for character in tables.world().characters.values_mut() {
+        character.rewarded.sort_unstable();
+        character.rewarded.dedup();
+        character.auras.sort_unstable();
+        character.auras.dedup();
+    }
+}
+
+fn owner<'w>(world: &'w mut World, row: &Fields<'_>) -> &'w mut Character {
+    world
+        .characters
+        .entry(row.u32("guid"))
+        .or_insert_with(|| build!(Character { origin: row.origin }))
+}

@@ -1,0 +1,251 @@
+//! Maps and areas that the server replaces, named places, triggers and what portals require.
+
+use std::collections::BTreeMap;
+
+use phasescope_core::world::{
+    Access, Area, ClientCopies, Coverage, DisabledMap, Map, NamedLocation, Requirement, Start,
+    Table, Teleport, Trigger, TriggerRole, TriggerUse,
+};
+use phasescope_core::{AreaId, GroupId, Location, MapId, PhaseId, QuestId, TriggerId};
+
+use super::fields::{Fields, Tables};
+
+pub(super) fn places(tables: &mut Tables<'_>) {
+    replacements(tables);
+    let named = |row: &Fields<'_>, field, location| {
+        build!(NamedLocation {
+            name: row.text(field),
+            location: location,
+            origin: row.origin
+        })
+    };
+    tables.each("playercreateinfo", |world, row| {
+        world.starts.push(build!(Start {
+            race: row.u32("race"),
+            class: row.u32("class"),
+            zone: AreaId(row.u32("zone")),
+            location: row.location(),
+            origin: row.origin,
+        }));
+    });
+    tables.each("game_tele", |world, row| {
+        world
+            .named_locations
+            .push(named(&row, "name", row.location()))
+    });
+    tables.each("game_graveyard", |world, row| {
+        let location = Location {
+            map: MapId(row.u32("Map")),
+            point: row.point(["x", "y", "z"]),
+            orientation: 0.0,
+        };
+        world.safe_locations.push(named(&row, "Comment", location));
+    });
+}
+
+/// `map_dbc` and `areatable_dbc`. The client's copy is kept for comparison.
+fn replacements(tables: &mut Tables<'_>) {
+    let (maps, areas) = (tables.len("map_dbc") > 0, tables.len("areatable_dbc") > 0);
+    let world = tables.world();
+    for (table, _) in [(Table::Maps, maps), (Table::Areas, areas)]
+        .into_iter()
+        .filter(|pair| pair.1)
+    {
+        match table {
+            _ if !world.has(table) => drop(world.coverage.insert(table, Coverage::Partial)),
+            Table::Maps => world.replaced.push(build!(ClientCopies {
+                maps: world.maps.clone()
+            })),
+            _ => world.replaced.push(build!(ClientCopies {
+                areas: world.areas.clone()
+            })),
+        }
+    }
+    tables.each("map_dbc", |world, row| {
+        let map = build!(Map {
+            instance_type: row.u32("InstanceType"),
+            name: row.text("MapName_Lang_enUS"),
+            area: AreaId(row.u32("AreaTableID")),
+            origin: row.origin,
+        });
+        world.maps.insert(MapId(row.u32("ID")), map);
+    });
+    let mut positions: BTreeMap<AreaId, usize> = tables
+        .world()
+        .areas
+        .iter()
+        .map(|area| area.id)
+        .zip(0..)
+        .collect();
+    tables.each("areatable_dbc", |world, row| {
+        let area = build!(Area {
+            id: AreaId(row.u32("ID")),
+            map: MapId(row.u32("ContinentID")),
+            parent: AreaId(row.u32("ParentAreaID")),
+            name: row.text("AreaName_Lang_enUS"),
+            origin: row.origin,
+        });
+        match positions.remove(&area.id) {
+            Some(at) => world.areas[at] = area,
+            None => world.areas.push(area),
+        }
+    });
+}
+
+pub(super) fn triggers(tables: &mut Tables<'_>) {
+    tables.cover(Table::ServerTriggers, "areatrigger", |world, row| {
+        world.server_triggers.push(build!(Trigger {
+            id: TriggerId(row.u32("entry")),
+            map: MapId(row.u32("map")),
+            centre: row.point(["x", "y", "z"]),
+            radius: row.f32("radius"),
+            size: ["length", "width", "height"].map(|field| row.f32(field)),
+            yaw: row.f32("orientation"),
+            use_flags: row.u32("PhaseUseFlags"),
+            phase: PhaseId(row.u32("PhaseID")),
+            group: GroupId(row.u32("PhaseGroupID")),
+            origin: row.origin,
+        }));
+    });
+    teleports(tables);
+    type Role = fn(&Fields<'_>) -> TriggerRole;
+    let roles: [(&str, &str, Role); 3] = [
+        ("areatrigger_scripts", "entry", |row| {
+            TriggerRole::Script(row.text("ScriptName"))
+        }),
+        ("areatrigger_involvedrelation", "id", |row| {
+            TriggerRole::Quest(QuestId(row.u32("quest")))
+        }),
+        ("areatrigger_tavern", "id", |_| TriggerRole::Tavern),
+    ];
+    for (name, key, role) in roles {
+        tables.each(name, |world, row| {
+            world.trigger_uses.push(build!(TriggerUse {
+                trigger: TriggerId(row.u32(key)),
+                role: role(&row),
+                origin: row.origin,
+            }));
+        });
+    }
+}
+
+/// After Cataclysm a teleport names a row of `world_safe_locs` instead of a point.
+fn teleports(tables: &mut Tables<'_>) {
+    let mut safe_locations = BTreeMap::new();
+    tables.each("world_safe_locs", |world, row| {
+        let location = Location {
+            map: MapId(row.u32("MapID")),
+            point: row.point(["LocX", "LocY", "LocZ"]),
+            orientation: row.f32("Facing").to_radians(),
+        };
+        safe_locations.insert(row.u32("ID"), location);
+        world.safe_locations.push(build!(NamedLocation {
+            name: row.text("Comment"),
+            location: location,
+            origin: row.origin
+        }));
+    });
+    let has_points = tables
+        .columns("areatrigger_teleport")
+        .is_none_or(|columns| columns.has("target_map"));
+    if !has_points && safe_locations.is_empty() && tables.len("areatrigger_teleport") > 0 {
+        let is = "has no target_map, and is not loaded together with retail TrinityCore's `world_safe_locs`";
+        return tables.unsupported("areatrigger_teleport", is);
+    }
+    tables.cover(Table::Teleports, "areatrigger_teleport", |world, row| {
+        let own = Location {
+            map: MapId(row.u32("target_map")),
+            point: row.point([
+                "target_position_x",
+                "target_position_y",
+                "target_position_z",
+            ]),
+            orientation: row.f32("target_orientation"),
+        };
+        let named = safe_locations
+            .get(&row.u32("PortLocID"))
+            .filter(|_| !has_points);
+        let quest = QuestId(row.u32("required_quest_done"));
+        world.teleports.push(build!(Teleport {
+            trigger: TriggerId(row.u32("ID")),
+            name: row.text("Name"),
+            target: named.copied().unwrap_or(own),
+            requirement: build!(Requirement {
+                min_level: row.u32("required_level"),
+                items: [row.u32("required_item"), row.u32("required_item2")],
+                alliance_quest: quest,
+                horde_quest: quest,
+            }),
+            origin: row.origin,
+        }));
+    });
+}
+
+pub(super) fn access(tables: &mut Tables<'_>) {
+    const DISABLED_MAP: u32 = 2;
+    tables.each("access_requirement", |world, row| {
+        world.access.push(build!(Access {
+            map: MapId(row.u32("mapId")),
+            difficulty: row.u32("difficulty"),
+            requirement: build!(Requirement {
+                min_level: row.u32("level_min"),
+                max_level: row.u32("level_max"),
+                items: [row.u32("item"), row.u32("item2")],
+                alliance_quest: QuestId(row.u32("quest_done_A")),
+                horde_quest: QuestId(row.u32("quest_done_H")),
+                achievement: row.u32("completed_achievement"),
+            }),
+            origin: row.origin,
+        }));
+    });
+    dungeon_access(tables);
+    tables.cover(Table::Instances, "instance_template", |world, row| {
+        world.instances.insert(MapId(row.u32("map")), row.origin);
+    });
+    tables.each("disables", |world, row| {
+        if row.u32("sourceType") == DISABLED_MAP {
+            world.disabled_maps.push(build!(DisabledMap {
+                map: MapId(row.u32("entry")),
+                difficulties: row.u32("flags"),
+                origin: row.origin,
+            }));
+        }
+    });
+}
+
+/// AzerothCore's two tables: levels in one, and a row in the other for each further demand.
+fn dungeon_access(tables: &mut Tables<'_>) {
+    const ALLIANCE: u32 = 0;
+    const HORDE: u32 = 1;
+    let mut dungeons = BTreeMap::new();
+    tables.each("dungeon_access_template", |world, row| {
+        let access = build!(Access {
+            map: MapId(row.u32("map_id")),
+            difficulty: row.u32("difficulty"),
+            requirement: build!(Requirement {
+                min_level: row.u32("min_level"),
+                max_level: row.u32("max_level")
+            }),
+            origin: row.origin,
+        });
+        dungeons.insert(row.u32("id"), access);
+        world.access.push(access);
+    });
+    tables.each("dungeon_access_requirements", |world, row| {
+        let Some(mut access) = dungeons.get(&row.u32("dungeon_access_id")).copied() else {
+            return;
+        };
+        let (id, faction) = (row.u32("requirement_id"), row.u32("faction"));
+        let quest_unless = |exempt| QuestId(if faction == exempt { 0 } else { id });
+        access.origin = row.origin;
+        access.requirement = match row.u32("requirement_type") {
+            0 => build!(Requirement { achievement: id }),
+            1 => build!(Requirement {
+                alliance_quest: quest_unless(HORDE),
+                horde_quest: quest_unless(ALLIANCE)
+            }),
+            _ => build!(Requirement { items: [id, 0] }),
+        };
+        world.access.push(access);
+    });
+}

@@ -1,0 +1,53 @@
+//! Which tables a load keeps, and what it assumes of those that no file declares.
+
+mod spec;
+
+use std::collections::BTreeSet;
+
+use phasescope_sql::{Catalog, Database, Schema};
+pub(crate) use spec::{Field, SPECS, Spec, is_same_name, plain, spec};
+
+/// With this many tables declared, a whole database is loaded and not some exports from one.
+const TABLES_OF_A_WHOLE_DATABASE: usize = 100;
+
+/// Whether a world is built from the table of this name.
+pub fn uses_table(name: &str) -> bool {
+    spec(name).is_some()
+}
+
+/// Whether a table that `database` lacks is one that its server lacks too.
+pub(crate) fn is_whole(database: &Database) -> bool {
+    database
+        .table("creature")
+        .is_some_and(|table| !table.schema().is_assumed)
+        && database.tables().len() >= TABLES_OF_A_WHOLE_DATABASE
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Tables {
+    /// In lower case, the other tables whose rows are wanted.
+    pub extra: BTreeSet<String>,
+}
+
+impl Catalog for Tables {
+    fn uses(&self, table: &str) -> bool {
+        uses_table(table)
+            || self
+                .extra
+                .iter()
+                .any(|extra| extra.eq_ignore_ascii_case(table))
+    }
+
+    fn assume(&self, database: &Database, table: &str, columns: &[&str]) -> Option<Schema> {
+        // Characters live in a database of their own.
+        let is_elsewhere = table.to_ascii_lowercase().starts_with("character");
+        let is_lacking = is_whole(database) && !is_elsewhere && database.table(table).is_none();
+        spec(table)
+            .filter(|_| !is_lacking)
+            .map(|spec| spec.schema(columns))
+    }
+
+    fn layout(&self, table: &str, count: usize) -> Option<Vec<String>> {
+        spec(table)?.layout(count)
+    }
+}

@@ -1,0 +1,163 @@
+//! The tables of `tables.txt`, and how their fields are found among a table's columns.
+
+use std::sync::LazyLock;
+
+use phasescope_sql::{Column, Key, Schema, Type, Value};
+
+pub(crate) static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| parse(include_str!("tables.txt")));
+
+pub(crate) struct Spec {
+    pub name: &'static str,
+    pub fields: Vec<Field>,
+    layouts: Vec<Vec<&'static str>>,
+}
+
+pub(crate) struct Field {
+    /// The code's name for it first.
+    pub names: Vec<String>,
+    pub kind: Type,
+    pub default: i64,
+    pub is_key: bool,
+    pub is_required: bool,
+    pub counts_up: bool,
+}
+
+pub(crate) fn spec(table: &str) -> Option<&'static Spec> {
+    SPECS
+        .iter()
+        .find(|spec| spec.name.eq_ignore_ascii_case(table))
+}
+
+/// What every spelling of a name shares: its letters and digits, in lower case.
+pub(crate) fn plain(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|letter| letter.is_alphanumeric())
+        .map(|letter| letter.to_ascii_lowercase())
+}
+
+pub(crate) fn is_same_name(left: &str, right: &str) -> bool {
+    plain(left).eq(plain(right))
+}
+
+impl Field {
+    pub fn name(&self) -> &str {
+        &self.names[0]
+    }
+
+    pub fn is_named(&self, column: &str) -> bool {
+        self.names.iter().any(|name| is_same_name(name, column))
+    }
+
+    /// Its position among `columns`. Earlier names are preferred.
+    pub fn find<'c>(&self, columns: impl Iterator<Item = &'c str> + Clone) -> Option<usize> {
+        self.names.iter().find_map(|name| {
+            columns
+                .clone()
+                .position(|column| is_same_name(name, column))
+        })
+    }
+
+    pub fn column(&self, schema: &Schema) -> Option<usize> {
+        self.find(schema.columns.iter().map(|column| &*column.name))
+    }
+}
+
+impl Spec {
+    pub fn field(&self, column: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.is_named(column))
+    }
+
+    pub fn layout(&self, count: usize) -> Option<Vec<String>> {
+        let layout = self.layouts.iter().find(|layout| layout.len() == count)?;
+        Some(layout.iter().map(|&name| name.to_owned()).collect())
+    }
+
+    /// A schema for `columns`. The key is made of those key fields that are among them: the rest
+    /// have never been given a value, so they cannot tell rows apart.
+    pub fn schema(&self, columns: &[&str]) -> Schema {
+        let is_missing =
+            |field: &&Field| field.counts_up && field.find(columns.iter().copied()).is_none();
+        let counter = self.fields.iter().find(is_missing).map(Field::name);
+        let columns = counter
+            .iter()
+            .chain(columns)
+            .map(|name| match self.field(name) {
+                Some(field) => Column {
+                    name: (*name).to_owned(),
+                    kind: field.kind.clone(),
+                    is_nullable: !field.is_key,
+                    default: (!field.counts_up).then(|| match field.kind {
+                        Type::FLOAT => Value::Float(field.default as f32),
+                        Type::TEXT => Value::text(""),
+                        _ => Value::Int(field.default),
+                    }),
+                    is_auto_increment: field.counts_up,
+                },
+                None => Column::new(name, Type::Any),
+            });
+        let mut schema = Schema {
+            name: self.name.to_owned(),
+            columns: columns.collect(),
+            is_assumed: true,
+            ..Schema::default()
+        };
+        let key_fields = self.fields.iter().filter(|field| field.is_key);
+        let key: Vec<usize> = key_fields
+            .filter_map(|field| field.column(&schema))
+            .collect();
+        schema
+            .keys
+            .extend((!key.is_empty()).then(|| Key::primary(key)));
+        schema
+    }
+}
+
+fn parse(text: &'static str) -> Vec<Spec> {
+    let mut specs: Vec<Spec> = Vec::new();
+    for line in text
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
+        match (line.strip_prefix("  "), specs.last_mut()) {
+            (Some(layout), Some(spec)) if layout.starts_with('(') => {
+                spec.layouts
+                    .push(layout.trim_matches(['(', ')']).split(' ').collect());
+            }
+            (Some(fields), Some(spec)) => {
+                spec.fields.extend(fields.split(' ').flat_map(parse_fields))
+            }
+            _ => specs.push(Spec {
+                name: line,
+                fields: Vec::new(),
+                layouts: Vec::new(),
+            }),
+        }
+    }
+    specs
+}
+
+fn parse_fields(word: &'static str) -> impl Iterator<Item = Field> {
+    let split = |text: &'static str, mark| text.split_once(mark).unwrap_or((text, ""));
+    let (rest, default) = split(word.trim_start_matches(['*', '!', '^', '+']), '=');
+    let (rest, kind) = split(rest, ':');
+    let (names, count) = split(rest, '#');
+    let suffixes: Vec<String> = match count.parse::<u8>() {
+        Ok(count) => (1..=count).map(|number| number.to_string()).collect(),
+        Err(_) => vec![String::new()],
+    };
+    suffixes.into_iter().map(move |suffix| Field {
+        names: names
+            .split('|')
+            .map(|name| format!("{name}{suffix}"))
+            .collect(),
+        kind: match kind {
+            "f" => Type::FLOAT,
+            "t" => Type::TEXT,
+            _ => Type::integer(64, false),
+        },
+        default: default.parse().unwrap_or(0),
+        is_key: word.starts_with(['*', '^', '+']),
+        is_required: word.starts_with(['!', '^']),
+        counts_up: word.starts_with('+'),
+    })
+}

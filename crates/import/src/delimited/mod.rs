@@ -1,0 +1,287 @@
+//! CSV files, however they were saved. One is a whole table, or else changes to a loaded one.
+
+mod cell;
+mod header;
+mod records;
+
+use std::io::{self, Cursor, Read};
+
+use csv::ByteRecord;
+use header::Header;
+pub(crate) use header::{is_table, table_named};
+use phasescope_sql::{Place, Schema, Table};
+use records::Records;
+pub(crate) use records::io_error;
+
+use crate::catalog::is_same_name;
+use crate::input::{Stream, too_large, warning_kind};
+use crate::limits;
+use crate::replay::{History, Replay};
+use crate::report::{FileReport, WarningKind};
+
+const HEAD_BYTES: u64 = 128 << 10;
+const ROWS_PER_STEP: usize = 2_000;
+
+pub(crate) struct CsvReader {
+    records: Records,
+    header: Header,
+    /// The column that each cell goes to.
+    columns: Vec<Option<usize>>,
+    decimal_mark: Option<char>,
+    /// Whether the table had rows before.
+    is_merging: bool,
+    merged_rows: u64,
+    refused_rows: u32,
+}
+
+impl CsvReader {
+    /// Reads the header, and makes the table or adds to its columns.
+    pub fn new(mut text: Stream, replay: &mut Replay, report: &mut FileReport) -> io::Result<Self> {
+        let mut head = Vec::new();
+        text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        if head.trim_ascii().is_empty() {
+            return Err(io::Error::other("it is empty"));
+        }
+        let header =
+            header::find(&report.path, &head, &replay.database).map_err(io::Error::other)?;
+        let is_merging = replay
+            .database
+            .table(header.spec.name)
+            .is_some_and(|table| !table.is_empty());
+        let columns = prepare_table(&header, replay, report)?;
+        if !is_merging {
+            *replay.history(header.spec.name) = History {
+                defined_at: (replay.files.len(), None),
+                partial: None,
+            };
+        }
+        report.count(header.spec.name, 0);
+        let schema = replay.database.table(header.spec.name).map(Table::schema);
+        Ok(Self {
+            decimal_mark: schema.and_then(|schema| decimal_mark(&head, &header, &columns, schema)),
+            records: Records::new(Box::new(Cursor::new(head).chain(text)), header.separator),
+            header,
+            columns,
+            is_merging,
+            merged_rows: 0,
+            refused_rows: 0,
+        })
+    }
+
+    /// Reads some rows, and tells whether the file is done.
+    pub fn step(&mut self, replay: &mut Replay, report: &mut FileReport) -> bool {
+        let (file, name) = (replay.files.len() as u32, self.header.spec.name);
+        let mut record = ByteRecord::new();
+        for _ in 0..ROWS_PER_STEP {
+            let line = match self.next_record(&mut record) {
+                Ok(Some(line)) => line,
+                Ok(None) => return self.finish(replay, report),
+                Err(error) => {
+                    report.warn(
+                        warning_kind(&error),
+                        None,
+                        format!("{error}; the rest of the file was not read"),
+                    );
+                    replay.cut_short(report);
+                    return true;
+                }
+            };
+            let Some(table) = replay
+                .database
+                .table_mut(name)
+                .filter(|_| self.is_data(&record))
+            else {
+                continue;
+            };
+            match self.put(table, &record, Place { file, line }) {
+                Ok(None) => report.count(name, 1),
+                Ok(Some(earlier)) if earlier.file == file => {
+                    let message = format!(
+                        "This row has the same key as line {}, and replaces it",
+                        earlier.line
+                    );
+                    report.warn(WarningKind::Notice, Some(line), message);
+                }
+                Ok(Some(_)) => self.merged_rows += 1,
+                Err(reason) => {
+                    self.refused_rows += 1;
+                    report.warn(
+                        WarningKind::Failed,
+                        Some(line),
+                        format!("{reason}, so the row was not loaded"),
+                    );
+                }
+            }
+        }
+        false
+    }
+
+    /// Gives the line that the record starts on.
+    fn next_record(&mut self, record: &mut ByteRecord) -> io::Result<Option<u32>> {
+        if self.refused_rows > limits::FAILURES {
+            return Err(too_large(format!(
+                "more than {} rows were refused",
+                limits::FAILURES
+            )));
+        }
+        self.records.next(record)
+    }
+
+    fn is_data(&self, record: &ByteRecord) -> bool {
+        let first = record
+            .iter()
+            .map(<[u8]>::trim_ascii)
+            .find(|cell| !cell.is_empty());
+        let is_number = |cell: &[u8]| cell.iter().all(u8::is_ascii_digit);
+        self.records.count() > self.header.records as u64
+            && first.is_some_and(|cell| {
+                is_number(cell)
+                    || !cell.starts_with(b"#") && header::cells(record) != self.header.names
+            })
+    }
+
+    /// Gives where the row with the same key came from, if there was one.
+    fn put(
+        &self,
+        table: &mut Table,
+        record: &ByteRecord,
+        place: Place,
+    ) -> Result<Option<Place>, String> {
+        let texts: Vec<_> = record.iter().map(String::from_utf8_lossy).collect();
+        if texts
+            .iter()
+            .skip(self.columns.len())
+            .any(|text| !text.trim().is_empty())
+        {
+            return Err(format!(
+                "It has {} cells, and the header has {}",
+                texts.len(),
+                self.columns.len()
+            ));
+        }
+        let mut cells = Vec::with_capacity(texts.len());
+        for (position, at) in self.columns.iter().enumerate() {
+            let Some(at) = *at else { continue };
+            let column = &table.schema().columns[at];
+            match cell::value(
+                texts.get(position).map_or("", |text| text),
+                column,
+                self.decimal_mark,
+            )? {
+                Some(value) => cells.push((at, value)),
+                None if self
+                    .header
+                    .spec
+                    .field(&column.name)
+                    .is_some_and(|field| field.is_required || field.counts_up) =>
+                {
+                    return Err(format!("Column '{}' is empty", column.name));
+                }
+                None => {}
+            }
+        }
+        let earlier = table
+            .put(&mut cells, place)
+            .map_err(|error| error.to_string())?;
+        Ok(earlier.map(|origin| origin.changed))
+    }
+
+    fn finish(&self, replay: &mut Replay, report: &mut FileReport) -> bool {
+        let name = self.header.spec.name;
+        report.count(name, self.merged_rows);
+        if self.is_merging {
+            let message = format!(
+                "`{name}` was already loaded: its {} row(s) with the same keys take this file's values, and the others stay",
+                self.merged_rows
+            );
+            report.warn(WarningKind::Notice, None, message);
+        } else if self.refused_rows > 0 {
+            replay.history(name).partial = Some(format!("rows of {} were refused", report.path));
+        }
+        true
+    }
+}
+
+/// Makes sure of the table, and gives its column for each name of the header.
+fn prepare_table(
+    Header { spec, names, .. }: &Header,
+    replay: &mut Replay,
+    report: &mut FileReport,
+) -> io::Result<Vec<Option<usize>>> {
+    let column = |schema: &Schema, name: &str| {
+        let same = schema
+            .columns
+            .iter()
+            .position(|column| is_same_name(&column.name, name));
+        same.or_else(|| spec.field(name)?.column(schema))
+    };
+    let names: Vec<&str> = names
+        .iter()
+        .map(|name| name.trim_start_matches('#').trim())
+        .collect();
+    let old = replay.database.table(spec.name);
+    if old.is_none_or(|old| old.schema().is_assumed) {
+        let old_columns = old.iter().flat_map(|old| &old.schema().columns);
+        let mut all: Vec<&str> = old_columns.map(|column| &*column.name).collect();
+        for name in names.iter().filter(|name| !name.is_empty()) {
+            if old.is_none_or(|old| column(old.schema(), name).is_none())
+                && !all.iter().any(|other| is_same_name(other, name))
+            {
+                all.push(name);
+            }
+        }
+        let schema = spec.schema(&all);
+        let table = old.map_or_else(
+            || Ok(Table::new(schema.clone())),
+            |old| old.reshaped(schema.clone()),
+        );
+        replay.database.put(table.map_err(io::Error::other)?);
+    }
+    let schema = replay.database.table(spec.name).map(Table::schema);
+    let mut columns = Vec::new();
+    for name in names {
+        let found = schema
+            .filter(|_| !name.is_empty())
+            .and_then(|schema| column(schema, name));
+        let is_repeat = found.is_some() && columns.contains(&found);
+        if is_repeat || found.is_none() && !name.is_empty() {
+            let problem = if is_repeat {
+                "comes twice, and the first is used"
+            } else {
+                "is not in the loaded table"
+            };
+            report.warn(
+                WarningKind::Notice,
+                None,
+                format!("Column '{name}' {problem}"),
+            );
+        }
+        columns.push(found.filter(|_| !is_repeat));
+    }
+    Ok(columns)
+}
+
+/// The decimal mark that most of the first rows' numbers prove.
+fn decimal_mark(
+    head: &[u8],
+    header: &Header,
+    columns: &[Option<usize>],
+    schema: &Schema,
+) -> Option<char> {
+    let records = header::reader(header.separator)
+        .from_reader(head)
+        .into_byte_records()
+        .map_while(Result::ok);
+    let mut balance = 0i32;
+    for record in records.skip(header.records) {
+        let numbers = record
+            .iter()
+            .zip(columns)
+            .filter(|(_, at)| at.is_some_and(|at| schema.columns[at].kind.is_numeric()));
+        let marks = numbers.filter_map(|(cell, _)| cell::decimal_mark(str::from_utf8(cell).ok()?));
+        balance += marks
+            .map(|mark| if mark == '.' { 1 } else { -1 })
+            .sum::<i32>();
+    }
+    (balance != 0).then_some(if balance > 0 { '.' } else { ',' })
+}

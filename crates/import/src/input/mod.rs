@@ -1,0 +1,197 @@
+//! The SQL and CSV files of a source, unpacked on demand and in the order they apply.
+
+mod order;
+mod seven_zip;
+mod stream;
+mod zip;
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+pub(crate) use order::sort;
+use phasescope_files::{Source, SourceFile, is_game_file};
+use stream::{Bounded, Counted, Section};
+pub(crate) use stream::{Stream, too_large};
+
+use crate::delimited;
+use crate::report::{FileRole, WarningKind};
+
+/// A source whose name starts with this holds a live database's tables, as one dump each.
+pub const DATABASE_SCHEME: &str = "mysql://";
+
+const HEAD_BYTES: u64 = 16 << 10;
+
+/// One file to be read, or to be named as not used.
+pub(crate) struct Input {
+    pub source: String,
+    pub path: String,
+    pub role: FileRole,
+    /// Why it is not used.
+    pub problem: Option<(WarningKind, String)>,
+    /// The file that it is, or that it is packed in.
+    pub file: SourceFile,
+    /// How many bytes [`Input::open`] counts in all.
+    pub size: u64,
+    packing: Packing,
+}
+
+enum Packing {
+    None,
+    Zip(zip::Member),
+    SevenZip(seven_zip::Member),
+}
+
+/// What a file's name says it holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Named {
+    Sql,
+    Csv,
+    Zip,
+    SevenZip,
+    Other,
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The file's name in lower case, as it is once unpacked.
+pub(crate) fn unpacked_name(path: &str) -> String {
+    let name = file_name(path).to_ascii_lowercase();
+    name.strip_suffix(".gz").unwrap_or(&name).to_owned()
+}
+
+fn named(path: &str) -> Named {
+    let name = unpacked_name(path);
+    // macOS puts a `._` file beside each real one.
+    match name.rsplit_once('.').filter(|_| !name.starts_with("._")) {
+        Some((_, "sql")) => Named::Sql,
+        Some((_, "csv")) => Named::Csv,
+        Some((_, "tsv" | "tab" | "txt")) if delimited::table_named(path).is_some() => Named::Csv,
+        Some((_, "zip")) => Named::Zip,
+        Some((_, "7z")) => Named::SevenZip,
+        _ => Named::Other,
+    }
+}
+
+/// Whether a file of this name is read for tables when it lies in a folder.
+pub fn is_table_file(path: &str) -> bool {
+    named(path) != Named::Other
+}
+
+/// Whether a file may hold tables. One that the user named by itself is always looked at.
+pub(crate) fn is_candidate(source: &Source, file: &SourceFile) -> bool {
+    is_table_file(&file.path) || file.path == source.name && !is_game_file(&file.path)
+}
+
+/// What one of the candidates holds.
+pub(crate) fn list(source: &Source, file: &SourceFile) -> Vec<Input> {
+    let input = |path: String, size, packing| Input {
+        source: source.name.clone(),
+        path,
+        role: FileRole::Unused,
+        problem: None,
+        file: file.clone(),
+        size,
+        packing,
+    };
+    let itself = input(file.path.clone(), file.data.size(), Packing::None);
+    let is_wanted = |name: &str| matches!(named(name), Named::Sql | Named::Csv);
+    let members = match named(&file.path) {
+        Named::Zip => zip::members(file, is_wanted),
+        Named::SevenZip => seven_zip::members(file, is_wanted),
+        _ => return vec![itself.classified()],
+    };
+    match members {
+        Ok(members) if members.is_empty() && file.path != source.name => Vec::new(),
+        Ok(members) if members.is_empty() => {
+            let reason = "it holds no SQL or CSV file; client files have to be unpacked first";
+            vec![itself.unused(WarningKind::Notice, reason)]
+        }
+        Ok(members) => {
+            let member = |(name, size, packing): (String, _, _)| {
+                input(
+                    format!("{}/{}", file.path, name.replace('\\', "/")),
+                    size,
+                    packing,
+                )
+                .classified()
+            };
+            members.into_iter().map(member).collect()
+        }
+        Err(error) => vec![itself.unused(warning_kind(&error), error)],
+    }
+}
+
+pub(crate) fn warning_kind(error: &io::Error) -> WarningKind {
+    match error.kind() {
+        io::ErrorKind::FileTooLarge => WarningKind::Limit,
+        _ => WarningKind::Unreadable,
+    }
+}
+
+impl Input {
+    fn unused(self, kind: WarningKind, reason: impl ToString) -> Self {
+        Self {
+            role: FileRole::Unused,
+            problem: Some((kind, reason.to_string())),
+            ..self
+        }
+    }
+
+    fn classified(self) -> Self {
+        let name = named(&self.path);
+        let role = match name {
+            _ if self.source.starts_with(DATABASE_SCHEME) => FileRole::Database,
+            Named::Csv => FileRole::Csv,
+            Named::Sql if order::is_plainly_an_update(&self) => FileRole::Update,
+            // Its start can lie behind hundreds of megabytes of other files.
+            _ if matches!(&self.packing, Packing::SevenZip(member) if member.is_large()) => {
+                FileRole::Dump
+            }
+            _ => {
+                // A file that cannot be read is reported when its turn comes.
+                let mut head = Vec::new();
+                let read = self
+                    .open(Arc::default())
+                    .and_then(|text| text.take(HEAD_BYTES).read_to_end(&mut head));
+                let head = String::from_utf8_lossy(&head);
+                match order::role_of_sql(&head, self.size) {
+                    Some(role) => role,
+                    None if name == Named::Sql || read.is_err() => FileRole::Update,
+                    None if delimited::is_table(&self.path, &head) => FileRole::Csv,
+                    None => {
+                        return self
+                            .unused(WarningKind::Notice, "it is not SQL, CSV or a game file");
+                    }
+                }
+            }
+        };
+        Self { role, ..self }
+    }
+
+    /// Its text, in UTF-8 if a byte order mark names another encoding. Adds to `progress`.
+    pub fn open(&self, progress: Arc<AtomicU64>) -> io::Result<Stream> {
+        let stored: Stream = match &self.packing {
+            Packing::None => Box::new(Section::whole(&self.file)),
+            Packing::Zip(member) => member.open(&self.file)?,
+            Packing::SevenZip(member) => member.open(&self.file)?,
+        };
+        let mut bytes: Stream = Box::new(Counted::new(stored, progress));
+        if self.path.to_ascii_lowercase().ends_with(".gz") {
+            bytes = Box::new(Bounded::new(
+                MultiGzDecoder::new(bytes),
+                self.size.min(self.file.data.size()),
+            ));
+        }
+        Ok(Box::new(
+            DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build(bytes),
+        ))
+    }
+}

@@ -1,0 +1,429 @@
+//! One table: its rows, its indexes, and changes that can be undone.
+
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
+
+use super::index::{Lookup, UniqueIndex, key_hash, rank};
+use super::page::{Layout, PAGE_ROWS, Page, Place, RowOrigin};
+use crate::error::{Error, snippet};
+use crate::limits;
+use crate::schema::{Key, Schema};
+use crate::value::Value;
+
+#[derive(Clone)]
+pub struct Table {
+    schema: Arc<Schema>,
+    layout: Arc<Layout>,
+    pub(super) pages: Vec<Arc<Page>>,
+    /// Rows ever inserted. A row keeps its slot for as long as the columns stay the same.
+    slots: u32,
+    len: usize,
+    text_bytes: usize,
+    /// One for each key. Those of keys that are not unique stay empty.
+    unique: Vec<Arc<UniqueIndex>>,
+    /// One for each column, built when first searched.
+    lookups: Vec<OnceLock<Arc<Lookup>>>,
+    searched: OnceLock<()>,
+    /// Whether the slots are known to be in key order, as they are after a dump.
+    is_sorted: bool,
+    is_skipped: bool,
+    /// The next AUTO_INCREMENT value.
+    pub(crate) next_id: u64,
+    counted_column: Option<usize>,
+    /// The database that was in use when it was created.
+    pub(crate) database: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    page: &'a Page,
+    layout: &'a Layout,
+    slot: u32,
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    pub fn get(&self, column: usize) -> Value<'a> {
+        self.page
+            .get(self.layout, self.slot as usize % PAGE_ROWS, column)
+    }
+
+    pub fn origin(&self) -> RowOrigin {
+        self.page.origins[self.slot as usize % PAGE_ROWS].unwrap_or_default()
+    }
+
+    /// The number by which [`Table::row`] finds it.
+    pub fn slot(&self) -> u32 {
+        self.slot
+    }
+}
+
+/// Why a row was not written.
+pub(crate) enum Refusal {
+    /// The row in `slot` has the same key.
+    Duplicate {
+        slot: u32,
+        key: usize,
+    },
+    Full,
+}
+
+/// What a statement has done to one table so far.
+pub(crate) struct Journal {
+    slots: u32,
+    steps: Vec<Step>,
+}
+
+enum Step {
+    Deleted(u32, RowOrigin),
+    Updated(u32, RowOrigin, Vec<(usize, Value<'static>)>),
+}
+
+impl Table {
+    pub fn new(schema: Schema) -> Self {
+        Self {
+            layout: Arc::new(Layout::new(&schema.columns)),
+            pages: Vec::new(),
+            slots: 0,
+            len: 0,
+            text_bytes: 0,
+            unique: schema.keys.iter().map(|_| Arc::default()).collect(),
+            lookups: vec![OnceLock::new(); schema.columns.len()],
+            searched: OnceLock::new(),
+            is_sorted: true,
+            is_skipped: false,
+            next_id: 1,
+            counted_column: schema.auto_increment(),
+            database: String::new(),
+            schema: Arc::new(schema),
+        }
+    }
+
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    pub(crate) fn shared_schema(&self) -> Arc<Schema> {
+        self.schema.clone()
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether its rows were passed over, so that it only looks empty.
+    pub fn is_skipped(&self) -> bool {
+        self.is_skipped
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.slots as usize * self.layout.row_bytes() + self.text_bytes
+    }
+
+    pub fn row(&self, slot: u32) -> Option<Row<'_>> {
+        let page = self.pages.get(slot as usize / PAGE_ROWS)?;
+        page.origins.get(slot as usize % PAGE_ROWS)?.as_ref()?;
+        Some(self.at(slot))
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, slot: u32) -> Row<'_> {
+        Row {
+            page: &self.pages[slot as usize / PAGE_ROWS],
+            layout: &self.layout,
+            slot,
+        }
+    }
+
+    /// In key order, as InnoDB gives them, or in order of insertion when there is no key.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        let mut slots: Vec<u32> = self.live_slots().collect();
+        self.sort(&mut slots);
+        slots.into_iter().map(|slot| self.at(slot))
+    }
+
+    pub(crate) fn live_slots(&self) -> impl Iterator<Item = u32> {
+        let origins = self.pages.iter().flat_map(|page| &page.origins);
+        (0..)
+            .zip(origins)
+            .filter_map(|(slot, origin)| origin.map(|_| slot))
+    }
+
+    /// Puts ascending `slots` in key order.
+    pub(crate) fn sort(&self, slots: &mut [u32]) {
+        if !self.is_sorted {
+            slots.sort_by(|&left, &right| self.key_order(left, right));
+        }
+    }
+
+    pub(crate) fn key_order(&self, left: u32, right: u32) -> Ordering {
+        let (left_row, right_row) = (self.at(left), self.at(right));
+        let mut orders = self.schema.identity().iter().map(|&column| {
+            match (left_row.get(column), right_row.get(column)) {
+                (Value::Unsigned(left), Value::Unsigned(right)) => left.cmp(&right),
+                (Value::Int(left), Value::Int(right)) => left.cmp(&right),
+                (left, right) => left.order(&right),
+            }
+        });
+        orders
+            .find(|order| order.is_ne())
+            .unwrap_or(left.cmp(&right))
+    }
+
+    /// The slots of the rows whose rank in `column` is within `ranks`.
+    pub(crate) fn search(
+        &self,
+        column: usize,
+        ranks: RangeInclusive<i64>,
+    ) -> impl Iterator<Item = u32> {
+        let lookup = self.lookups[column].get_or_init(|| {
+            self.searched.get_or_init(|| ());
+            let entry = |slot| Some((rank(&self.at(slot).get(column))?, slot));
+            Arc::new(self.live_slots().filter_map(entry).collect())
+        });
+        let (low, high) = ranks.into_inner();
+        let entries = lookup.range((low, 0)..);
+        entries
+            .take_while(move |entry| entry.0 <= high)
+            .map(|entry| entry.1)
+    }
+
+    /// An empty table with another schema, and this one's counter.
+    pub(crate) fn emptied(&self, schema: Schema) -> Self {
+        Self {
+            is_skipped: self.is_skipped,
+            next_id: self.next_id,
+            database: self.database.clone(),
+            ..Self::new(schema)
+        }
+    }
+
+    /// Changes what does not touch the rows, such as names and defaults.
+    pub(crate) fn relabel(&mut self, schema: Schema) {
+        self.unique.resize_with(schema.keys.len(), Arc::default);
+        self.schema = Arc::new(schema);
+    }
+
+    /// Forgets the rows, and that there could be any.
+    pub(crate) fn skip(&mut self) {
+        if !self.is_skipped {
+            self.is_skipped = true;
+            *self = self.emptied(Schema::clone(&self.schema));
+        }
+    }
+
+    /// Says of every row that it was inserted at `place(row)`.
+    pub(crate) fn reassign(&mut self, mut place: impl FnMut(Row<'_>) -> Place) {
+        for slot in self.live_slots().collect::<Vec<_>>() {
+            let origin = RowOrigin::at(place(self.at(slot)), 0);
+            *self.origin_mut(slot) = Some(origin);
+        }
+    }
+
+    pub(crate) fn journal(&self) -> Journal {
+        Journal {
+            slots: self.slots,
+            steps: Vec::new(),
+        }
+    }
+
+    /// `values` must have been coerced to the columns.
+    pub(crate) fn insert(
+        &mut self,
+        values: &[Value<'_>],
+        origin: RowOrigin,
+    ) -> Result<u32, Refusal> {
+        self.check(None, |column| values[column].borrowed())?;
+        let slot = self.slots;
+        if (slot as usize).is_multiple_of(PAGE_ROWS) {
+            self.pages.push(Arc::default());
+        }
+        self.write(slot, |page, layout| page.push(layout, values, origin));
+        self.slots += 1;
+        self.len += 1;
+        self.is_sorted = self.is_sorted && (slot == 0 || self.key_order(slot - 1, slot).is_lt());
+        self.index(slot, |_| true, true);
+        Ok(slot)
+    }
+
+    /// Writes `changes`, which must have been coerced, and tells whether the row is now different.
+    pub(crate) fn update(
+        &mut self,
+        journal: &mut Journal,
+        slot: u32,
+        changes: &[(usize, Value<'_>)],
+        place: Place,
+    ) -> Result<bool, Refusal> {
+        let row = self.at(slot);
+        let new = |column| match changes.iter().rfind(|change| change.0 == column) {
+            Some((_, value)) => value.borrowed(),
+            None => row.get(column),
+        };
+        let columns = changes.iter().map(|change| change.0);
+        let differing = columns.filter(|&column| new(column) != row.get(column));
+        let old: Vec<_> = differing
+            .map(|column| (column, row.get(column).into_owned()))
+            .collect();
+        if old.is_empty() {
+            return Ok(false);
+        }
+        self.check(Some(slot), new)?;
+        let origin = row.origin();
+        self.overwrite(
+            slot,
+            changes,
+            RowOrigin {
+                changed: place,
+                ..origin
+            },
+        );
+        journal.steps.push(Step::Updated(slot, origin, old));
+        Ok(true)
+    }
+
+    pub(crate) fn delete(&mut self, journal: &mut Journal, slot: u32) {
+        if let Some(origin) = self.remove(slot) {
+            journal.steps.push(Step::Deleted(slot, origin));
+        }
+    }
+
+    /// Takes back everything done since `journal` was started.
+    pub(crate) fn undo(&mut self, journal: Journal) {
+        for step in journal.steps.into_iter().rev() {
+            match step {
+                Step::Updated(slot, origin, old) => self.overwrite(slot, &old, origin),
+                Step::Deleted(slot, origin) => {
+                    *self.origin_mut(slot) = Some(origin);
+                    self.len += 1;
+                    self.index(slot, |_| true, true);
+                }
+            }
+        }
+        for slot in journal.slots..self.slots {
+            self.remove(slot);
+        }
+        self.slots = journal.slots;
+        let slots = self.slots as usize;
+        self.pages.truncate(slots.div_ceil(PAGE_ROWS));
+        if let Some(last) = self.pages.get_mut(slots / PAGE_ROWS) {
+            Arc::make_mut(last).truncate(&self.layout, slots % PAGE_ROWS);
+        }
+        self.text_bytes = self.pages.iter().map(|page| page.text_bytes()).sum();
+    }
+
+    /// The error for a row that was refused.
+    pub(crate) fn explain(&self, refusal: &Refusal) -> Error {
+        let &Refusal::Duplicate { slot, key } = refusal else {
+            return Error::limit(limits::TABLE_BYTES >> 20, "MiB of rows in one table");
+        };
+        let Key { name, columns, .. } = &self.schema.keys[key];
+        let parts = columns
+            .iter()
+            .map(|&column| self.at(slot).get(column).to_string());
+        let entry = snippet(&parts.collect::<Vec<_>>().join("-"));
+        Error::rejected(format!("Duplicate entry '{entry}' for key '{name}'"))
+    }
+
+    /// Whether a row with these values can stand beside all but the row in slot `own`.
+    fn check<'v>(
+        &self,
+        own: Option<u32>,
+        value: impl Fn(usize) -> Value<'v>,
+    ) -> Result<(), Refusal> {
+        if self.bytes() > limits::TABLE_BYTES {
+            return Err(Refusal::Full);
+        }
+        let keys = self.schema.keys.iter().enumerate();
+        for (number, key) in keys.filter(|(_, key)| key.is_unique) {
+            let is_rival = |slot| {
+                Some(slot) != own
+                    && key.columns.iter().all(|&column| {
+                        let is_binary = self.schema.columns[column].kind.is_binary();
+                        let order = self.at(slot).get(column).compare(&value(column), is_binary);
+                        order == Some(Ordering::Equal)
+                    })
+            };
+            let hash = key_hash(key.columns.iter().map(|&column| value(column)));
+            if let Some(slot) = hash.and_then(|hash| self.unique[number].find(hash, is_rival)) {
+                return Err(Refusal::Duplicate { slot, key: number });
+            }
+        }
+        Ok(())
+    }
+
+    fn overwrite(&mut self, slot: u32, changes: &[(usize, Value<'_>)], origin: RowOrigin) {
+        let is_changed = |column| changes.iter().any(|change| change.0 == column);
+        self.index(slot, is_changed, false);
+        self.write(slot, |page, layout| {
+            let row = slot as usize % PAGE_ROWS;
+            page.origins[row] = Some(origin);
+            for (column, value) in changes {
+                page.set(layout, row, *column, value);
+            }
+        });
+        self.index(slot, is_changed, true);
+        self.is_sorted &= !self.schema.identity().iter().copied().any(is_changed);
+    }
+
+    fn remove(&mut self, slot: u32) -> Option<RowOrigin> {
+        let origin = self.origin_mut(slot).take()?;
+        self.len -= 1;
+        self.index(slot, |_| true, false);
+        Some(origin)
+    }
+
+    fn origin_mut(&mut self, slot: u32) -> &mut Option<RowOrigin> {
+        let page = Arc::make_mut(&mut self.pages[slot as usize / PAGE_ROWS]);
+        &mut page.origins[slot as usize % PAGE_ROWS]
+    }
+
+    fn write(&mut self, slot: u32, change: impl FnOnce(&mut Page, &Layout)) {
+        let page = Arc::make_mut(&mut self.pages[slot as usize / PAGE_ROWS]);
+        let before = page.text_bytes();
+        change(page, &self.layout);
+        self.text_bytes += page.text_bytes() - before;
+        if let Some(column) = self.counted_column {
+            let id = u64::try_from(self.at(slot).get(column).to_integer()).unwrap_or(0);
+            self.next_id = self.next_id.max(id.saturating_add(1));
+        }
+    }
+
+    /// Adds a row to the indexes on the columns that `is_affected` accepts, or takes it out.
+    fn index(&mut self, slot: u32, is_affected: impl Fn(usize) -> bool, adds: bool) {
+        let row = Row {
+            page: &self.pages[slot as usize / PAGE_ROWS],
+            layout: &self.layout,
+            slot,
+        };
+        for (key, index) in self.schema.keys.iter().zip(&mut self.unique) {
+            let columns = key.columns.iter().copied();
+            if !key.is_unique || !columns.clone().any(&is_affected) {
+                continue;
+            }
+            match key_hash(columns.map(|column| row.get(column))) {
+                Some(hash) if adds => Arc::make_mut(index).insert(hash, slot),
+                Some(hash) => Arc::make_mut(index).remove(hash, slot),
+                None => {}
+            }
+        }
+        if self.searched.get().is_none() {
+            return;
+        }
+        for (column, lookup) in self.lookups.iter_mut().enumerate() {
+            if let Some(lookup) = lookup.get_mut()
+                && is_affected(column)
+                && let Some(rank) = rank(&row.get(column))
+            {
+                match adds {
+                    true => Arc::make_mut(lookup).insert((rank, slot)),
+                    false => Arc::make_mut(lookup).remove(&(rank, slot)),
+                };
+            }
+        }
+    }
+}
