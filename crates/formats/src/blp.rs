@@ -81,6 +81,9 @@ impl<'a> Blp<'a> {
             header,
             storage,
         };
+        if blp.level_count() == 0 {
+            return Err(file.invalid("it lists no picture"));
+        }
         blp.stored(0)?;
         for level in 1..blp.level_count() {
             blp.declared(level)?;

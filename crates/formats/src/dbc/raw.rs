@@ -44,7 +44,10 @@ impl<'a> Dbc<'a> {
         }
         let header: Header = file.read(0)?;
         let (fields, size) = (header.field_count, header.record_size);
-        if fields > MAX_FIELDS || (header.record_count > 0 && (size == 0 || fields > size)) {
+        if fields > MAX_FIELDS {
+            return Err(file.invalid(format!("{fields} fields; the limit is {MAX_FIELDS}")));
+        }
+        if header.record_count > 0 && (size == 0 || fields > size) {
             return Err(file.invalid(format!("{fields} fields in records of {size} bytes")));
         }
         let body = file.rest(HEADER_SIZE)?.named("records");

@@ -1,5 +1,11 @@
 //! The ground and the meshes, from made-up files and from real ones.
 
+mod creatures;
+mod damage;
+mod ground;
+mod meshes;
 mod real_ground;
 mod real_meshes;
+mod split;
 mod support;
+mod world;

@@ -1,9 +1,13 @@
 //! The ground of real tiles.
 
-use phasescope_core::{Footing, Ground, MapId, Probe};
+use glam::Vec3;
+use phasescope_core::{Footing, Ground, MapId, Point, Probe};
+use phasescope_demo::build;
+use phasescope_files::GameFiles;
 use phasescope_scene::Terrain;
 
 use crate::support::{GILNEAS, assert_floor, corpus, probe};
+use crate::world::{self, DUNGEON};
 
 fn cataclysm() -> Option<Terrain> {
     Some(Terrain::new(corpus(&["4.3.0-15050", "server-maps-4.3.0"])?))
@@ -95,5 +99,51 @@ fn the_maps_with_ground_are_listed() {
     assert_eq!(
         Vec::from_iter(ids),
         [0, 571, 638, 654, 655, 656, 736, 760, 761]
+    );
+}
+
+/// Two of the game's own graveyards lie on and in a ship, far above the sea floor.
+#[test]
+fn graveyards_lie_on_the_decks_of_a_ship() {
+    let Some(files) = corpus(&[GILNEAS]) else {
+        return;
+    };
+    let terrain = Terrain::new(files);
+    for (point, z) in [([1401.38, 977.125], 7.442), ([1430.44, 983.861], 0.226)] {
+        assert_floor(probe(&terrain, 761, point, Some(z)), z, 5453);
+        assert!(probe(&terrain, 761, point, None).height().unwrap() < z - 7.0);
+    }
+}
+
+#[test]
+fn a_real_building_as_a_whole_map_has_the_area_of_its_rooms() {
+    let Some(real) = corpus(&["3.3.5a-12340", "wmo-samples"]) else {
+        return;
+    };
+    let paths = real.list("").into_iter();
+    let paths =
+        paths.filter(|path| path.contains("CTFOrc_A") || path.ends_with("WMOAreaTable.dbc"));
+    let files = paths.fold(world::files(), |files, path| {
+        files.with(&path, real.read(&path).unwrap().unwrap())
+    });
+    let root = files
+        .by_path
+        .keys()
+        .find(|path| path.ends_with("ctforc_a.wmo"));
+    let mut index =
+        build::wdt::building(&world::place(root.unwrap(), Vec3::ZERO, Default::default()));
+    // The same building stands in several places, each with its own set of names.
+    let name_set = index.len() - 4;
+    index[name_set] = 1;
+    let terrain = files
+        .with("World/Maps/Dungeon/Dungeon.wdt", index)
+        .terrain();
+
+    let Point { x, y, z } = terrain.landing(MapId(DUNGEON)).unwrap();
+    let inside = Probe::new(MapId(DUNGEON), &[], x, y, Some(z));
+    assert_floor(terrain.probe(inside), z, 3320);
+    assert_eq!(
+        terrain.room_name(inside).as_deref(),
+        Some("Warsong Lumber Mill")
     );
 }

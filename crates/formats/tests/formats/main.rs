@@ -1,0 +1,16 @@
+//! Every reader, on made-up files, on damaged ones and on real ones.
+
+mod buildings;
+mod damage;
+mod fixtures;
+mod maps;
+mod models;
+mod server_tiles;
+mod tables;
+mod textures;
+mod tiles;
+
+#[cfg(not(target_arch = "wasm32"))]
+mod peers;
+#[cfg(not(target_arch = "wasm32"))]
+mod real;
