@@ -1,10 +1,19 @@
 //! One module per command, each with its arguments and a `run`.
 
+mod author;
+mod browse;
+mod compare;
+mod diff;
 mod extract;
 mod gps;
+mod how;
+mod lint;
+mod run;
 mod scan;
 mod screenshot;
 mod see;
+mod storyline;
+mod table;
 mod why;
 
 use std::process::ExitCode;
@@ -17,7 +26,16 @@ use crate::arguments::Global;
 pub enum Subcommand {
     See(see::Arguments),
     Why(why::Arguments),
+    How(how::Arguments),
+    Storyline(storyline::Arguments),
+    Browse(browse::Arguments),
+    Compare(compare::Arguments),
+    Author(author::Arguments),
+    Lint(lint::Arguments),
+    Diff(diff::Arguments),
+    Run(run::Arguments),
     Gps(gps::Arguments),
+    Table(table::Arguments),
     Screenshot(screenshot::Arguments),
     Scan(scan::Arguments),
     Extract(extract::Arguments),
@@ -28,7 +46,16 @@ impl Subcommand {
         match self {
             Self::See(arguments) => see::run(arguments, global),
             Self::Why(arguments) => why::run(arguments, global),
+            Self::How(arguments) => how::run(arguments, global),
+            Self::Storyline(arguments) => storyline::run(arguments, global),
+            Self::Browse(arguments) => browse::run(arguments, global),
+            Self::Compare(arguments) => compare::run(arguments, global),
+            Self::Author(arguments) => author::run(arguments, global),
+            Self::Lint(arguments) => lint::run(arguments, global),
+            Self::Diff(arguments) => diff::run(arguments, global),
+            Self::Run(arguments) => run::run(arguments, global),
             Self::Gps(arguments) => gps::run(arguments, global),
+            Self::Table(arguments) => table::run(arguments, global),
             Self::Screenshot(arguments) => screenshot::run(arguments, global),
             Self::Scan(arguments) => scan::run(arguments, global),
             Self::Extract(arguments) => extract::run(arguments, global),
