@@ -1,0 +1,133 @@
+//! Rows that grant, cast or read something, as nodes.
+
+use phasescope_core::world::{PhaseArea, ScriptAction, SpellArea, Teleport};
+use phasescope_core::{FitPart, Gated, QuestState, Realm, Session, SpellId, Test};
+
+use crate::casters::{Casters, Gift, gifts};
+use crate::why::condition_nodes;
+use crate::{Node, Subject, Text, text, words};
+
+/// `title`, over the conditions of what it names.
+pub(super) fn gate(session: &Session, gated: Gated, title: Text) -> Node {
+    let (realm, player) = (session.realm(), session.player());
+    let trace = realm.evaluate(realm.conditions(gated), player, session.phasing().holding());
+    let when = if trace.rows.is_empty() {
+        ", always"
+    } else {
+        ", when"
+    };
+    Node::fact(text!(realm; title, when)).with(condition_nodes(realm, player, &trace))
+}
+
+pub(super) fn phase_row(session: &Session, row: &PhaseArea, title: Text) -> Node {
+    gate(session, Gated::Phase(row.area, row.phase), title).citing(session.realm(), [row.origin])
+}
+
+pub(super) fn spell_row(session: &Session, row: &SpellArea) -> Node {
+    let (realm, player) = (session.realm(), session.player());
+    let fit = realm.fit(row, player, session.phasing().holding());
+    let parts = fit
+        .parts
+        .iter()
+        .filter(|(part, _)| !matches!(part, FitPart::Area(_)));
+    let parts = parts.map(|&(part, truth)| Node::test(truth, words::fit_part(realm, part)));
+    let asks: Vec<Node> = parts
+        .chain(condition_nodes(realm, player, &fit.conditions))
+        .collect();
+    let place = if row.area.0 == 0 {
+        "anywhere".into()
+    } else {
+        text!(realm; "in ", row.area)
+    };
+    let verb = if row.autocast {
+        " is cast "
+    } else {
+        " is allowed "
+    };
+    let when = if asks.is_empty() {
+        ", always"
+    } else {
+        ", when"
+    };
+    Node::fact(text!(realm; spell_with_gifts(realm, row.spell), verb, place, when))
+        .citing(realm, [row.origin])
+        .with(asks)
+}
+
+/// `Stonesight (spell 9001), which grants phase 174,`.
+pub(super) fn spell_with_gifts(realm: &Realm, spell: SpellId) -> Text {
+    let gift = |gift| match gift {
+        Gift::Phase(phase) => text!(realm; phase),
+        Gift::Detection(kind) => text!(realm; "detection of invisibility ", kind),
+        Gift::AlwaysVisible => "sight of every phase".into(),
+    };
+    let gifts = Text::list(realm, gifts(realm, spell).into_iter().map(gift), "and");
+    text!(realm; spell, (!gifts.is_empty()).then(|| text!(realm; " with ", gifts)))
+}
+
+/// Everything loaded that puts a spell on a player.
+pub(super) fn casting(session: &Session, casters: &Casters, spell: SpellId) -> Vec<Node> {
+    let (realm, world) = (session.realm(), session.realm().world());
+    let by_area = realm
+        .spell_rows(spell)
+        .iter()
+        .map(|&row| spell_row(session, &world.spell_areas[row]));
+    let by_quest = casters.quests(spell).iter().map(|&(quest, state)| {
+        let when = if state == QuestState::Rewarded {
+            "Turning in "
+        } else {
+            "Accepting "
+        };
+        Node::fact(text!(realm; when, quest, " casts it")).citing(
+            realm,
+            world.quests.get(&quest).and_then(|quest| quest.origin),
+        )
+    });
+    let by_spell = casters
+        .spells(spell)
+        .iter()
+        .map(|&other| Node::fact(text!(realm; other, " casts or removes it")));
+    let scripts = world
+        .scripts
+        .iter()
+        .filter(|script| script.action == ScriptAction::Cast(spell));
+    let by_script =
+        scripts.map(|script| Node::fact("A script casts it").citing(realm, [script.origin]));
+    by_area
+        .chain(by_quest)
+        .chain(by_spell)
+        .chain(by_script)
+        .collect()
+}
+
+/// What is gated by a list that has such a test, directly or by reference.
+pub(super) fn readers(
+    session: &Session,
+    is_wanted: impl Fn(Test) -> bool,
+) -> impl Iterator<Item = Node> {
+    let realm = session.realm();
+    let lists = realm.condition_lists().map(|(gated, _)| gated);
+    lists
+        .filter(move |&gated| realm.tests(gated).into_iter().any(&is_wanted))
+        .filter_map(move |gated| {
+            let title = match gated {
+                Gated::Phase(area, phase) => text!(realm; phase, " is granted in ", area),
+                Gated::Swap(swap) => text!(realm; Subject::Swap(swap), " is active"),
+                Gated::SpellArea(spell, area) => {
+                    text!(realm; spell_with_gifts(realm, spell), " is allowed in ", area)
+                }
+                Gated::Quest(quest) => text!(realm; quest, " is offered"),
+                Gated::Trigger(trigger) => text!(realm; trigger, " fires"),
+                _ => return None,
+            };
+            Some(gate(session, gated, title))
+        })
+}
+
+pub(super) fn teleport(realm: &Realm, row: &Teleport) -> Node {
+    let from = realm
+        .trigger(row.trigger)
+        .map(|trigger| text!(realm; " from ", trigger.map));
+    Node::fact(text!(realm; row.trigger, " leads", from, " to ", row.target.map))
+        .citing(realm, [row.origin])
+}

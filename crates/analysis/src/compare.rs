@@ -1,0 +1,262 @@
+//! Two players, or one player on two servers, standing at the same point.
+
+use std::collections::BTreeMap;
+
+use phasescope_core::{
+    MapId, PhaseId, Realm, Rules, Session, SpawnId, SpawnKind, TemplateId, Verdict,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::logic::Fact;
+use crate::{Subject, Text, text, words};
+
+/// How many entries of each side are listed by name.
+const LISTED: usize = 200;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub map: MapId,
+    pub a: Side,
+    pub b: Side,
+    /// How the two players and their servers differ.
+    pub differences: Vec<Text>,
+    /// Every spawn of the map, in the order of A's cohorts.
+    pub groups: Vec<Group>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    pub rules: Rules,
+    /// Ascending.
+    pub phases: Vec<PhaseId>,
+    pub visible_maps: Vec<MapId>,
+    /// What this side alone sees, by entry, nearest first.
+    pub only: Vec<Sighting>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    /// The entry's nearest such spawn.
+    pub spawn: SpawnId,
+    pub label: String,
+    pub count: usize,
+}
+
+/// The spawns of one of A's cohorts on which B has one verdict.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub cohort: usize,
+    pub kind: SpawnKind,
+    pub a: Verdict,
+    pub b: Verdict,
+    /// Ascending.
+    pub guids: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SeenBy {
+    OnlyA,
+    OnlyB,
+    Both,
+    Neither,
+    /// The verdict of at least one side is.
+    Undetermined,
+}
+
+impl Group {
+    pub fn seen_by(&self) -> SeenBy {
+        match (self.a, self.b) {
+            (Verdict::Visible, Verdict::Visible) => SeenBy::Both,
+            (Verdict::Visible, Verdict::Hidden) => SeenBy::OnlyA,
+            (Verdict::Hidden, Verdict::Visible) => SeenBy::OnlyB,
+            (Verdict::Hidden, Verdict::Hidden) => SeenBy::Neither,
+            _ => SeenBy::Undetermined,
+        }
+    }
+}
+
+impl Comparison {
+    pub fn spawns(&self, seen_by: SeenBy) -> impl Iterator<Item = SpawnId> {
+        spawns(&self.groups, seen_by)
+    }
+}
+
+/// Compares two sessions on one world. B is judged where A stands.
+pub fn compare(a: &Session, b: &Session) -> Comparison {
+    let is_beside = (b.location(), b.player().area) == (a.location(), a.player().area)
+        || b.location() == a.location() && a.realm().rules() != b.realm().rules();
+    let b = &if is_beside { b.fork() } else { beside(a, b) };
+    let (map, theirs) = (a.player().map, b.verdicts());
+    let mut groups = Vec::new();
+    for (index, (cohort, own)) in a.realm().cohorts(map).iter().zip(a.verdicts()).enumerate() {
+        let mut split = BTreeMap::<Verdict, Vec<u32>>::new();
+        for (&row, &guid) in cohort.rows.iter().zip(&cohort.guids) {
+            split
+                .entry(theirs[b.realm().cohort_index(row)])
+                .or_default()
+                .push(guid);
+        }
+        groups.extend(split.into_iter().map(|(b, guids)| Group {
+            cohort: index,
+            kind: cohort.kind,
+            a: own,
+            b,
+            guids,
+        }));
+    }
+    let side = |session: &Session, seen_by| {
+        let mut phases: Vec<PhaseId> = session.phasing().shift().ids().collect();
+        phases.sort_unstable();
+        let visible_maps = session.phasing().visible_maps().to_vec();
+        Side {
+            rules: session.realm().rules(),
+            phases,
+            visible_maps,
+            only: sightings(a, spawns(&groups, seen_by)),
+        }
+    };
+    Comparison {
+        map,
+        a: side(a, SeenBy::OnlyA),
+        b: side(b, SeenBy::OnlyB),
+        differences: differences(a, b),
+        groups,
+    }
+}
+
+/// An area that was picked for A, or that no terrain tells, holds for B too.
+fn beside(a: &Session, b: &Session) -> Session {
+    let mut there = b.visiting(a.location());
+    if let Some(area) = a
+        .player()
+        .area
+        .filter(|_| a.area_source() == phasescope_core::AreaSource::Picked)
+    {
+        _ = there.run(&phasescope_core::Command::Area(area));
+    }
+    there
+}
+
+fn spawns(groups: &[Group], seen_by: SeenBy) -> impl Iterator<Item = SpawnId> {
+    let groups = groups
+        .iter()
+        .filter(move |group| group.seen_by() == seen_by);
+    groups.flat_map(|group| {
+        group.guids.iter().map(|&guid| SpawnId {
+            kind: group.kind,
+            guid,
+        })
+    })
+}
+
+fn sightings(session: &Session, spawns: impl Iterator<Item = SpawnId>) -> Vec<Sighting> {
+    let (realm, here) = (session.realm(), session.location().point);
+    let mut entries = BTreeMap::<TemplateId, ((u32, SpawnId), usize)>::new();
+    for spawn in spawns.filter_map(|id| realm.spawn(id)) {
+        let near = (spawn.location.point.distance(here) as u32, spawn.id);
+        let (nearest, count) = entries.entry(spawn.template()).or_insert((near, 0));
+        (*nearest, *count) = (near.min(*nearest), *count + 1);
+    }
+    let mut entries: Vec<_> = entries.into_values().collect();
+    entries.sort_unstable();
+    let sighting = |((_, spawn), count): ((u32, SpawnId), usize)| Sighting {
+        spawn,
+        label: Subject::from(spawn).label(realm),
+        count,
+    };
+    entries.into_iter().take(LISTED).map(sighting).collect()
+}
+
+fn differences(a: &Session, b: &Session) -> Vec<Text> {
+    let (realm, players) = (a.realm(), [a.player(), b.player()]);
+    let mut facts = vec![
+        Fact::Race,
+        Fact::Class,
+        Fact::Gender,
+        Fact::Level,
+        Fact::Difficulty,
+    ];
+    for player in players {
+        facts.extend(
+            player
+                .log
+                .keys()
+                .chain(&player.rewarded)
+                .map(|&quest| Fact::Quest(quest)),
+        );
+        facts.extend(player.auras.iter().map(|aura| Fact::Aura(aura.spell)));
+        facts.extend(player.events.iter().map(|&event| Fact::Event(event)));
+    }
+    facts.sort_unstable();
+    facts.dedup();
+    let server = |session: &Session| {
+        let options = session.realm().options();
+        format!(
+            "{}{}",
+            options.rules,
+            if options.as_shipped && options.rules == Rules::Firelands {
+                " as shipped"
+            } else {
+                ""
+            }
+        )
+    };
+    let forced = |session: &Session| {
+        let phases = session
+            .player()
+            .forced
+            .iter()
+            .map(|(phase, &on)| format!("{phase} {}", switch(on)));
+        Some(phases.collect::<Vec<_>>().join(", "))
+            .filter(|list| !list.is_empty())
+            .unwrap_or_else(|| "none".into())
+    };
+    let fixed = [
+        ("Rules".into(), [a, b].map(server)),
+        (
+            "GM tag".into(),
+            players.map(|player| switch(player.gm).to_owned()),
+        ),
+        ("Forced phases".into(), [a, b].map(forced)),
+    ];
+    let values = facts.into_iter().map(|fact| {
+        (
+            name(realm, fact),
+            players.map(|player| value(fact, fact.of(player))),
+        )
+    });
+    let differing = fixed.into_iter().chain(values).filter(|(_, [a, b])| a != b);
+    differing
+        .map(|(name, [a, b]): (Text, _)| {
+            text!(realm; name, ": ", a, " for A, ", b, " for B").capitalised()
+        })
+        .collect()
+}
+
+fn switch(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
+}
+
+fn name(realm: &Realm, fact: Fact) -> Text {
+    match fact {
+        Fact::Quest(quest) => text!(realm; quest),
+        Fact::Aura(spell) => text!(realm; "the aura of ", spell),
+        Fact::Event(event) => text!(realm; event),
+        Fact::Race => "race".into(),
+        Fact::Class => "class".into(),
+        Fact::Gender => "gender".into(),
+        Fact::Level => "level".into(),
+        Fact::Difficulty => "difficulty".into(),
+    }
+}
+
+fn value(fact: Fact, value: u32) -> String {
+    match fact {
+        Fact::Quest(_) => words::state(phasescope_core::QuestState::ALL[value as usize]).into(),
+        Fact::Aura(_) | Fact::Event(_) => switch(value != 0).into(),
+        Fact::Race => words::name(words::RACES, value),
+        Fact::Class => words::name(words::CLASSES, value),
+        Fact::Gender => words::name(words::GENDERS, value),
+        Fact::Level | Fact::Difficulty => value.to_string(),
+    }
+}

@@ -1,0 +1,84 @@
+//! What searches are for.
+
+use phasescope_core::world::Spawn;
+use phasescope_core::{Profile, Session, Truth};
+
+use super::Solver;
+use super::blame::{Blame, sight};
+use super::search::Goal;
+use crate::logic::{Formula, Literal};
+
+/// Open tests count as passed: they are no part of a player's history.
+impl Goal for Formula {
+    fn truth(&self, session: &Session) -> Truth {
+        let holds = |literal: Literal| literal.holds(session.player());
+        (!Formula::truth(self, &holds).is_no()).into()
+    }
+
+    fn wants(&self, session: &Session) -> Vec<Literal> {
+        Formula::wants(self, &|literal: Literal| literal.holds(session.player()))
+    }
+}
+
+/// To see all of some spawns from where the player stands.
+pub(super) struct SeeAll<'a> {
+    pub solver: &'a Solver,
+    pub profiles: Vec<Profile>,
+    /// Whether a script may give or take any aura.
+    pub scripted: bool,
+}
+
+impl Goal for SeeAll<'_> {
+    fn truth(&self, session: &Session) -> Truth {
+        Truth::all(self.profiles.iter().map(|profile| sight(session, profile)))
+    }
+
+    fn wants(&self, session: &Session) -> Vec<Literal> {
+        let worst = self
+            .profiles
+            .iter()
+            .min_by_key(|profile| sight(session, profile));
+        worst.map_or_else(Vec::new, |profile| {
+            Blame::wants(self.solver, session, profile, self.scripted)
+        })
+    }
+}
+
+/// To see any one of some spawns, where it stands, while a formula holds.
+pub(super) struct Meet<'a> {
+    pub solver: &'a Solver,
+    pub when: Formula,
+    pub spawns: Vec<&'a Spawn>,
+}
+
+impl Meet<'_> {
+    fn visits<'a>(&'a self, session: &'a Session) -> impl Iterator<Item = (Session, Profile)> {
+        let visit = |spawn: &&Spawn| {
+            (
+                session.visiting(spawn.location),
+                session.realm().profile(spawn),
+            )
+        };
+        self.spawns.iter().map(visit)
+    }
+}
+
+impl Goal for Meet<'_> {
+    fn truth(&self, session: &Session) -> Truth {
+        if Goal::truth(&self.when, session).is_no() {
+            return Truth::No;
+        }
+        Truth::any(
+            self.visits(session)
+                .map(|(there, profile)| sight(&there, &profile)),
+        )
+    }
+
+    fn wants(&self, session: &Session) -> Vec<Literal> {
+        if Goal::truth(&self.when, session).is_no() {
+            return Goal::wants(&self.when, session);
+        }
+        let wants = |(there, profile)| Blame::wants(self.solver, &there, &profile, false);
+        self.visits(session).flat_map(wants).collect()
+    }
+}

@@ -1,0 +1,217 @@
+//! Puts a draft's changes in an order in which every quest can be accepted.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use phasescope_core::{Command, QuestId, Truth};
+
+use super::Solver;
+use super::draft::{Draft, Start, accepts, is_trait};
+use super::search::Effort;
+use crate::logic::{Fact, Formula, Literal};
+
+/// A draft's commands in order.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Schedule {
+    pub commands: Vec<Command>,
+    /// The quests whose conditions read something that is not simulated, and are taken to pass.
+    pub assumed: Vec<QuestId>,
+}
+
+/// One fact's values, from the first on.
+struct Track {
+    fact: Fact,
+    values: Vec<u32>,
+    /// What accepting its quest asks.
+    asks: Option<Rc<Formula>>,
+    /// What other tracks' quests ask of it.
+    watched: Vec<(usize, Literal)>,
+}
+
+struct Scheduler<'a> {
+    start: Start<'a>,
+    tracks: Vec<Track>,
+    index: HashMap<Fact, usize>,
+    dead_ends: HashSet<Vec<usize>>,
+    wants: Vec<(QuestId, Literal)>,
+}
+
+/// The commands in order, or else what the quests that could not be accepted were waiting for.
+pub(super) fn schedule(
+    solver: &Solver,
+    start: Start,
+    draft: &Draft,
+    effort: &mut Effort,
+) -> Result<Schedule, Vec<(QuestId, Literal)>> {
+    let mut scheduler = Scheduler::new(solver, start, draft);
+    let mut at = vec![0; scheduler.tracks.len()];
+    let mut schedule = Schedule::default();
+    for track in (0..at.len()).filter(|&track| is_trait(scheduler.tracks[track].fact)) {
+        scheduler.advance(track, &mut at, &mut schedule);
+    }
+    scheduler
+        .finish(at, schedule, effort)
+        .ok_or(scheduler.wants)
+}
+
+impl<'a> Scheduler<'a> {
+    fn new(solver: &Solver, start: Start<'a>, draft: &Draft) -> Self {
+        let track = |fact| {
+            let route = draft.route(start, fact).filter(|route| !route.is_empty())?;
+            let asks = match fact {
+                Fact::Quest(quest) => Some(solver.acceptance(quest)),
+                _ => None,
+            };
+            let values = [start.value(fact)].into_iter().chain(route).collect();
+            Some(Track {
+                fact,
+                values,
+                asks,
+                watched: Vec::new(),
+            })
+        };
+        let mut tracks: Vec<Track> = draft.facts().into_iter().filter_map(track).collect();
+        let index: HashMap<Fact, usize> = tracks
+            .iter()
+            .enumerate()
+            .map(|(at, track)| (track.fact, at))
+            .collect();
+        for reader in 0..tracks.len() {
+            let asks = tracks[reader].asks.clone();
+            for literal in asks.iter().flat_map(|asks| asks.literals()) {
+                if let Some(&read) = index.get(&literal.fact).filter(|&&read| read != reader) {
+                    tracks[read].watched.push((reader, literal));
+                }
+            }
+        }
+        Self {
+            start,
+            tracks,
+            index,
+            dead_ends: HashSet::new(),
+            wants: Vec::new(),
+        }
+    }
+
+    /// Makes every change that can hurt no other, then tries each of the rest in turn.
+    fn finish(
+        &mut self,
+        mut at: Vec<usize>,
+        mut schedule: Schedule,
+        effort: &mut Effort,
+    ) -> Option<Schedule> {
+        self.make_harmless_changes(&mut at, &mut schedule, effort);
+        let pending: Vec<usize> = (0..at.len())
+            .filter(|&track| self.change(track, &at).is_some())
+            .collect();
+        if pending.is_empty() {
+            return Some(schedule);
+        }
+        if !effort.spend(at.len()) || !self.dead_ends.insert(at.clone()) {
+            return None;
+        }
+        for track in pending {
+            if self.may_change(track, &at).is_no() {
+                self.note_wants(track, &at);
+                continue;
+            }
+            let (mut at, mut schedule) = (at.clone(), schedule.clone());
+            self.advance(track, &mut at, &mut schedule);
+            if let Some(schedule) = self.finish(at, schedule, effort) {
+                return Some(schedule);
+            }
+        }
+        None
+    }
+
+    /// A change wakes the tracks that read it, so a chain is followed to its end in one go.
+    fn make_harmless_changes(
+        &self,
+        at: &mut [usize],
+        schedule: &mut Schedule,
+        effort: &mut Effort,
+    ) {
+        loop {
+            let made = schedule.commands.len();
+            let mut awake: Vec<usize> = (0..at.len()).rev().collect();
+            while let Some(track) = awake.pop().filter(|_| effort.spend(1)) {
+                if self.is_harmless(track, at) && !self.may_change(track, at).is_no() {
+                    self.advance(track, at, schedule);
+                    awake.push(track);
+                    awake.extend(
+                        self.tracks[track]
+                            .watched
+                            .iter()
+                            .rev()
+                            .map(|&(reader, _)| reader),
+                    );
+                }
+            }
+            if schedule.commands.len() == made {
+                return;
+            }
+        }
+    }
+
+    fn change(&self, track: usize, at: &[usize]) -> Option<(u32, u32)> {
+        let values = &self.tracks[track].values;
+        Some((values[at[track]], *values.get(at[track] + 1)?))
+    }
+
+    fn is_harmless(&self, track: usize, at: &[usize]) -> bool {
+        let has_yet_to_accept = |reader: usize| {
+            let Track { fact, values, .. } = &self.tracks[reader];
+            values[at[reader]..values.len() - 1]
+                .iter()
+                .any(|&from| accepts(*fact, from))
+        };
+        self.change(track, at).is_some_and(|(from, to)| {
+            let hurts = |&(reader, literal): &(usize, Literal)| {
+                literal.allows(from) && !literal.allows(to) && has_yet_to_accept(reader)
+            };
+            !self.tracks[track].watched.iter().any(hurts)
+        })
+    }
+
+    fn may_change(&self, track: usize, at: &[usize]) -> Truth {
+        let Track {
+            fact, values, asks, ..
+        } = &self.tracks[track];
+        let asks = asks.as_ref().filter(|_| accepts(*fact, values[at[track]]));
+        asks.map_or(Truth::Yes, |asks| {
+            asks.truth(&|literal| self.holds(literal, at))
+        })
+    }
+
+    fn holds(&self, literal: Literal, at: &[usize]) -> bool {
+        literal.allows(match self.index.get(&literal.fact) {
+            Some(&track) => self.tracks[track].values[at[track]],
+            None => self.start.value(literal.fact),
+        })
+    }
+
+    fn advance(&self, track: usize, at: &mut [usize], schedule: &mut Schedule) {
+        let Track { fact, values, .. } = &self.tracks[track];
+        if let (Fact::Quest(quest), Truth::Unknown) = (fact, self.may_change(track, at)) {
+            schedule.assumed.push(*quest);
+        }
+        at[track] += 1;
+        schedule.commands.push(fact.command(values[at[track]]));
+    }
+
+    fn note_wants(&mut self, track: usize, at: &[usize]) {
+        let Track {
+            fact: Fact::Quest(quest),
+            asks: Some(asks),
+            ..
+        } = &self.tracks[track]
+        else {
+            return;
+        };
+        for literal in asks.wants(&|literal| self.holds(literal, at)) {
+            if !self.wants.contains(&(*quest, literal)) {
+                self.wants.push((*quest, literal));
+            }
+        }
+    }
+}

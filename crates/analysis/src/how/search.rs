@@ -1,0 +1,270 @@
+//! The search for a shortest plan.
+//!
+//! It starts from the plan that does nothing. A plan that fails says which few things could mend
+//! it, and each of those becomes a narrower [`Draft`]. Drafts are tried cheapest first, so the
+//! first that works is shortest, and quests that nothing blames are never looked at.
+
+use std::collections::{BTreeMap, HashSet};
+
+use phasescope_core::{Command, QuestId, Session, Truth};
+
+use super::draft::{Detour, Draft, Start, accepts};
+use super::schedule::{Schedule, schedule};
+use super::{Block, Character, MAX_EFFORT, Search, Solver, Way};
+use crate::logic::{Fact, Literal};
+
+/// How many reasons for failure are kept.
+const MAX_BLOCKS: usize = 8;
+/// What running one command costs, against testing one quest's requirements.
+const COMMAND_EFFORT: usize = 4;
+
+/// What a search is for.
+pub(super) trait Goal {
+    fn truth(&self, session: &Session) -> Truth;
+
+    /// Literals that fail, one of which has to hold for the truth to change.
+    fn wants(&self, session: &Session) -> Vec<Literal>;
+}
+
+pub(super) struct Effort(usize);
+
+impl Effort {
+    /// Returns whether there was that much left.
+    pub fn spend(&mut self, amount: usize) -> bool {
+        self.0 = self.0.saturating_sub(amount);
+        self.0 > 0
+    }
+}
+
+enum Candidate {
+    Draft(Draft),
+    /// It works, and waits until nothing cheaper is left.
+    Done(Box<Way>),
+}
+
+pub(super) struct Searcher<'a> {
+    solver: &'a Solver,
+    session: &'a Session,
+    start: Start<'a>,
+    effort: Effort,
+    /// By cost, and then in the order found.
+    queue: BTreeMap<(usize, usize), Candidate>,
+    queued: usize,
+    seen: HashSet<Draft>,
+    doubtful: Option<Way>,
+    blocks: Vec<Block>,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(solver: &'a Solver, session: &'a Session, character: Character) -> Self {
+        Self {
+            solver,
+            session,
+            start: Start {
+                realm: session.realm(),
+                player: session.player(),
+                character,
+            },
+            effort: Effort(MAX_EFFORT),
+            queue: BTreeMap::new(),
+            queued: 0,
+            seen: HashSet::new(),
+            doubtful: None,
+            blocks: Vec::new(),
+        }
+    }
+
+    pub fn run(mut self, goal: &dyn Goal) -> Search {
+        self.offer(Draft::default());
+        loop {
+            // With half the effort gone, any way is better than none: go on with the furthest.
+            let is_thorough = self.effort.0 > MAX_EFFORT / 2;
+            let next = if is_thorough {
+                self.queue.pop_first()
+            } else {
+                self.queue.pop_last()
+            };
+            match next {
+                Some((_, Candidate::Done(way))) => {
+                    return Search::Found(Way {
+                        shortest: is_thorough,
+                        ..*way
+                    });
+                }
+                _ if self.effort.0 == 0 => return Search::TooHard,
+                Some((_, Candidate::Draft(draft))) => {
+                    if let Some(way) = self.expand(draft, goal) {
+                        return Search::Found(Way {
+                            shortest: is_thorough,
+                            ..way
+                        });
+                    }
+                }
+                None => {
+                    return self
+                        .doubtful
+                        .map_or(Search::Impossible(self.blocks), Search::Undetermined);
+                }
+            }
+        }
+    }
+
+    fn expand(&mut self, mut draft: Draft, goal: &dyn Goal) -> Option<Way> {
+        let before = draft.clone();
+        let choices = self.add_requirements(&mut draft);
+        if let Some(detours) = choices {
+            self.branch(&draft, detours);
+            return None;
+        } else if draft != before {
+            self.offer(draft);
+            return None;
+        }
+        match schedule(self.solver, self.start, &draft, &mut self.effort) {
+            Ok(schedule) => self.try_out(draft, schedule, goal),
+            Err(wants) => {
+                for (quest, literal) in wants {
+                    self.block(Block {
+                        quest: Some(quest),
+                        wants: vec![literal],
+                    });
+                    self.branch(&draft, draft.detours(self.start, literal));
+                }
+                None
+            }
+        }
+    }
+
+    /// Adds all that the draft's quests need and that can be had in one way only. Returns the
+    /// ways of meeting one other need, if there is any.
+    fn add_requirements(&mut self, draft: &mut Draft) -> Option<Vec<Detour>> {
+        let (start, mut choices) = (self.start, None);
+        let mut open = draft.facts();
+        while let Some(fact) = open.pop().filter(|_| self.effort.spend(1)) {
+            let Some(quest) = accepted(draft, start, fact) else {
+                continue;
+            };
+            let (asks, passes) = (self.solver.acceptance(quest), |literal| {
+                draft.passes(start, literal)
+            });
+            if !asks.truth(&passes).is_no() {
+                continue;
+            }
+            let wants = asks.wants(&passes);
+            let mut detours: Vec<Detour> = wants
+                .iter()
+                .flat_map(|&literal| draft.detours(start, literal))
+                .collect();
+            match (detours.pop(), detours.is_empty()) {
+                (None, _) => {
+                    self.block(Block {
+                        quest: Some(quest),
+                        wants,
+                    });
+                    return Some(detours);
+                }
+                (Some(only), true) => {
+                    open.push(fact);
+                    if let Detour::Visits(earlier, _) = only {
+                        open.push(earlier);
+                    }
+                    draft.take(start, only);
+                    // What was just added may have settled it.
+                    choices = None;
+                }
+                (Some(last), false) => {
+                    detours.push(last);
+                    choices = Some(detours);
+                }
+            }
+        }
+        choices
+    }
+
+    fn try_out(&mut self, mut draft: Draft, schedule: Schedule, goal: &dyn Goal) -> Option<Way> {
+        let Schedule { commands, assumed } = schedule;
+        self.effort.spend(COMMAND_EFFORT * (commands.len() + 8));
+        let mut session = self.session.fork();
+        for command in &commands {
+            session.run(command).ok()?;
+        }
+        let (truth, relogged) = (goal.truth(&session), session.relogged());
+        let mut way = Way {
+            commands,
+            assumed,
+            session,
+            shortest: true,
+        };
+        match truth {
+            Truth::Yes => return Some(way),
+            Truth::Unknown if self.doubtful.is_none() => self.doubtful = Some(way.clone()),
+            _ => {}
+        }
+        let mut wants = goal.wants(&way.session);
+        if relogged.phasing().differs_from(way.session.phasing())
+            || relogged.player() != way.session.player()
+        {
+            wants.extend(goal.wants(&relogged));
+            if goal.truth(&relogged).is_yes() {
+                way.commands.push(Command::Relog);
+                way.session = relogged;
+                self.enqueue(way.commands.len(), Candidate::Done(Box::new(way)));
+            }
+        }
+        // Each branch rules out those before it, so no plan is met twice.
+        for literal in wants {
+            let mut mended = draft.clone();
+            if mended.end_with(self.start, literal) {
+                self.offer(mended);
+            } else if draft == Draft::default() || !Draft::default().end_with(self.start, literal) {
+                self.block(Block {
+                    quest: None,
+                    wants: vec![literal],
+                });
+            }
+            if !draft.end_with(self.start, !literal) {
+                break;
+            }
+        }
+        None
+    }
+
+    fn branch(&mut self, draft: &Draft, detours: Vec<Detour>) {
+        for detour in detours {
+            let mut narrowed = draft.clone();
+            narrowed.take(self.start, detour);
+            self.offer(narrowed);
+        }
+    }
+
+    fn offer(&mut self, draft: Draft) {
+        let cost = draft.cost(self.start);
+        self.effort.spend(cost + 1);
+        if self.seen.insert(draft.clone()) {
+            self.enqueue(cost, Candidate::Draft(draft));
+        }
+    }
+
+    fn enqueue(&mut self, cost: usize, candidate: Candidate) {
+        self.queued += 1;
+        self.queue.insert((cost, self.queued), candidate);
+    }
+
+    fn block(&mut self, block: Block) {
+        if self.blocks.len() < MAX_BLOCKS && !self.blocks.contains(&block) {
+            self.blocks.push(block);
+        }
+    }
+}
+
+/// The quest of `fact`, if the draft's cheapest plan has the player accept it.
+fn accepted(draft: &Draft, start: Start, fact: Fact) -> Option<QuestId> {
+    let Fact::Quest(quest) = fact else {
+        return None;
+    };
+    let route = draft.route(start, fact)?;
+    let sources = [start.value(fact)].into_iter().chain(route.iter().copied());
+    sources
+        .take(route.len())
+        .any(|from| accepts(fact, from))
+        .then_some(quest)
+}

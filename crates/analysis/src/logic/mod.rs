@@ -1,0 +1,187 @@
+//! What rows ask of a player, as formulas over a few facts, and a small solver for them.
+
+mod fact;
+mod read;
+
+use std::collections::BTreeMap;
+use std::ops::Not;
+
+pub use fact::{Fact, Literal, Values, each, only};
+use phasescope_core::{Session, Test, Truth};
+
+/// How many assignments [`Formula::solve`] tries.
+const MAX_TRIES: usize = 20_000;
+
+/// Negation is pushed down to the leaves, so a formula only gets truer as they do.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Formula {
+    All(Vec<Formula>),
+    Any(Vec<Formula>),
+    Is(Literal),
+    /// A test of place, phases or live state, and whether it is negated. No fact decides it.
+    Open(Test, bool),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Solved {
+    /// It can hold for the players who have the lowest value of each of these.
+    Yes(Vec<Literal>),
+    No,
+    TooHard,
+}
+
+/// Decides the leaves of a formula.
+pub trait Leaves {
+    fn literal(&self, literal: Literal) -> Truth;
+
+    fn open(&self, _: Test) -> Truth {
+        Truth::Unknown
+    }
+}
+
+impl<Holds: Fn(Literal) -> bool> Leaves for Holds {
+    fn literal(&self, literal: Literal) -> Truth {
+        self(literal).into()
+    }
+}
+
+/// The leaves as a session has them.
+pub struct Seen<'a>(pub &'a Session);
+
+impl Leaves for Seen<'_> {
+    fn literal(&self, literal: Literal) -> Truth {
+        let (realm, player) = (self.0.realm(), self.0.player());
+        match literal.fact {
+            Fact::Aura(spell) if player.has_aura(spell) == Truth::Unknown => Truth::Unknown,
+            Fact::Difficulty => literal.allows(realm.difficulty(player)).into(),
+            _ => literal.holds(player).into(),
+        }
+    }
+
+    fn open(&self, test: Test) -> Truth {
+        match test {
+            // The server reads these in the middle of an update, when they may have differed.
+            Test::Phase(_) | Test::Swap(_) => Truth::Unknown,
+            _ => (self.0.realm()).holds(test, self.0.player(), self.0.phasing().holding()),
+        }
+    }
+}
+
+impl Formula {
+    pub const TRUE: Self = Self::All(Vec::new());
+    pub const FALSE: Self = Self::Any(Vec::new());
+
+    pub fn truth(&self, leaves: &impl Leaves) -> Truth {
+        match self {
+            Self::All(parts) => Truth::all(parts.iter().map(|part| part.truth(leaves))),
+            Self::Any(parts) => Truth::any(parts.iter().map(|part| part.truth(leaves))),
+            Self::Is(literal) => leaves.literal(*literal),
+            Self::Open(test, false) => leaves.open(*test),
+            Self::Open(test, true) => !leaves.open(*test),
+        }
+    }
+
+    /// Few leaves that settle the formula: its truth cannot change unless one of theirs does.
+    pub fn reasons<'a>(&'a self, leaves: &impl Leaves) -> Vec<&'a Self> {
+        let (parts, decisive) = match self {
+            Self::All(parts) => (parts, Truth::No),
+            Self::Any(parts) => (parts, Truth::Yes),
+            leaf => return vec![leaf],
+        };
+        let changeable =
+            |reasons: &Vec<&Self>| reasons.iter().filter_map(|one| one.literal()).count();
+        let deciding = parts.iter().filter(|part| part.truth(leaves) == decisive);
+        let fewest = deciding
+            .map(|part| part.reasons(leaves))
+            .min_by_key(changeable);
+        fewest.unwrap_or_else(|| parts.iter().flat_map(|part| part.reasons(leaves)).collect())
+    }
+
+    /// Of a formula that fails: literals that fail, one of which has to hold for it to pass.
+    pub fn wants(&self, leaves: &impl Leaves) -> Vec<Literal> {
+        let reasons = self.reasons(leaves).into_iter();
+        reasons.filter_map(Self::literal).collect()
+    }
+
+    /// Every leaf.
+    pub fn leaves(&self) -> Vec<&Self> {
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::leaves).collect(),
+            leaf => vec![leaf],
+        }
+    }
+
+    pub fn literals(&self) -> impl Iterator<Item = Literal> {
+        self.leaves().into_iter().filter_map(Self::literal)
+    }
+
+    /// The same, with each leaf that `replace` has a formula for replaced by it.
+    pub fn map(&self, replace: &impl Fn(&Self) -> Option<Self>) -> Self {
+        let mapped = |parts: &[Self]| parts.iter().map(|part| part.map(replace)).collect();
+        match self {
+            Self::All(parts) => Self::All(mapped(parts)),
+            Self::Any(parts) => Self::Any(mapped(parts)),
+            leaf => replace(leaf).unwrap_or_else(|| leaf.clone()),
+        }
+    }
+
+    /// Whether it can hold, when facts are independent and open tests go whichever way helps.
+    pub fn solve(&self) -> Solved {
+        let mut open = vec![BTreeMap::<Fact, Values>::new()];
+        for _ in 0..MAX_TRIES {
+            let Some(mut allowed) = open.pop() else {
+                return Solved::No;
+            };
+            let values = |allowed: &BTreeMap<Fact, Values>, fact: Fact| {
+                allowed.get(&fact).copied().unwrap_or_else(|| fact.values())
+            };
+            let lowest =
+                |literal: Literal| literal.allows(values(&allowed, literal.fact).trailing_zeros());
+            if !self.truth(&lowest).is_no() {
+                let read: std::collections::BTreeSet<Fact> =
+                    self.literals().map(|one| one.fact).collect();
+                let chosen = read
+                    .into_iter()
+                    .map(|fact| fact.among(values(&allowed, fact)));
+                return Solved::Yes(chosen.collect());
+            }
+            // Each branch rules out those before it, so no assignment is met twice.
+            for wanted in self.wants(&lowest) {
+                let before = values(&allowed, wanted.fact);
+                if before & wanted.values != 0 {
+                    allowed.insert(wanted.fact, before & wanted.values);
+                    open.push(allowed.clone());
+                }
+                allowed.insert(wanted.fact, before & !wanted.values);
+            }
+        }
+        Solved::TooHard
+    }
+
+    fn literal(&self) -> Option<Literal> {
+        match self {
+            Self::Is(literal) => Some(*literal),
+            _ => None,
+        }
+    }
+}
+
+impl From<Literal> for Formula {
+    fn from(literal: Literal) -> Self {
+        Self::Is(literal)
+    }
+}
+
+impl Not for Formula {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        let negated = |parts: Vec<Self>| parts.into_iter().map(Not::not).collect();
+        match self {
+            Self::All(parts) => Self::Any(negated(parts)),
+            Self::Any(parts) => Self::All(negated(parts)),
+            Self::Is(literal) => Self::Is(!literal),
+            Self::Open(test, negative) => Self::Open(test, !negative),
+        }
+    }
+}

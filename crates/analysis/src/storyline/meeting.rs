@@ -1,0 +1,173 @@
+//! Whether the giver or the ender of a quest can be seen where it stands.
+
+use std::collections::HashMap;
+
+use phasescope_core::world::Spawn;
+use phasescope_core::{AreaId, MapId, QuestId, Realm, Session, SpawnId, TemplateId, Verdict};
+use serde::{Deserialize, Serialize};
+
+use crate::{Text, text, why};
+
+/// How many spawns of one entry are looked at. An entry with more is no story character.
+const MAX_COPIES: usize = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Giver,
+    Ender,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Meeting {
+    pub role: Role,
+    pub quest: QuestId,
+    /// Hidden only when every one who could serve is spawned, hidden and never summoned.
+    pub verdict: Verdict,
+    /// The spawn with the best verdict, and the nearest of those.
+    pub spawn: Option<SpawnId>,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Giver => "giver",
+            Self::Ender => "ender",
+        }
+    }
+
+    pub fn templates(self, realm: &Realm, quest: QuestId) -> Vec<TemplateId> {
+        match self {
+            Self::Giver => realm.givers(quest).map(|row| row.template).collect(),
+            Self::Ender => realm.enders(quest).map(|row| row.template).collect(),
+        }
+    }
+
+    pub fn spawns(self, realm: &Realm, quest: QuestId) -> impl Iterator<Item = &Spawn> {
+        self.templates(realm, quest)
+            .into_iter()
+            .flat_map(|template| copies(realm, template))
+    }
+}
+
+pub(super) fn copies(realm: &Realm, template: TemplateId) -> impl Iterator<Item = &Spawn> {
+    realm.spawns_of(template).take(MAX_COPIES)
+}
+
+/// Whether the player can see someone who gives, or takes in, a quest.
+pub fn meet(session: &Session, role: Role, quest: QuestId) -> Meeting {
+    Lookout::default().from(session).meet(role, quest)
+}
+
+impl Meeting {
+    /// As a sentence without its full stop.
+    pub fn words(&self, realm: &Realm) -> Text {
+        let role = self.role.name();
+        let words = match (self.spawn, self.verdict) {
+            (None, _) if self.role.templates(realm, self.quest).is_empty() => {
+                text!(realm; "no loaded row names the ", role, " of ", self.quest)
+            }
+            (None, _) => text!(realm; "the ", role, " of ", self.quest, " has no spawn row"),
+            (Some(spawn), Verdict::Undetermined) => {
+                text!(realm; "whether ", spawn, ", the ", role, " of ", self.quest, ", can be seen is undetermined")
+            }
+            (Some(spawn), verdict) => {
+                text!(realm; spawn, ", the ", role, " of ", self.quest, ", is ", verdict)
+            }
+        };
+        words.capitalised()
+    }
+}
+
+/// Remembers the area of each spawn, so that a player goes to each area once to judge them all.
+#[derive(Default)]
+pub(super) struct Lookout {
+    /// By the terrain swaps that the player has on setting out.
+    areas: HashMap<(Vec<MapId>, SpawnId), AreaId>,
+    summoned: HashMap<TemplateId, bool>,
+}
+
+/// A [`Lookout`] for one state of the player.
+pub(super) struct Round<'a> {
+    lookout: &'a mut Lookout,
+    session: &'a Session,
+    visits: HashMap<(MapId, AreaId), Session>,
+}
+
+impl Lookout {
+    pub fn from<'a>(&'a mut self, session: &'a Session) -> Round<'a> {
+        Round {
+            lookout: self,
+            session,
+            visits: HashMap::new(),
+        }
+    }
+}
+
+impl Round<'_> {
+    pub fn verdict(&mut self, spawn: &Spawn) -> Verdict {
+        let realm = self.session.realm();
+        let judge = |there: &Session| {
+            there
+                .phasing()
+                .verdict(realm, there.player(), &realm.profile(spawn))
+        };
+        let key = (self.session.phasing().visible_maps().to_vec(), spawn.id);
+        let visited = self
+            .lookout
+            .areas
+            .get(&key)
+            .and_then(|&area| self.visits.get(&(spawn.location.map, area)));
+        if let Some(there) = visited {
+            return judge(there);
+        }
+        let there = self.session.visiting(spawn.location);
+        let verdict = judge(&there);
+        if let Some(area) = there.player().area {
+            self.lookout.areas.insert(key, area);
+            self.visits.insert((spawn.location.map, area), there);
+        }
+        verdict
+    }
+
+    pub fn meet(&mut self, role: Role, quest: QuestId) -> Meeting {
+        let (realm, here) = (self.session.realm(), self.session.location());
+        let gap = |spawn: &Spawn| {
+            (
+                spawn.location.map != here.map,
+                spawn.location.point.distance(here.point) as u32,
+            )
+        };
+        let judged = role
+            .spawns(realm, quest)
+            .map(|spawn| (self.verdict(spawn), spawn));
+        let best = judged.min_by_key(|&(verdict, spawn)| (std::cmp::Reverse(verdict), gap(spawn)));
+        let mut may_appear = |template: TemplateId| {
+            let spawns = realm.spawns_of(template).take(MAX_COPIES + 1).count();
+            !(1..=MAX_COPIES).contains(&spawns)
+                || *self
+                    .lookout
+                    .summoned
+                    .entry(template)
+                    .or_insert_with(|| !why::summons(realm, template).is_empty())
+        };
+        let verdict = match best {
+            Some((Verdict::Hidden, _))
+                if role
+                    .templates(realm, quest)
+                    .into_iter()
+                    .any(&mut may_appear) =>
+            {
+                Verdict::Undetermined
+            }
+            Some((verdict, _)) => verdict,
+            None => Verdict::Undetermined,
+        };
+        Meeting {
+            role,
+            quest,
+            verdict,
+            spawn: best.map(|(_, spawn)| spawn.id),
+        }
+    }
+}

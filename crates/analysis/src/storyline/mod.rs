@@ -1,0 +1,279 @@
+//! The story of a zone or a chain as a timeline: what each step does to phases, terrain and people.
+
+mod meeting;
+mod order;
+mod scope;
+
+use std::collections::BTreeMap;
+
+use meeting::{Lookout, copies};
+pub use meeting::{Meeting, Role, meet};
+pub use order::{Itinerary, Move, order};
+use phasescope_core::{
+    AreaId, Command, Location, QuestId, QuestState, Realm, Session, TemplateId, Verdict,
+};
+pub(crate) use scope::links;
+pub use scope::{MAX_QUESTS, Scope};
+use serde::{Deserialize, Serialize};
+
+use crate::how::in_words;
+use crate::travel::approach;
+use crate::{Subject, Text, text};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Storyline {
+    pub scope: Scope,
+    pub title: String,
+    /// The start, and then one per move. Empty when there is nothing to play.
+    pub steps: Vec<Step>,
+    /// Phases, then terrain swaps, then givers and enders, each in the order first met.
+    pub lanes: Vec<Lane>,
+    /// The quests that this character cannot do as well, each with why.
+    pub skipped: Vec<Text>,
+    pub notes: Vec<Text>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// `None` at the start.
+    pub quest: Option<QuestId>,
+    pub state: QuestState,
+    pub text: Text,
+    /// What leads here from the step before. They end beside whom the player needs next.
+    pub commands: Vec<Command>,
+    pub area: Option<AreaId>,
+    /// The spawns of the map that its change of quest shows and hides.
+    pub appeared: usize,
+    pub vanished: usize,
+    /// Whom the player needs for the next step.
+    pub next: Option<Meeting>,
+    /// The same in words, unless that one is visible.
+    pub remark: Option<Text>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Lane {
+    pub subject: Subject,
+    pub label: String,
+    /// After each step: a phase or swap where the player is, a character where it stands.
+    pub cells: Vec<Verdict>,
+}
+
+impl Step {
+    /// Whether the player is stuck here, for the next giver or ender cannot be seen.
+    pub fn is_blocked(&self) -> bool {
+        self.next
+            .is_some_and(|next| next.verdict == Verdict::Hidden)
+    }
+}
+
+/// Plays a story with the new character of `session`.
+pub fn storyline(session: &Session, scope: Scope) -> Storyline {
+    let realm = session.realm();
+    let Itinerary {
+        moves,
+        skipped,
+        is_cut,
+    } = order(session, scope);
+    let mut recorder = Recorder {
+        session: session.fork(),
+        lookout: Lookout::default(),
+        cast: cast(realm, &moves),
+        steps: Vec::new(),
+        lanes: BTreeMap::new(),
+    };
+    if let Some(first) = moves.first() {
+        recorder.start(first, opening_place(realm, &moves));
+    }
+    for (index, made) in moves.iter().enumerate() {
+        recorder.record(made, moves.get(index + 1));
+    }
+    let mut notes = Vec::new();
+    if is_cut {
+        notes.push(
+            format!("It has more than {MAX_QUESTS} quests, and the rest are left out.").into(),
+        );
+    }
+    if moves.is_empty() && skipped.is_empty() {
+        notes.push("No loaded quest is listed under it, given in it or read by its rows.".into());
+    }
+    let skipped = skipped
+        .into_iter()
+        .map(|(quest, why)| text!(realm; quest, ". ", why, ".").capitalised());
+    let (steps, lanes) = recorder.finish();
+    Storyline {
+        scope,
+        title: scope.subject(realm).label(realm),
+        steps,
+        lanes,
+        skipped: skipped.collect(),
+        notes,
+    }
+}
+
+/// The givers and enders that have spawns, in the order of their first scene.
+fn cast(realm: &Realm, moves: &[Move]) -> Vec<TemplateId> {
+    let mut cast = Vec::new();
+    for template in moves
+        .iter()
+        .filter_map(|made| Some(made.role()?.templates(realm, made.quest)))
+        .flatten()
+    {
+        if !cast.contains(&template) && copies(realm, template).next().is_some() {
+            cast.push(template);
+        }
+    }
+    cast
+}
+
+/// Where the story is first known to take place.
+fn opening_place(realm: &Realm, moves: &[Move]) -> Option<Location> {
+    let spawn = moves
+        .iter()
+        .find_map(|made| made.role()?.spawns(realm, made.quest).next());
+    spawn.map(|spawn| spawn.location)
+}
+
+struct Recorder {
+    session: Session,
+    lookout: Lookout,
+    cast: Vec<TemplateId>,
+    steps: Vec<Step>,
+    /// Each with its place among the lanes of its kind. A lane is short where it ends hidden.
+    lanes: BTreeMap<Subject, (usize, Vec<Verdict>)>,
+}
+
+impl Recorder {
+    fn start(&mut self, first: &Move, opening: Option<Location>) {
+        let mut step = Step::new("Start".into());
+        let is_placed = first.role().is_some_and(|role| {
+            role.spawns(self.session.realm(), first.quest)
+                .next()
+                .is_some()
+        });
+        if let Some(place) = opening.filter(|_| !is_placed) {
+            (step.commands, self.session) = approach(&self.session, place, false);
+        }
+        self.lead_to(step, Some(first));
+    }
+
+    fn record(&mut self, made: &Move, next: Option<&Move>) {
+        let (realm, command) = (self.session.realm().clone(), made.command());
+        let mut step = Step::new(in_words(&realm, &command));
+        (step.quest, step.state) = (Some(made.quest), made.state);
+        let before = self.session.verdicts();
+        self.run(&mut step, command);
+        let cohorts = realm.cohorts(self.session.player().map).iter();
+        for (cohort, verdicts) in cohorts.zip(before.into_iter().zip(self.session.verdicts())) {
+            match verdicts {
+                (Verdict::Hidden, Verdict::Visible) => step.appeared += cohort.guids.len(),
+                (Verdict::Visible, Verdict::Hidden) => step.vanished += cohort.guids.len(),
+                _ => {}
+            }
+        }
+        self.lead_to(step, next);
+    }
+
+    /// Ends a step ready for the next move, so that a player who is stuck there sees why.
+    fn lead_to(&mut self, mut step: Step, next: Option<&Move>) {
+        let realm = self.session.realm().clone();
+        for command in next.into_iter().flat_map(|next| &next.setup) {
+            self.run(&mut step, command.clone());
+        }
+        step.next = next.and_then(|next| {
+            Some(
+                self.lookout
+                    .from(&self.session)
+                    .meet(next.role()?, next.quest),
+            )
+        });
+        let spawn = step.next.and_then(|next| realm.spawn(next.spawn?));
+        let here = self.session.location();
+        if let Some(to) = spawn
+            .map(|spawn| spawn.location)
+            .filter(|to| (to.map, to.point) != (here.map, here.point))
+        {
+            let (travel, there) = approach(&self.session, to, false);
+            step.commands.extend(travel);
+            self.session = there;
+        }
+        step.area = self.session.player().area;
+        step.remark = step
+            .next
+            .filter(|next| next.verdict != Verdict::Visible)
+            .map(|next| next.words(&realm));
+        self.fill_lanes();
+        self.steps.push(step);
+    }
+
+    fn run(&mut self, step: &mut Step, command: Command) {
+        _ = self.session.run(&command);
+        step.commands.push(command);
+    }
+
+    fn fill_lanes(&mut self) {
+        let (realm, phasing) = (self.session.realm(), self.session.phasing());
+        let held = phasing
+            .shift()
+            .ids()
+            .map(|phase| (phase.into(), Verdict::Visible));
+        let possible = phasing
+            .possible()
+            .iter()
+            .map(|&phase| (phase.into(), Verdict::Undetermined));
+        let swaps = phasing
+            .swap_checks()
+            .iter()
+            .map(|check| (Subject::Swap(check.swap), check.conditions.truth.into()));
+        let mut round = self.lookout.from(&self.session);
+        let cast = self.cast.iter().map(|&template| {
+            let best = copies(realm, template)
+                .map(|spawn| round.verdict(spawn))
+                .max();
+            (template.into(), best.unwrap_or(Verdict::Undetermined))
+        });
+        for (subject, verdict) in held.chain(possible).chain(swaps).chain(cast) {
+            let place = self.lanes.len();
+            let (_, cells) = self.lanes.entry(subject).or_insert((place, Vec::new()));
+            cells.resize(self.steps.len(), Verdict::Hidden);
+            cells.push(verdict);
+        }
+    }
+
+    fn finish(self) -> (Vec<Step>, Vec<Lane>) {
+        let mut lanes: Vec<_> = self.lanes.into_iter().collect();
+        lanes.sort_by_key(|(subject, (place, _))| {
+            (
+                subject.template().is_some(),
+                matches!(subject, Subject::Swap(_)),
+                *place,
+            )
+        });
+        let lane = |(subject, (_, mut cells)): (Subject, (usize, Vec<Verdict>))| {
+            cells.resize(self.steps.len(), Verdict::Hidden);
+            Lane {
+                subject,
+                label: subject.label(self.session.realm()),
+                cells,
+            }
+        };
+        let lanes = lanes.into_iter().map(lane).collect();
+        (self.steps, lanes)
+    }
+}
+
+impl Step {
+    fn new(text: Text) -> Self {
+        Self {
+            quest: None,
+            state: QuestState::None,
+            text,
+            commands: Vec::new(),
+            area: None,
+            appeared: 0,
+            vanished: 0,
+            next: None,
+            remark: None,
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! One playthrough of a story, in the order that a careful player would choose.
+//!
+//! That player does what can be seen first, and leaves the quests that change the world for last.
+//! So a giver or ender that is hidden here is hidden for want of anything else to do.
+
+use std::collections::BTreeSet;
+
+use phasescope_core::{Command, QuestId, QuestState, Realm, Session, Verdict, mask_allows};
+
+use super::meeting::Lookout;
+use super::scope::{links, read_by_rows};
+use super::{Role, Scope};
+use crate::how::{Character, Search, Solver};
+use crate::logic::{Fact, Literal};
+use crate::{Text, text, words};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Itinerary {
+    pub moves: Vec<Move>,
+    /// The quests that this character cannot do as well, each with why.
+    pub skipped: Vec<(QuestId, Text)>,
+    /// Whether the story has more than [`MAX_QUESTS`](super::MAX_QUESTS).
+    pub is_cut: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Move {
+    /// What has to happen outside the story first: a race, a level, quests from elsewhere.
+    pub setup: Vec<Command>,
+    pub quest: QuestId,
+    /// Taken, complete or rewarded.
+    pub state: QuestState,
+}
+
+impl Move {
+    pub fn command(&self) -> Command {
+        Command::Quest(self.quest, self.state)
+    }
+
+    /// Whom the player has to talk to for it.
+    pub fn role(&self) -> Option<Role> {
+        match self.state {
+            QuestState::Taken => Some(Role::Giver),
+            QuestState::Rewarded => Some(Role::Ender),
+            _ => None,
+        }
+    }
+}
+
+/// Plays a story with the new character of `session`, whose race and class change if they must.
+pub fn order(session: &Session, scope: Scope) -> Itinerary {
+    let realm = session.realm();
+    let (quests, is_cut) = scope.quests(realm);
+    let is_member = |quest: &QuestId| quests.binary_search(quest).is_ok();
+    let mut player = Playthrough {
+        realm,
+        solver: Solver::new(realm),
+        session: session.fork(),
+        lookout: Lookout::default(),
+        links: links(realm)
+            .filter(|(first, then)| is_member(first) && is_member(then))
+            .collect(),
+        changing: read_by_rows(realm, |_| true),
+        wanted: BTreeSet::new(),
+        left: quests.iter().copied().collect(),
+        setup: Vec::new(),
+        itinerary: Itinerary {
+            is_cut,
+            ..Itinerary::default()
+        },
+    };
+    player.choose_character(scope);
+    while !player.left.is_empty() {
+        match player.choose(player.available()) {
+            Some(quest) => player.play(quest),
+            None => player.open_another(),
+        }
+    }
+    player.itinerary
+}
+
+struct Playthrough<'a> {
+    realm: &'a Realm,
+    solver: Solver,
+    session: Session,
+    lookout: Lookout,
+    links: Vec<(QuestId, QuestId)>,
+    /// The quests that rows read.
+    changing: BTreeSet<QuestId>,
+    /// The quest that was asked about, and its history. These win over their rivals.
+    wanted: BTreeSet<QuestId>,
+    left: BTreeSet<QuestId>,
+    /// For the next move.
+    setup: Vec<Command>,
+    itinerary: Itinerary,
+}
+
+impl Playthrough<'_> {
+    fn choose_character(&mut self, scope: Scope) {
+        let Scope::Chain(quest) = scope else {
+            return self.choose_race();
+        };
+        self.wanted.insert(quest);
+        let way = self
+            .solver
+            .before(&self.session, quest, Character::New)
+            .found();
+        for command in way.into_iter().flat_map(|way| way.commands) {
+            match command {
+                Command::Quest(earlier, _) => _ = self.wanted.insert(earlier),
+                Command::Race(_) | Command::Class(_) | Command::Gender(_) | Command::Level(_) => {
+                    self.prepare(command)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The player's own race, unless the zone is plainly meant for another.
+    fn choose_race(&mut self) {
+        let quests = || {
+            self.left
+                .iter()
+                .filter_map(|quest| self.realm.world().quests.get(quest))
+        };
+        let open_to = |race| {
+            quests()
+                .filter(|quest| quest.race_mask == 0 || mask_allows(quest.race_mask, race))
+                .count()
+        };
+        let best = words::RACES
+            .iter()
+            .rev()
+            .map(|&(race, _)| race)
+            .max_by_key(|&race| open_to(race));
+        if let Some(race) =
+            best.filter(|&race| open_to(race) > 2 * open_to(self.session.player().race))
+        {
+            self.prepare(Command::Race(race));
+        }
+    }
+
+    fn available(&self) -> Vec<QuestId> {
+        let holds = |literal: Literal| literal.holds(self.session.player());
+        let is_open = |&quest: &QuestId| !self.solver.acceptance(quest).truth(&holds).is_no();
+        self.left.iter().copied().filter(is_open).collect()
+    }
+
+    fn choose(&mut self, mut quests: Vec<QuestId>) -> Option<QuestId> {
+        let realm = self.realm;
+        let spoils = |quest: QuestId| {
+            let rules_out = |&wanted: &QuestId| {
+                realm
+                    .exclusions(wanted)
+                    .any(|(other, for_good)| other == quest && for_good)
+            };
+            !self.wanted.contains(&quest) && self.wanted.intersection(&self.left).any(rules_out)
+        };
+        quests.retain(|&quest| !spoils(quest));
+        let last = self.itinerary.moves.last().map(|last| last.quest);
+        quests.sort_by_cached_key(|&quest| {
+            let leading = || {
+                self.links
+                    .iter()
+                    .filter(|link| link.1 == quest)
+                    .map(|link| link.0)
+            };
+            let waits = leading().any(|earlier| self.left.contains(&earlier));
+            let continues = leading().any(|earlier| Some(earlier) == last);
+            (waits, self.changing.contains(&quest), !continues)
+        });
+
+        let mut round = self.lookout.from(&self.session);
+        let givers: Vec<_> = quests
+            .iter()
+            .map(|&quest| round.meet(Role::Giver, quest))
+            .collect();
+        let offered: Vec<_> = givers
+            .into_iter()
+            .filter(|giver| giver.verdict != Verdict::Hidden)
+            .map(|giver| giver.quest)
+            .collect();
+        let can_be_finished = |&quest: &QuestId| {
+            let mut done = self.session.fork();
+            done.run(&Command::Quest(quest, QuestState::Complete))
+                .is_ok()
+                && self.lookout.from(&done).meet(Role::Ender, quest).verdict != Verdict::Hidden
+        };
+        offered
+            .iter()
+            .copied()
+            .find(can_be_finished)
+            .or(offered.first().or(quests.first()).copied())
+    }
+
+    fn play(&mut self, quest: QuestId) {
+        self.left.remove(&quest);
+        self.make(quest, QuestState::Taken);
+        // Some quests are given only while this one is in the log.
+        loop {
+            let is_fleeting = |literal: Literal| {
+                literal.fact == Fact::Quest(quest)
+                    && !literal.allows(QuestState::None as u32)
+                    && !literal.allows(QuestState::Rewarded as u32)
+            };
+            let mut inner = self.available();
+            inner.retain(|&other| self.solver.acceptance(other).literals().any(is_fleeting));
+            let Some(other) = self.choose(inner) else {
+                break;
+            };
+            self.play(other);
+        }
+        self.make(quest, QuestState::Complete);
+        self.make(quest, QuestState::Rewarded);
+    }
+
+    fn make(&mut self, quest: QuestId, state: QuestState) {
+        let next = Move {
+            setup: std::mem::take(&mut self.setup),
+            quest,
+            state,
+        };
+        // Where the player stands decides which of a quest's spells take hold.
+        let spawn = next
+            .role()
+            .and_then(|role| self.lookout.from(&self.session).meet(role, quest).spawn);
+        if let Some(spawn) = spawn.and_then(|id| self.realm.spawn(id)) {
+            self.session = self.session.visiting(spawn.location);
+        }
+        _ = self.session.run(&next.command());
+        self.itinerary.moves.push(next);
+    }
+
+    /// Nothing is on offer: fills in what the earliest quest left needs from elsewhere, or skips it.
+    fn open_another(&mut self) {
+        let waits = |quest: QuestId| {
+            self.links
+                .iter()
+                .any(|&(first, then)| then == quest && self.left.contains(&first))
+        };
+        let earliest = self
+            .left
+            .iter()
+            .copied()
+            .min_by_key(|&quest| (!self.wanted.contains(&quest), waits(quest)));
+        let Some(quest) = earliest else {
+            return;
+        };
+        let realm = self.realm;
+        let why = match self.solver.before(&self.session, quest, Character::Present) {
+            Search::Found(way) | Search::Undetermined(way) => {
+                return self.follow(way.commands, quest);
+            }
+            Search::Impossible(_) if realm.lacks_quest(quest) => {
+                "It is not in quest_template".into()
+            }
+            Search::Impossible(_) => {
+                let wants = self
+                    .solver
+                    .acceptance(quest)
+                    .wants(&|literal: Literal| literal.holds(self.session.player()));
+                match Text::list(
+                    realm,
+                    wants.into_iter().map(|literal| literal.words(realm)),
+                    "or",
+                ) {
+                    wants if wants.is_empty() => "Its conditions let nobody take it".into(),
+                    wants => text!(realm; "It can be taken only when ", wants),
+                }
+            }
+            Search::TooHard => "The search for its history reached its limit".into(),
+        };
+        self.left.remove(&quest);
+        self.itinerary.skipped.push((quest, why));
+    }
+
+    /// Runs a history up to its first quest of the story, and plays that one.
+    fn follow(&mut self, history: Vec<Command>, quest: QuestId) {
+        for command in history {
+            match command {
+                Command::Quest(member, _) if self.left.contains(&member) => {
+                    return self.play(member);
+                }
+                _ => self.prepare(command),
+            }
+        }
+        self.play(quest);
+    }
+
+    fn prepare(&mut self, command: Command) {
+        _ = self.session.run(&command);
+        self.setup.push(command);
+    }
+}

@@ -1,0 +1,152 @@
+//! Which quests make up the story of a zone or a chain.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use phasescope_core::{AreaId, Gated, QuestId, Realm};
+use serde::{Deserialize, Serialize};
+
+use crate::Subject;
+
+/// How many quests one storyline holds. The largest zones have about 150.
+pub const MAX_QUESTS: usize = 400;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    /// The quests listed under the area's zone, given in it, or read by its rows.
+    Zone(AreaId),
+    /// The quest, all that leads to it and all that follows from it.
+    Chain(QuestId),
+}
+
+impl Scope {
+    pub fn subject(self, realm: &Realm) -> Subject {
+        match self {
+            Self::Zone(area) => realm.zone(area).into(),
+            Self::Chain(quest) => quest.into(),
+        }
+    }
+
+    /// Ascending, and whether there were too many to hold them all.
+    pub fn quests(self, realm: &Realm) -> (Vec<QuestId>, bool) {
+        let mut quests = match self {
+            Self::Zone(area) => of_zone(realm, realm.zone(area)),
+            Self::Chain(quest) => of_chain(realm, quest),
+        };
+        let mut met = BTreeSet::new();
+        quests.retain(|&quest| met.insert(quest));
+        let is_cut = quests.len() > MAX_QUESTS;
+        quests.truncate(MAX_QUESTS);
+        quests.sort_unstable();
+        (quests, is_cut)
+    }
+}
+
+/// The quests that the phases, terrain or area spells of the places that `is_wanted` depend on.
+pub(super) fn read_by_rows(
+    realm: &Realm,
+    is_wanted: impl Fn(Option<AreaId>) -> bool,
+) -> BTreeSet<QuestId> {
+    let lists = realm
+        .condition_lists()
+        .map(|(gated, _)| gated)
+        .filter(|gated| match *gated {
+            Gated::Phase(area, _) | Gated::SpellArea(_, area) => is_wanted(Some(area)),
+            Gated::Swap(_) => is_wanted(None),
+            _ => false,
+        });
+    let by_condition = lists
+        .flat_map(|gated| realm.tests(gated))
+        .filter_map(|test| test.quest());
+    let rows = realm
+        .all_spell_rows()
+        .map(|row| &realm.world().spell_areas[row]);
+    let by_spell = rows
+        .filter(|row| is_wanted(Some(row.area)))
+        .flat_map(|row| [row.quest_start, row.quest_end]);
+    by_condition
+        .chain(by_spell)
+        .filter(|quest| quest.0 != 0)
+        .collect()
+}
+
+/// Those that change the zone come first.
+fn of_zone(realm: &Realm, zone: AreaId) -> Vec<QuestId> {
+    let world = realm.world();
+    let is_inside = |area: AreaId| area.0 != 0 && realm.is_within(area, zone);
+    let rows = realm
+        .area_map(zone)
+        .map_or(&[][..], |map| realm.rows_on(map));
+    let residents = rows
+        .iter()
+        .map(|&row| realm.spawn_at(row))
+        .filter(|spawn| spawn.zone == zone || spawn.area == zone);
+    let templates: BTreeSet<_> = residents.map(|spawn| spawn.template()).collect();
+    let given = templates
+        .into_iter()
+        .flat_map(|template| realm.given_by(template))
+        .map(|row| row.quest);
+    let unsorted = given.filter(|id| {
+        world
+            .quests
+            .get(id)
+            .is_none_or(|quest| quest.sort == 0 && !quest.repeatable)
+    });
+    let listed = world
+        .quests
+        .iter()
+        .filter(|(_, quest)| quest.sort == zone.0.cast_signed() && !quest.repeatable);
+    let read = read_by_rows(realm, |area| area.is_some_and(is_inside));
+    read.into_iter()
+        .chain(listed.map(|(&id, _)| id))
+        .chain(unsorted)
+        .collect()
+}
+
+/// The nearest to `quest` come first.
+fn of_chain(realm: &Realm, quest: QuestId) -> Vec<QuestId> {
+    let (mut later, mut earlier) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+    for (first, then) in links(realm) {
+        later.entry(first).or_default().push(then);
+        earlier.entry(then).or_default().push(first);
+    }
+    let follow = |links: &BTreeMap<QuestId, Vec<QuestId>>, with_groups: bool| {
+        let (mut found, mut next) = (vec![quest], 0);
+        while let Some(&from) = found.get(next).filter(|_| found.len() <= MAX_QUESTS) {
+            let needed = with_groups
+                .then(|| realm.prerequisites(from))
+                .into_iter()
+                .flatten()
+                .flatten();
+            for linked in links
+                .get(&from)
+                .into_iter()
+                .flatten()
+                .copied()
+                .chain(needed.map(|(quest, _)| quest))
+            {
+                if !found.contains(&linked) {
+                    found.push(linked);
+                }
+            }
+            next += 1;
+        }
+        found
+    };
+    [follow(&earlier, true), follow(&later, false)].concat()
+}
+
+/// Each pair of quests of which the first leads to the second.
+pub(crate) fn links(realm: &Realm) -> impl Iterator<Item = (QuestId, QuestId)> {
+    let pairs = realm.world().quests.iter().flat_map(|(&id, quest)| {
+        let [previous, next] =
+            [quest.previous, quest.next].map(|other| QuestId(other.unsigned_abs()));
+        [
+            (previous, id),
+            (id, next),
+            (id, quest.next_in_chain),
+            (id, quest.breadcrumb_for),
+        ]
+    });
+    pairs.filter(|&(first, then)| first.0 != 0 && then.0 != 0 && first != then)
+}

@@ -1,0 +1,45 @@
+//! Takes a player to a spawn without being carried off by a teleport.
+
+use phasescope_core::{Command, Location, Point, Session};
+
+/// How far from the spot other places to stand are tried, in yards.
+const DISTANCES: [f32; 4] = [3.0, 8.0, 16.0, 32.0];
+
+/// The commands that put the player at `to` or, where a teleport fires there, close by in the same
+/// area; and the player after them. With `loads_map` they start with `map`.
+pub(crate) fn approach(
+    session: &Session,
+    to: Location,
+    loads_map: bool,
+) -> (Vec<Command>, Session) {
+    let arrive = |commands: Vec<Command>, point: Point| {
+        let mut there = session.fork();
+        commands
+            .iter()
+            .try_for_each(|command| there.run(command).map(drop))
+            .ok()?;
+        (there.player().map == to.map && there.location().point == point)
+            .then_some((commands, there))
+    };
+    let go = Command::Go(to.point.into());
+    let plain = match () {
+        () if loads_map => arrive(vec![Command::Map(to.map), go], to.point),
+        () if session.player().map == to.map => arrive(vec![go], to.point),
+        () => None,
+    };
+    let exact = || arrive(vec![Command::GoTo(to)], to.point);
+    let nearby = || {
+        let area = session.visiting(to).player().area;
+        let offsets = DISTANCES
+            .into_iter()
+            .flat_map(|far| [(far, 0.0), (-far, 0.0), (0.0, far), (0.0, -far)]);
+        let points = offsets.map(|(x, y)| Point::new(to.point.x + x, to.point.y + y, to.point.z));
+        points
+            .filter_map(|point| arrive(vec![Command::GoTo(Location { point, ..to })], point))
+            .find(|(_, there)| there.player().area == area)
+    };
+    plain
+        .or_else(exact)
+        .or_else(nearby)
+        .unwrap_or_else(|| (Vec::new(), session.fork()))
+}

@@ -1,0 +1,171 @@
+//! Questions about other states than the player's own: how, storyline, browse, compare and author.
+
+pub use phasescope_analysis::browse::{AreaPhases, MapNode, Route, Routes};
+pub use phasescope_analysis::compare::{Comparison, SeenBy};
+pub use phasescope_analysis::how::{Advice, Plan, PlanKind};
+pub use phasescope_analysis::storyline::{Lane, Scope as StoryScope, Step as StoryStep, Storyline};
+use phasescope_core::{Command, Location, PhaseId, Rules, TriggerId, Truth};
+use serde::{Deserialize, Serialize};
+
+use super::{Node, Request, Script, Subject, Text, WhyNode};
+
+/// Each variant is answered by the [`StoryReply`] of its name.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StoryRequest {
+    How(HowQuery),
+    /// As played by a new character of the player's race, class and gender.
+    Storyline(StoryScope),
+    /// The player, as A, against the player of this script, as B.
+    Compare(Script),
+    Routes,
+    /// The phases that the player would have in each area of the map.
+    Ground,
+    Author(AuthorQuery),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StoryReply {
+    How(Box<How>),
+    Storyline(Box<Story>),
+    Compare(Box<Comparison>),
+    Routes(Routes),
+    Ground(Vec<AreaPhases>),
+    Author(Vec<Snippet>),
+}
+
+impl From<StoryRequest> for Request {
+    fn from(request: StoryRequest) -> Self {
+        Self::Story(request)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct HowQuery {
+    /// A spawn to make visible, or a quest to get to just before.
+    pub subject: Subject,
+    /// Whom to start from; `None` for the engine's player. A script that says nothing of its
+    /// player is a new character, whose race, class, gender and level are still to be chosen.
+    pub from: Option<Script>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct How {
+    pub rules: Rules,
+    pub subject: Subject,
+    pub advice: Advice,
+    /// What a plan for a new character follows on from.
+    pub newcomer: Script,
+}
+
+/// What `how --json` prints. Fields may be added, and none may change or go.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct HowAnswer {
+    pub rules: Rules,
+    pub subject: Subject,
+    /// `None` when the loaded data cannot tell.
+    pub reachable: Option<bool>,
+    /// Empty unless it is reachable.
+    pub commands: Vec<Command>,
+    pub gm_commands: Vec<String>,
+    pub summary: String,
+    /// The next best things, when it is not.
+    pub alternatives: Vec<Alternative>,
+    pub rows: Vec<phasescope_core::world::Citation>,
+    pub tree: Vec<WhyNode>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Alternative {
+    pub kind: PlanKind,
+    pub commands: Vec<Command>,
+    pub gm_commands: Vec<String>,
+}
+
+impl From<&How> for HowAnswer {
+    fn from(
+        How {
+            rules,
+            subject,
+            advice,
+            ..
+        }: &How,
+    ) -> Self {
+        let plans = advice.plans.iter().map(|plan| Alternative {
+            kind: plan.kind,
+            commands: plan.commands().cloned().collect(),
+            gm_commands: plan.gm.clone(),
+        });
+        let (ways, alternatives): (Vec<_>, _) = plans.partition(|plan| plan.kind == PlanKind::Play);
+        let way = ways.into_iter().next();
+        let (commands, gm_commands) = way
+            .map(|way| (way.commands, way.gm_commands))
+            .unwrap_or_default();
+        Self {
+            rules: *rules,
+            subject: *subject,
+            reachable: (advice.reachable != Truth::Unknown).then_some(advice.reachable.is_yes()),
+            commands,
+            gm_commands,
+            summary: advice.summary.to_string(),
+            alternatives,
+            rows: Node::rows_of(&advice.tree).into_iter().cloned().collect(),
+            tree: advice.tree.iter().map(WhyNode::from).collect(),
+            notes: advice.notes.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Story {
+    /// What the first step follows on from.
+    pub newcomer: Script,
+    pub storyline: Storyline,
+}
+
+impl Story {
+    /// The session as it stands after the step at `index`.
+    pub fn script(&self, index: usize) -> Script {
+        let steps = self.storyline.steps.iter().take(index.saturating_add(1));
+        let commands = steps.flat_map(|step| &step.commands).cloned().collect();
+        Script {
+            commands,
+            ..self.newcomer.clone()
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct AuthorQuery {
+    /// `None` for where the player stands.
+    pub at: Option<Location>,
+    /// The template of a new spawn.
+    pub entry: Option<u32>,
+    /// The phase of a new spawn or row; `None` to go by the player's.
+    pub phase: Option<PhaseId>,
+    /// The trigger of a new teleport.
+    pub trigger: Option<TriggerId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SnippetKind {
+    Creature,
+    Gameobject,
+    Teleport,
+    /// The rows that grant a phase to those whose quests are as the player's.
+    Phase,
+    /// The GM commands that recreate the player.
+    Gm,
+}
+
+/// Text to copy.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Snippet {
+    pub kind: SnippetKind,
+    /// One statement or command a line.
+    pub text: String,
+    pub notes: Vec<Text>,
+}
