@@ -19,6 +19,10 @@ async function inVillage(t, { sql = VILLAGE, ...options } = {}) {
   return { viewer, village };
 }
 
+function engineOf(viewer) {
+  return viewer.page.workers().find((worker) => worker.url().includes("name=engine"));
+}
+
 async function shareLink(viewer) {
   await viewer.press("Share");
   await viewer.press("Copy link");
@@ -73,8 +77,7 @@ test("a link that was cut short is named as that, over the demo", async (t) => {
 
 test("a crashed engine is restarted with the same files and player", async (t) => {
   const { viewer } = await inVillage(t);
-  const engine = viewer.page.workers().find((worker) => worker.url().includes("name=engine"));
-  await engine.evaluate(() => void setTimeout(() => reportError(new Error("out of memory")), 100));
+  await engineOf(viewer).evaluate(() => void setTimeout(() => reportError(new Error("out of memory")), 100));
   await viewer.page.getByRole("alert").filter({ hasText: "out of memory" }).waitFor();
   viewer.errors.length = 0;
   await viewer.run("quest 7 none");
@@ -130,10 +133,27 @@ test("full storage is reported, and a link still keeps the player", async (t) =>
   assert.deepEqual(await phases(viewer), ["169", "171"]);
 });
 
-test("one bad file is named, and the rest load", async (t) => {
+test("a load shows its progress, and cancelling it keeps the world", async (t) => {
   const { viewer } = await inVillage(t);
-  await viewer.drop(temporaryFile(t, "update.sql.gz", Buffer.from([0x1f, 0x8b, 8, 0, 1, 2, 3])));
-  assert.match(await viewer.messages(), /update\.sql\.gz/i);
+  // With this clock and these channels a job takes one step, and then waits for ever.
+  await engineOf(viewer).evaluate(() => {
+    let now = 0;
+    Date.now = () => (now += 1000);
+    MessagePort.prototype.postMessage = () => {};
+  });
+  const loading = viewer.drop(temporaryFile(t, "wipe.sql", "DELETE FROM creature;\n".repeat(100_000)));
+  await viewer.page.locator("progress[value]").waitFor();
+  await viewer.page.getByRole("button", { name: "Cancel" }).click();
+  await loading;
+  await viewer.run("relog");
+  assert.deepEqual(await viewer.counts(), GUARDED);
+});
+
+test("bad files are named, and the rest load", async (t) => {
+  const { viewer } = await inVillage(t);
+  const cut = temporaryFile(t, "update.sql.gz", Buffer.from([0x1f, 0x8b, 8, 0, 1, 2, 3]));
+  await viewer.drop(cut, temporaryFile(t, "holiday.jpg", "no table"));
+  assert.match(await viewer.messages(), /update\.sql\.gz[^]*holiday\.jpg/);
   assert.deepEqual(await viewer.counts(), GUARDED);
 });
 
@@ -144,7 +164,7 @@ test("names that hold markup stay text", async (t) => {
   await viewer.find("onerror");
   assert.equal(await viewer.panel("Inspector").getByRole("heading", { level: 2 }).textContent(), name);
   await (await viewer.tab("Sources")).getByText("<i>fix.sql").click();
-  await viewer.page.getByText("<u>").waitFor();
+  await viewer.panel("Files").getByText("<u>").waitFor();
   await viewer.panel("Inspector").getByTitle(/^creature:/).first().click();
   await viewer.page.getByRole("dialog").getByText(name).first().waitFor();
   assert.equal(await viewer.page.locator('img[src="x"], i, u').count(), 0);

@@ -44,9 +44,11 @@ test("a quest change is counted, logged with its packet, undone and redone", asy
 
 test("the console takes GM spellings, names a mistake and recalls commands", async (t) => {
   const viewer = await open(t);
+  await viewer.key("`");
+  await viewer.page.locator("#command:focus").waitFor();
   await viewer.run(".quest reward 9001", "quest 9002 finished");
   assert.deepEqual(await phases(viewer), ["169", "171"]);
-  assert.match(await viewer.page.getByRole("tabpanel").textContent(), /`finished` is not a quest state/);
+  assert.match(await viewer.page.getByRole("tabpanel").textContent(), /finished is not a quest state/);
   await viewer.key("ArrowUp");
   assert.equal(await viewer.page.getByRole("textbox", { name: "Command" }).inputValue(), "quest 9002 finished");
 });
@@ -86,6 +88,7 @@ test("sources are picked, listed with their rows, reordered and removed", async 
   const village = temporaryFile(t, "village.sql", VILLAGE);
   const fix = temporaryFile(t, "fix.sql", "UPDATE creature SET PhaseId = 0;\nUPDATE creature SET Nonsense = 1;");
   await viewer.load(() => viewer.page.locator("#pick-files").setInputFiles([SCHEMA, village, fix]));
+  assert.match(await viewer.messages(), /fix\.sql:2: .*Nonsense/i);
   await viewer.run("area 12");
   assert.deepEqual(await viewer.counts(), { visible: 3, hidden: 0, undetermined: 0 });
 

@@ -7,6 +7,8 @@
 mod browser;
 mod link;
 mod panels;
+#[cfg(not(test))]
+mod panic;
 mod rich;
 mod shell;
 mod state;
@@ -20,6 +22,7 @@ mod words;
 #[cfg(not(test))]
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
+    yew::set_custom_panic_hook(Box::new(panic::report));
     // Yew replaces all that the body holds, which is the splash.
     yew::Renderer::<shell::Page>::new().render();
 }

@@ -18,9 +18,22 @@ const OPEN_CHILDREN: usize = 12;
 pub fn text(app: &App, text: &Text) -> Html {
     let run = |(words, subject): (&str, Option<Subject>)| match subject {
         Some(subject) => link(app, subject, html! { words }),
-        None => html! { words },
+        None => plain(words),
     };
     text.runs().into_iter().map(run).collect()
+}
+
+/// Messages put commands and column names between backticks.
+pub fn plain(words: &str) -> Html {
+    let parts: Vec<&str> = words.split('`').collect();
+    if parts.len().is_multiple_of(2) {
+        return html! { words };
+    }
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => html! { part },
+        _ => html! { <code>{ part }</code> },
+    };
+    parts.into_iter().enumerate().map(part).collect()
 }
 
 /// Opens the subject's inspector.

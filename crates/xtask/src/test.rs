@@ -44,7 +44,8 @@ fn native(shell: &Shell) -> Result<()> {
 fn wasm(shell: &Shell) -> Result<()> {
     packages::install_debian(shell, &["chromium", "chromium-driver"])?;
     toolchain::install_web_tools(shell)?;
-    let packages = "--package phasescope-core --package phasescope-web";
+    let packages =
+        "--package phasescope-core --package phasescope-formats --package phasescope-web";
     shell
         .wasm_command(&format!(
             "cargo test --locked --tests --target {WASM} {packages}"
@@ -72,7 +73,13 @@ fn browser(shell: &Shell) -> Result<()> {
         .wasm_command("trunk build --locked --dist")?
         .arg(&site)
         .run()?;
+    // With a test target, dependencies get the features that the native suite has built them with.
+    shell
+        .command("cargo build --workspace --locked --bin phasescope --test cli")?
+        .run()?;
+    let program = shell.wasm_target.with_file_name("debug").join("phasescope");
     packages::npm(shell, "test")?
+        .env("PHASESCOPE_PROGRAM", program)
         .env("PHASESCOPE_SITE", site)
         .run()
 }

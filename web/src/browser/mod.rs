@@ -15,6 +15,11 @@ pub fn focus(id: &str) {
     element(id).map(|element| element.focus());
 }
 
+/// The same, for an element that is about to be drawn.
+pub fn focus_soon(id: &'static str) {
+    gloo::timers::callback::Timeout::new(0, || focus(id)).forget();
+}
+
 pub fn click(id: &str) {
     element(id).inspect(HtmlElement::click);
 }

@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::browser::focus;
+use crate::browser::{focus, focus_soon};
 use crate::state::{App, Modal, Tab, use_app};
 
 const PAGE_KEYS: &[(&str, &str)] = &[
@@ -69,7 +69,7 @@ fn act(app: &App, event: &KeyboardEvent) -> bool {
         (false, "?") => app.modal.set(Some(Modal::Keys)),
         (false, "`") => {
             app.show_tab(Tab::Console);
-            focus("command");
+            focus_soon("command");
         }
         (false, "[") => app.arrange(|layout, usual| toggle(&mut layout.left, usual.left)),
         (false, "]") => app.arrange(|layout, usual| toggle(&mut layout.right, usual.right)),

@@ -5,6 +5,7 @@ mod bookmark;
 mod history;
 mod layout;
 mod memory;
+mod outcome;
 mod scene;
 mod served;
 mod session;

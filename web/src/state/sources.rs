@@ -6,12 +6,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use futures::future::abortable;
 use phasescope_demo::hint;
 use phasescope_engine::api::{Failure, Progress, Request, Script};
-use phasescope_import::WarningKind;
 use phasescope_render::Camera;
 use phasescope_workers::files::DroppedSource;
 
 use super::session::{Cause, replay};
-use super::{App, History, Waiting};
+use super::{App, History, Waiting, outcome};
 use crate::browser::handles::{self, Handle};
 use crate::browser::intake::{Intake, Item};
 use crate::link::Job;
@@ -145,7 +144,7 @@ impl App {
         if !self.try_waiting().await {
             self.place_player(is_new_world).await?;
         }
-        self.report_unreadable(&before);
+        self.report_faults(&before);
         if !sources.is_empty() {
             // Without them the next visit only asks for the files again.
             handles::remember(&handles_of(&sources)).await.ok();
@@ -170,25 +169,17 @@ impl App {
         Ok(())
     }
 
-    /// Names the files that could not be read, so that nobody trusts half a world.
-    fn report_unreadable(&self, before: &[OpenSource]) {
-        let catalogue = self.catalogue.get();
-        let Some(catalogue) = Option::as_ref(&catalogue) else {
-            return;
+    fn report_faults(&self, before: &[OpenSource]) {
+        let (sources, catalogue) = (self.sources.get(), self.catalogue.get());
+        let is_new = |name: &str| {
+            sources
+                .iter()
+                .any(|open| open.name() == name && !before.contains(open))
         };
-        let is_grave = |kind| matches!(kind, WarningKind::Unreadable | WarningKind::Limit);
-        let tables = catalogue
-            .report
-            .warnings()
-            .filter(|warning| is_grave(warning.kind));
-        let archives = catalogue.sources.iter().flat_map(|source| &source.warnings);
-        let archives = archives.filter(|warning| warning.is_unreadable);
-        let archives = archives.map(|warning| format!("{}: {}", warning.path, warning.message));
-        if *self.sources.get() != before {
-            tables
-                .map(ToString::to_string)
-                .chain(archives)
-                .for_each(|message| self.complain(message));
+        for catalogue in catalogue.iter() {
+            outcome::complaints(catalogue, is_new)
+                .into_iter()
+                .for_each(|text| self.complain(text));
         }
     }
 }

@@ -8,6 +8,7 @@ use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::events::Entry;
+use crate::rich;
 use crate::state::{App, Signal, use_app, use_watch};
 
 /// How many answers stay on screen.
@@ -135,7 +136,7 @@ fn output_view(output: &Output) -> Html {
             <div class="entry">
                 <code class="clip">{ input }</code>
                 <span />
-                <p class="lines bad">{ &failure.message }</p>
+                <p class="lines bad">{ rich::plain(&failure.message) }</p>
             </div>
         },
         Output::Help => html! {

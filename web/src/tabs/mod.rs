@@ -6,8 +6,8 @@ mod sources;
 
 use yew::prelude::*;
 
-use crate::browser::focus;
-use crate::state::{Tab, use_app, use_watch};
+use crate::browser::{focus, focus_soon};
+use crate::state::{App, Tab, use_app, use_watch};
 use crate::widgets::{Icon, IconButton};
 
 #[component]
@@ -49,7 +49,7 @@ pub fn Tabs() -> Html {
                             id={tab_id(tab)}
                             tabindex={if tab == current { "0" } else { "-1" }}
                             aria-selected={(tab == current).to_string()}
-                            onclick={app.on(move |app, _| app.show_tab(tab))}
+                            onclick={app.on(move |app, _| open(app, tab))}
                         >
                             { tab.name() }{ badge(tab) }
                         </button>
@@ -67,6 +67,13 @@ pub fn Tabs() -> Html {
                 </div>
             }
         </div>
+    }
+}
+
+fn open(app: &App, tab: Tab) {
+    app.show_tab(tab);
+    if tab == Tab::Console {
+        focus_soon("command");
     }
 }
 

@@ -8,6 +8,7 @@ use phasescope_import::{FileReport, FileRole, Warning, WarningKind};
 use yew::prelude::*;
 
 use crate::browser::intake::Intake;
+use crate::rich;
 use crate::state::{App, OpenSource};
 use crate::widgets::{Fold, Icon, IconButton, LongList};
 use crate::words::{counted, grouped};
@@ -214,7 +215,7 @@ fn warning_view(warning: &Warning) -> Html {
     html! {
         <p {class}>
             if let Some(line) = warning.line { <span class="mono">{ format!("line {line}: ") }</span> }
-            { &warning.message }
+            { rich::plain(&warning.message) }
         </p>
     }
 }

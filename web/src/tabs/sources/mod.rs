@@ -8,6 +8,7 @@ use phasescope_files::SourceReport;
 use phasescope_render::Note;
 use yew::prelude::*;
 
+use crate::rich;
 use crate::shell::{pick_files, pick_folder};
 use crate::state::{use_app, use_watch};
 use crate::widgets::{Fold, VirtualList};
@@ -70,7 +71,7 @@ pub fn Sources() -> Html {
                     <h3>{ "Under these rules" }</h3>
                 }
                 for notice in &catalogue.notices {
-                    <p>{ notice }</p>
+                    <p>{ rich::plain(notice) }</p>
                 }
             </section>
         </div>
