@@ -81,6 +81,18 @@ impl Loaded {
         ))
     }
 
+    /// An INSERT of the cited row with `fields` changed, and without its comment, which would lie.
+    pub fn copy_sql(&self, citation: &Citation, fields: &[(&str, Value<'_>)]) -> Option<String> {
+        let (schema, row) = self.cited(citation)?;
+        let columns = schema.columns.iter().map(|column| &*column.name);
+        let mut cells: Vec<_> = columns.zip((0..).map(|at| row.get(at))).collect();
+        for (field, value) in fields {
+            cells[position(schema, field)?].1 = value.clone();
+        }
+        cells.retain(|(name, _)| !is_same_name(name, "Comment"));
+        Some(self.insert_sql(&schema.name, &cells))
+    }
+
     /// A DELETE of the cited row alone. `None` for a client table.
     pub fn delete_sql(&self, citation: &Citation) -> Option<String> {
         let (schema, row) = self.cited(citation)?;

@@ -6,6 +6,7 @@
 pub mod mariadb;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod mpq;
+pub mod world;
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -96,15 +96,14 @@ impl Tables<'_> {
             return None;
         }
         if !missing.is_empty() {
-            let core = match name {
-                "phase_area" if schema.column("entry").is_some() => "ArkCORE's",
-                "areatrigger" if schema.column("SpawnId").is_some() => "retail TrinityCore's",
-                _ => "in a schema that is not known",
+            let is = match name {
+                "phase_area" if schema.column("entry").is_some() => "is ArkCORE's".to_owned(),
+                "areatrigger" if schema.column("SpawnId").is_some() => {
+                    "is retail TrinityCore's".to_owned()
+                }
+                _ => format!("lacks these columns: {}", missing.join(", ")),
             };
-            self.unsupported(
-                name,
-                &format!("is {core}, with no column {}", missing.join(" or ")),
-            );
+            self.unsupported(name, &is);
             return None;
         }
         let Builder {
@@ -156,23 +155,28 @@ impl Tables<'_> {
         Some(report.tables.len() - 1)
     }
 
-    /// Warns, where the table was defined, that it `is` something that cannot be used.
+    /// Warns that a table `is` something that cannot be used.
     pub fn unsupported(&mut self, name: &str, is: &str) {
+        let message =
+            format!("`{name}` {is}. That schema is not supported, so the table is not used");
+        self.warn(name, WarningKind::Unsupported, &message);
+    }
+
+    /// Warns at the place where a table was defined.
+    pub fn warn(&mut self, name: &str, kind: WarningKind, message: &str) {
         let last_file = self.replay.files.len().saturating_sub(1);
         let (file, line) = self
             .replay
             .histories
             .get(name)
             .map_or((last_file, None), |history| history.defined_at);
-        let message =
-            format!("`{name}` {is}. That schema is not supported, so the table is not used");
         if let Some(report) = self
             .builder
             .report
             .files
             .get_mut(self.builder.first_report + file)
         {
-            report.warn(WarningKind::Unsupported, line, message);
+            report.warn(kind, line, message);
         }
     }
 }

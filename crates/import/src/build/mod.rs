@@ -15,7 +15,7 @@ use phasescope_core::world::{Coverage, FileKind, Table};
 use self::fields::Tables;
 use crate::client::ClientTables;
 use crate::replay::Replay;
-use crate::report::{FileRole, Report};
+use crate::report::{FileRole, Report, WarningKind};
 
 /// Later steps may read what earlier ones have built.
 const STEPS: [fn(&mut Tables<'_>); 17] = [
@@ -61,6 +61,19 @@ impl Builder {
                 _ => (file.path.clone(), FileKind::Text),
             }));
         report.files.extend_from_slice(&replay.files);
+        let mut skipped = report
+            .files
+            .iter_mut()
+            .filter(|file| file.role == FileRole::AlreadyApplied);
+        if let Some(last) = skipped.next_back() {
+            let message = match skipped.count() {
+                0 => "it was not run, since the database lists it as applied".to_owned(),
+                others => format!(
+                    "it and {others} earlier file(s) were not run, since the database lists them as applied"
+                ),
+            };
+            last.warn(WarningKind::Notice, None, message);
+        }
         Self {
             world,
             report,

@@ -16,7 +16,10 @@ pub(super) fn read(tables: &mut Tables<'_>) {
             spell.name = row.text("SpellName");
         }
         // Before Cataclysm the row holds the effects too, and replaces the client's whole spell.
-        if row.has("Effect1") {
+        if ["Effect1", "Effect2", "Effect3"]
+            .iter()
+            .any(|field| row.has(field))
+        {
             spell.effects = (0..3)
                 .map(|index| effect(&row, index, &(index + 1).to_string(), "EffectApplyAuraName"))
                 .collect();

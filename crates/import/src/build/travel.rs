@@ -9,6 +9,7 @@ use phasescope_core::world::{
 use phasescope_core::{AreaId, GroupId, Location, MapId, PhaseId, QuestId, TriggerId};
 
 use super::fields::{Fields, Tables};
+use crate::report::WarningKind;
 
 pub(super) fn places(tables: &mut Tables<'_>) {
     replacements(tables);
@@ -145,14 +146,23 @@ fn teleports(tables: &mut Tables<'_>) {
             origin: row.origin
         }));
     });
-    let has_points = tables
-        .columns("areatrigger_teleport")
-        .is_none_or(|columns| columns.has("target_map"));
-    if !has_points && safe_locations.is_empty() && tables.len("areatrigger_teleport") > 0 {
-        let is = "has no target_map, and is not loaded together with retail TrinityCore's `world_safe_locs`";
-        return tables.unsupported("areatrigger_teleport", is);
+    let name = "areatrigger_teleport";
+    let has = |field| {
+        tables
+            .columns(name)
+            .is_some_and(|columns| columns.has(field))
+    };
+    let has_points = has("target_map") && has("target_position_x");
+    if !has_points && tables.len(name) > 0 {
+        if !has("PortLocID") {
+            return tables.unsupported(name, "has no columns for its targets");
+        } else if safe_locations.is_empty() {
+            let message =
+                "These teleports lead to rows of `world_safe_locs`; load that table to use them";
+            return tables.warn(name, WarningKind::Notice, message);
+        }
     }
-    tables.cover(Table::Teleports, "areatrigger_teleport", |world, row| {
+    tables.cover(Table::Teleports, name, |world, row| {
         let own = Location {
             map: MapId(row.u32("target_map")),
             point: row.point([

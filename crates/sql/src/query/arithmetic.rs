@@ -1,12 +1,15 @@
 //! Operators on numbers, with MariaDB's result types and overflow errors.
 
 use crate::error::{Error, Result};
-use crate::number::{Decimal, divide_rounding};
+use crate::number::{Decimal, MAX_SCALE};
 use crate::syntax::tree::{Arithmetic, Bits};
 use crate::value::Value;
 
-/// Digits that a division adds after the point.
-const DIVISION_SCALE: u8 = 4;
+/// MariaDB divides in words of nine digits, to at least four more than its operands have.
+fn quotient_scale(left: u8, right: u8) -> u8 {
+    let words = (left.div_ceil(9) + right.div_ceil(9)).max((left + right + 4).div_ceil(9));
+    (words * 9).min(MAX_SCALE)
+}
 
 /// Neither operand may be NULL, and a divisor may not be 0.
 pub(super) fn calculate(
@@ -39,9 +42,9 @@ pub(super) fn calculate(
                 left.scale + right.scale,
             ),
             Divide => {
-                let scale = left.scale + DIVISION_SCALE;
+                let scale = quotient_scale(left.scale, right.scale);
                 match a.checked_mul(10i128.pow(scale.into())) {
-                    Some(scaled) => Decimal::value(divide_rounding(scaled, b), scale),
+                    Some(scaled) => Decimal::value(scaled / b, scale),
                     None => Value::Double(a as f64 / b as f64),
                 }
             }

@@ -7,6 +7,7 @@ use super::arithmetic::calculate;
 use super::{Matches, Query};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::schema::Key;
 use crate::syntax::tree::{Aggregate, Arithmetic, Expr, Rows, Select, Selection, Summary};
 use crate::value::Value;
 
@@ -21,6 +22,50 @@ impl Query<'_> {
         let mut positions: Vec<usize> = (0..found.len()).collect();
         self.sort(&mut positions, selection, |&at| self.focus(&found, at))?;
         Ok(found.picked(positions.into_iter().take(limit)))
+    }
+
+    /// Orders a bound query as a server reads it when one index has every column that it needs.
+    /// In `INSERT … SELECT` that decides which row gets which id.
+    pub fn order_by_covering_index(&self, select: &mut Select<'_>) {
+        let selection = &select.selection;
+        if selection.joins.len() != 1 || !selection.order.is_empty() || select.is_grouped {
+            return;
+        }
+        let (source, mut read, mut filtered) = (selection.first_source, Vec::new(), Vec::new());
+        select.each_expression(&mut |expr| expr.add_columns(source, &mut read));
+        selection
+            .filter
+            .iter()
+            .for_each(|filter| filter.add_columns(source, &mut filtered));
+        let schema = self.sources[source].table.schema();
+        // InnoDB's indexes hold the primary key too.
+        let carried = if schema.is_myisam {
+            &[]
+        } else {
+            schema.identity()
+        };
+        let covers = |key: &&Key| {
+            key.columns != schema.identity()
+                && read
+                    .iter()
+                    .all(|column| key.columns.contains(column) || carried.contains(column))
+        };
+        let searches_primary = schema
+            .identity()
+            .first()
+            .is_some_and(|first| filtered.contains(first));
+        let shortest = schema
+            .keys
+            .iter()
+            .filter(covers)
+            .min_by_key(|key| key.columns.len());
+        if let Some(key) = shortest.filter(|_| !searches_primary) {
+            let keys = key
+                .columns
+                .iter()
+                .map(|&column| (Expr::Cell { source, column }, false));
+            select.selection.order = keys.collect();
+        }
     }
 
     /// The result of a query. Rows after the first `enough` may be left out.

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::{Run, Verb};
 use crate::coerce::Loss;
 use crate::error::{Error, Result};
-use crate::query::{Binder, Matches, Query, State};
+use crate::query::{Binder, Matches, Query, Source, State};
 use crate::storage::{Journal, Refusal};
 use crate::syntax::tree::{Expr, Relation, Selection};
 use crate::syntax::{Assignment, Delete, Update};
@@ -191,8 +191,8 @@ fn target(assignment: &Assignment<'_>) -> (usize, usize) {
     }
 }
 
-/// The new values for the current row of `source`. In the first table, each assignment sees those
-/// before it.
+/// The new values for the current row of `source`. In the first table each assignment sees those
+/// before it, unless the statement reads that table twice.
 pub(super) fn assign(
     query: &Query<'_>,
     state: &State,
@@ -201,6 +201,8 @@ pub(super) fn assign(
     forbids_null: bool,
 ) -> Result<Changes> {
     let columns = &query.sources[source].table.schema().columns;
+    let is_first = |other: &Source<'_>| std::ptr::eq(&*other.table, &*query.sources[0].table);
+    let chains = source == 0 && !query.sources[1..].iter().any(is_first);
     let mut changes = Vec::new();
     for assignment in assignments
         .iter()
@@ -225,12 +227,12 @@ pub(super) fn assign(
         }
         // A change is held until the end of the statement, so it counts for more than a step.
         state.spend(8)?;
-        match source {
-            0 => query.assigned.borrow_mut().push((at, value.into_owned())),
-            _ => changes.push((at, value.into_owned())),
+        match chains {
+            true => query.assigned.borrow_mut().push((at, value.into_owned())),
+            false => changes.push((at, value.into_owned())),
         }
     }
-    Ok(if source == 0 {
+    Ok(if chains {
         query.assigned.take()
     } else {
         changes

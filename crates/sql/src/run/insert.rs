@@ -224,6 +224,7 @@ impl Run<'_> {
         Binder::new(&mut query, assigns).select(select)?;
         check_width(select.items.len(), writer.columns.len(), 1)?;
         query.require_rows()?;
+        query.order_by_covering_index(select);
         let rows = query.rows(select, None)?;
         self.outcome.matched = Some(rows.len() as u64);
         let origin = RowOrigin::at(self.place(), self.statement.offset);

@@ -116,6 +116,7 @@ impl Run<'_> {
         loop {
             let first_table = self.outcome.tables.len();
             let mut parser = Parser::new(text);
+            parser.first_line = (self.depth == 0).then_some(self.statement.line);
             let result = parser
                 .command()
                 .and_then(|command| self.command(command, parser.assigns));

@@ -64,6 +64,8 @@ pub(crate) struct Parser<'a> {
     pub(super) terms: usize,
     /// Whether `:=` has been met, so that a variable can differ from row to row.
     pub assigns: bool,
+    /// The line of its file that the text starts on, if it comes straight from one.
+    pub first_line: Option<u32>,
 }
 
 impl<'a> Parser<'a> {
@@ -77,6 +79,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             terms: 0,
             assigns: false,
+            first_line: None,
         }
     }
 
@@ -163,10 +166,9 @@ impl<'a> Parser<'a> {
             Token::Unclosed => format!("Syntax error: a quote or comment never ends: {near}"),
             _ => format!("Syntax error near '{near}'"),
         };
-        let before = self.lexer.text[..self.start].trim_end();
-        let lines = self.lexer.text[..self.start].matches('\n').count();
-        if lines > 0 && !before.is_empty() && !self.is_at_end() {
-            message += &format!(", on line {} of the statement", lines + 1);
+        let lines = self.lexer.text[..self.start].matches('\n').count() as u32;
+        if let (Some(first), 1.., false) = (self.first_line, lines, self.is_at_end()) {
+            message += &format!(", on line {}", first.saturating_add(lines));
         }
         Error::new(ErrorKind::Syntax, message)
     }

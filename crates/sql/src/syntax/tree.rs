@@ -234,6 +234,14 @@ impl<'a> Expr<'a> {
         sources
     }
 
+    /// Adds the columns of table `of` that it reads.
+    pub fn add_columns(&self, of: usize, columns: &mut Vec<usize>) {
+        match *self {
+            Self::Cell { source, column } if source == of => columns.push(column),
+            _ => self.each_child(&mut |child| child.add_columns(of, columns)),
+        }
+    }
+
     /// The operands of `AND`, or else itself.
     pub fn conjuncts(&self) -> &[Self] {
         match self {

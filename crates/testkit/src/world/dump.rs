@@ -1,0 +1,97 @@
+//! Writes tables as mysqldump does: a CREATE TABLE, then INSERTs of about a megabyte on one line.
+
+use std::fmt::{Arguments, Write as _};
+use std::io::{self, Write};
+
+const STATEMENT_BYTES: usize = 1 << 20;
+
+pub(super) struct Dump<W> {
+    out: W,
+    pub bytes: u64,
+    table: &'static str,
+    /// Zeros for the columns that only make a row as wide as a real one.
+    padding: String,
+    statement: String,
+}
+
+impl<W: Write> Dump<W> {
+    pub fn new(out: W) -> io::Result<Self> {
+        let mut dump = Self {
+            out,
+            bytes: 0,
+            table: "",
+            padding: String::new(),
+            statement: String::new(),
+        };
+        dump.statement += "-- MySQL dump 10.13, of a generated world\n\n/*!40101 SET NAMES utf8mb4 */;\n\
+            /*!40014 SET UNIQUE_CHECKS=0 */;\n/*!40101 SET SQL_MODE='NO_AUTO_VALUE_ON_ZERO' */";
+        dump.flush().map(|()| dump)
+    }
+
+    /// Starts a table. Each of `columns` is a name, with `:i`, `:f`, `:s` or `:t` after it unless
+    /// it is unsigned. The first `key` of them are the primary key, and more follow up to `width`.
+    pub fn table(
+        &mut self,
+        name: &'static str,
+        columns: &str,
+        key: usize,
+        width: usize,
+    ) -> io::Result<()> {
+        self.flush()?;
+        let named: Vec<(&str, &str)> = columns
+            .split_whitespace()
+            .map(|column| column.split_once(':').unwrap_or((column, "")))
+            .collect();
+        let spare: Vec<String> = (named.len()..width)
+            .map(|number| format!("unused{number}"))
+            .collect();
+        self.statement += &format!("\nDROP TABLE IF EXISTS `{name}`;\nCREATE TABLE `{name}` (\n");
+        for (column, kind) in named
+            .iter()
+            .copied()
+            .chain(spare.iter().map(|name| (&**name, "")))
+        {
+            let kind = match kind {
+                "i" => "int NOT NULL DEFAULT '0'",
+                "f" => "float NOT NULL DEFAULT '0'",
+                "s" => "varchar(255) NOT NULL DEFAULT ''",
+                "t" => "text",
+                _ => "int unsigned NOT NULL DEFAULT '0'",
+            };
+            self.statement += &format!("  `{column}` {kind},\n");
+        }
+        let key: Vec<String> = named[..key]
+            .iter()
+            .map(|(column, _)| format!("`{column}`"))
+            .collect();
+        self.statement += &format!(
+            "  PRIMARY KEY ({})\n) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4",
+            key.join(",")
+        );
+        (self.table, self.padding) = (name, ",0".repeat(spare.len()));
+        self.flush()
+    }
+
+    pub fn row(&mut self, values: Arguments<'_>) -> io::Result<()> {
+        match self.statement.is_empty() {
+            true => self.statement += &format!("INSERT INTO `{}` VALUES ", self.table),
+            false => self.statement.push(','),
+        }
+        write!(self.statement, "({values}{})", self.padding).map_err(io::Error::other)?;
+        if self.statement.len() < STATEMENT_BYTES {
+            Ok(())
+        } else {
+            self.flush()
+        }
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        if !self.statement.is_empty() {
+            self.statement += ";\n";
+            self.out.write_all(self.statement.as_bytes())?;
+            self.bytes += self.statement.len() as u64;
+            self.statement.clear();
+        }
+        Ok(())
+    }
+}
