@@ -1,0 +1,105 @@
+//! One state of the server's data, and the step to the next.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use phasescope_engine::api::ChangedTable;
+use phasescope_engine::{Loading, Project};
+use phasescope_files::Source;
+use phasescope_import::{
+    CellChange, ChangeKind, Load, Report, RowChange, TableChanges, Warning, WarningKind,
+};
+
+/// How many rows of a table, and how many of a broken edit's errors, are spelled out.
+const LISTED_ROWS: usize = 20;
+const LISTED_ERRORS: usize = 3;
+
+#[derive(Clone)]
+pub struct Edition {
+    pub project: Arc<Project>,
+    /// Goes up with each new project.
+    pub serial: u64,
+    /// Stands for the game files.
+    pub files_tag: u64,
+    /// From the project before.
+    pub changes: Vec<ChangedTable>,
+    /// Why the project is not what the sources now hold.
+    pub trouble: Option<String>,
+}
+
+impl Edition {
+    /// Fails with the errors that `sources` have and this edition had not.
+    pub fn next(&self, sources: Vec<Source>, files_tag: u64) -> Result<Self, String> {
+        let old = &self.project;
+        let project = if files_tag == self.files_tag {
+            // Mounting a client takes seconds, and the terrain's cache would be lost.
+            let load = Load::new(&sources, old.files.clone()).resuming(&old.loaded);
+            let mut project = old.with_tables(load.finish());
+            project.sources = sources;
+            project
+        } else {
+            Loading::new(sources, old).finish()
+        };
+        let errors = new_errors(&old.loaded.report, &project.loaded.report);
+        if !errors.is_empty() {
+            let listed = errors.iter().take(LISTED_ERRORS).map(ToString::to_string);
+            let more = errors.len().saturating_sub(LISTED_ERRORS);
+            let more = (more > 0).then(|| format!("and {more} more"));
+            return Err(Vec::from_iter(listed.chain(more)).join("\n"));
+        }
+        Ok(Self {
+            changes: old
+                .loaded
+                .changes(&project.loaded)
+                .iter()
+                .map(summary)
+                .collect(),
+            project: Arc::new(project),
+            serial: self.serial + 1,
+            files_tag,
+            trouble: None,
+        })
+    }
+}
+
+/// Real databases come with failing statements, so only new ones make an edit a broken one.
+/// Their lines are not compared, since an edit above them moves them.
+fn new_errors<'a>(before: &Report, now: &'a Report) -> Vec<&'a Warning> {
+    let is_error = |warning: &&Warning| warning.kind <= WarningKind::Failed;
+    let mut known: HashMap<(&str, &str), isize> = HashMap::new();
+    for old in before.warnings().filter(is_error) {
+        *known.entry((&old.file, &old.message)).or_default() += 1;
+    }
+    let mut errors = Vec::new();
+    for new in now.warnings().filter(is_error) {
+        let left = known.entry((&new.file, &new.message)).or_default();
+        *left -= 1;
+        errors.extend((*left < 0).then_some(new));
+    }
+    errors
+}
+
+fn summary(changes: &TableChanges) -> ChangedTable {
+    ChangedTable {
+        table: changes.table.clone(),
+        inserted: changes.inserted,
+        changed: changes.changed,
+        deleted: changes.deleted,
+        rows: changes
+            .rows
+            .iter()
+            .take(LISTED_ROWS)
+            .map(in_words)
+            .collect(),
+    }
+}
+
+fn in_words(row: &RowChange) -> String {
+    let cell = |cell: &CellChange| format!("{} {} → {}", cell.column, cell.before, cell.after);
+    let what = match row.kind {
+        ChangeKind::Inserted => "inserted".to_owned(),
+        ChangeKind::Changed => Vec::from_iter(row.cells.iter().map(cell)).join(", "),
+        ChangeKind::Deleted => "deleted".to_owned(),
+    };
+    format!("{}: {what}", row.key)
+}

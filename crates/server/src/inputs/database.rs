@@ -1,0 +1,204 @@
+//! A live MariaDB or MySQL database, read as one small dump for each table.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use mysql::prelude::Queryable;
+use mysql::{Conn, OptsBuilder, Row, Value};
+use phasescope_files::{Source, SourceFile};
+use phasescope_import::{quote_name, quote_text, uses_table};
+
+use super::{Address, InputError};
+
+const CONNECT_TIME: Duration = Duration::from_secs(5);
+/// A table that an import has locked is reported, and read once it is free.
+const ANSWER_TIME: Duration = Duration::from_secs(20);
+const ROWS_PER_INSERT: usize = 1000;
+
+/// These move when anything on the server is written, and cost nothing to ask for.
+const WRITE_COUNTERS: &str = "SHOW GLOBAL STATUS WHERE Variable_name REGEXP \
+    '^(Com_(insert|update|delete|replace|load|truncate|commit|(alter|create|drop|rename)_table)\
+    |Handler_(update|delete))'";
+/// A statement is counted when it starts, and shows when it ends.
+const WRITE_TIME: Duration = Duration::from_secs(2);
+/// How often tables are compared even so, for longer statements and for replicas.
+const COMPARE_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+struct Table {
+    checksum: Option<u64>,
+    dump: Arc<Vec<u8>>,
+}
+
+pub struct Database {
+    address: Address,
+    connection: Option<Conn>,
+    tables: BTreeMap<String, Table>,
+    write_counts: Vec<(String, String)>,
+    written_at: Instant,
+    compared_at: Instant,
+}
+
+impl Database {
+    pub(super) fn new(address: Address) -> Self {
+        Self {
+            address,
+            connection: None,
+            tables: BTreeMap::new(),
+            write_counts: Vec::new(),
+            written_at: Instant::now(),
+            compared_at: Instant::now(),
+        }
+    }
+
+    /// The tables as they were last read. One that has not changed has the same data as before.
+    pub fn source(&self) -> Source {
+        let name = self.address.to_string();
+        let file = |(table, read): (&String, &Table)| SourceFile {
+            path: format!("{name}/{table}.sql"),
+            data: read.dump.clone(),
+        };
+        let files = self.tables.iter().map(file).collect();
+        Source { name, files }
+    }
+
+    /// Reads the tables that have changed, and returns whether there were any.
+    pub fn refresh(&mut self) -> Result<bool, InputError> {
+        let tables = self
+            .read_changed()
+            .map_err(|error| self.refusal(describe(&error)))?;
+        let Some(tables) = tables else {
+            return Ok(false);
+        };
+        if tables.is_empty() {
+            self.connection = None;
+            let reason = "this account sees no table of a world or characters database in it";
+            return Err(self.refusal(reason.to_owned()));
+        }
+        let checksums = |tables: &BTreeMap<String, Table>| {
+            Vec::from_iter(
+                tables
+                    .iter()
+                    .map(|(name, table)| (name.clone(), table.checksum)),
+            )
+        };
+        let has_changed = checksums(&tables) != checksums(&self.tables);
+        self.tables = tables;
+        Ok(has_changed)
+    }
+
+    /// `None` when nothing has been written. After an error, the next call connects anew.
+    fn read_changed(&mut self) -> mysql::Result<Option<BTreeMap<String, Table>>> {
+        let was_connected = self.connection.is_some();
+        let mut connection = self.connection.take().map_or_else(|| self.connect(), Ok)?;
+        let write_counts = connection.query(WRITE_COUNTERS)?;
+        if !was_connected || write_counts != self.write_counts {
+            (self.write_counts, self.written_at) = (write_counts, Instant::now());
+        }
+        let mut tables = None;
+        if self.compared_at < self.written_at + WRITE_TIME
+            || self.compared_at.elapsed() > COMPARE_INTERVAL
+        {
+            self.compared_at = Instant::now();
+            tables = Some(read_tables(&mut connection, &self.tables)?);
+        }
+        self.connection = Some(connection);
+        Ok(tables)
+    }
+
+    fn connect(&self) -> mysql::Result<Conn> {
+        let address = &self.address;
+        let options = OptsBuilder::new()
+            .ip_or_hostname(Some(&address.host))
+            .tcp_port(address.port)
+            .socket(address.socket.as_ref())
+            .prefer_socket(false)
+            .user(Some(&address.user))
+            .pass(address.password())
+            .db_name(Some(&address.database))
+            .tcp_connect_timeout(Some(CONNECT_TIME))
+            .read_timeout(Some(ANSWER_TIME))
+            .write_timeout(Some(ANSWER_TIME))
+            .init(vec![
+                "SET SESSION TRANSACTION READ ONLY",
+                "SET NAMES utf8mb4, SESSION sql_mode = '', SESSION sql_quote_show_create = 1",
+            ]);
+        Conn::new(options)
+    }
+
+    fn refusal(&self, reason: String) -> InputError {
+        let name = self.address.to_string();
+        InputError::Database { name, reason }
+    }
+}
+
+/// Update times would be cheaper than checksums, but MyISAM on Windows does not keep them.
+fn read_tables(
+    connection: &mut Conn,
+    before: &BTreeMap<String, Table>,
+) -> mysql::Result<BTreeMap<String, Table>> {
+    let listed: Vec<(String, String)> = connection.query("SHOW FULL TABLES")?;
+    let mut tables = BTreeMap::new();
+    for (name, kind) in listed {
+        if !uses_table(&name) || kind == "VIEW" {
+            continue;
+        }
+        let sum = connection.query_first(format!("CHECKSUM TABLE {}", quote_name(&name)))?;
+        let checksum = sum.and_then(|(_, sum): (String, Option<u64>)| sum);
+        let dump = match before.get(&name) {
+            Some(table) if table.checksum == checksum => table.dump.clone(),
+            _ => Arc::new(dump(connection, &name)?.into_bytes()),
+        };
+        tables.insert(name, Table { checksum, dump });
+    }
+    Ok(tables)
+}
+
+/// Values come as text, so a FLOAT has the six digits that the emulator reads too.
+fn dump(connection: &mut Conn, table: &str) -> mysql::Result<String> {
+    let name = quote_name(table);
+    let created = connection.query_first(format!("SHOW CREATE TABLE {name}"))?;
+    let (_, definition): (String, String) = created.unwrap_or_default();
+    let mut sql = format!("DROP TABLE IF EXISTS {name};\n{definition}");
+    for (index, row) in connection
+        .query_iter(format!("SELECT * FROM {name}"))?
+        .enumerate()
+    {
+        match index % ROWS_PER_INSERT {
+            0 => sql += &format!(";\nINSERT INTO {name} VALUES\n"),
+            _ => sql += ",\n",
+        }
+        write_row(&mut sql, &row?);
+    }
+    Ok(sql + ";\n")
+}
+
+fn write_row(sql: &mut String, row: &Row) {
+    for (index, column) in row.columns_ref().iter().enumerate() {
+        sql.push(if index == 0 { '(' } else { ',' });
+        match &row[index] {
+            Value::Bytes(bytes) if column.column_type().is_numeric_type() => {
+                *sql += &String::from_utf8_lossy(bytes);
+            }
+            Value::Bytes(bytes) => *sql += &quote_text(&String::from_utf8_lossy(bytes)),
+            _ => *sql += "NULL",
+        }
+    }
+    sql.push(')');
+}
+
+/// The library's own messages are wrapped in the names of its types.
+fn describe(error: &mysql::Error) -> String {
+    match error {
+        mysql::Error::MySqlError(error) => error.message.clone(),
+        mysql::Error::DriverError(mysql::DriverError::CouldNotConnect(Some((_, cause, _)))) => {
+            format!("no connection could be made: {cause}")
+        }
+        mysql::Error::DriverError(error) => error.to_string(),
+        mysql::Error::IoError(_) | mysql::Error::CodecError(_) => {
+            "the connection was lost, or the database did not answer in time".to_owned()
+        }
+        other => other.to_string(),
+    }
+}

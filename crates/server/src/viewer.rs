@@ -1,0 +1,208 @@
+//! An engine for one open page. The channel is internal: it carries the engine's own requests.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::extract::ws::close_code;
+use axum::extract::{State, WebSocketUpgrade};
+use axum::http::StatusCode;
+use axum::response::Response;
+use phasescope_engine::api::{
+    Failure, FromServer, Hosting, OtherPlayer, Reply, Request, Script, ToServer,
+};
+use phasescope_engine::{Answer, Engine, Job};
+use tokio::runtime::Handle;
+use tokio::time::{MissedTickBehavior, interval};
+
+use crate::follow::Edition;
+use crate::http::Refusal;
+use crate::hub::Hub;
+use crate::limits;
+use crate::roster::{LOOK_INTERVAL, Seat};
+use crate::socket::{self, Ended, Socket};
+
+/// How long a job runs before waiting messages are let in.
+const SLICE: Duration = Duration::from_millis(10);
+
+pub async fn connect(
+    State(hub): State<Arc<Hub>>,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Refusal> {
+    let permit = hub
+        .viewer_permits
+        .clone()
+        .try_acquire_owned()
+        .map_err(|_| {
+            let reason = format!("the server is full: {} pages are open", limits::VIEWERS);
+            Refusal::new(StatusCode::SERVICE_UNAVAILABLE, reason)
+        })?;
+    let upgrade = socket::limit(upgrade, limits::VIEWER_MESSAGE_BYTES);
+    Ok(upgrade.on_upgrade(async |socket| {
+        // On a thread of its own, where a long request holds up nobody else.
+        tokio::task::spawn_blocking(move || {
+            Handle::current().block_on(Viewer::new(hub, Socket::new(socket)).run());
+            drop(permit);
+        });
+    }))
+}
+
+struct Viewer {
+    hub: Arc<Hub>,
+    socket: Socket,
+    engine: Engine,
+    /// They take turns.
+    jobs: VecDeque<(u32, Box<dyn Job>)>,
+    seat: Seat,
+    others: Vec<OtherPlayer>,
+}
+
+impl Viewer {
+    fn new(hub: Arc<Hub>, socket: Socket) -> Self {
+        Self {
+            socket,
+            engine: Engine::default(),
+            jobs: VecDeque::new(),
+            seat: hub.roster.join(None, None),
+            others: Vec::new(),
+            hub,
+        }
+    }
+
+    async fn run(mut self) -> Ended {
+        let mut editions = self.hub.editions.clone();
+        editions.mark_changed();
+        let mut ticks = interval(LOOK_INTERVAL);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        loop {
+            let outcome = tokio::select! {
+                biased;
+                Ok(()) = editions.changed() => {
+                    let hosting = self.hosting(&editions.borrow_and_update());
+                    self.send(FromServer::Hosting(hosting)).await
+                }
+                _ = ticks.tick() => self.tick().await,
+                text = self.socket.receive() => match text {
+                    Ok(text) => self.obey(&text).await,
+                    Err(ended) => Err(ended),
+                },
+                () = tokio::task::yield_now(), if !self.jobs.is_empty() => self.work().await,
+            };
+            if let Err(ended) = outcome {
+                return ended;
+            }
+        }
+    }
+
+    fn hosting(&self, edition: &Edition) -> Hosting {
+        Hosting {
+            site: self.hub.site.tag.clone(),
+            world: format!("{:x}.{}", self.hub.run, edition.serial),
+            files: format!("{:016x}", edition.files_tag),
+            is_demo: self.hub.is_demo,
+            changes: edition.changes.clone(),
+            trouble: edition.trouble.clone(),
+        }
+    }
+
+    async fn obey(&mut self, text: &str) -> Result<(), Ended> {
+        let Ok(order) = serde_json::from_str(text) else {
+            return Err(self
+                .socket
+                .close(close_code::POLICY, "the page is of another build")
+                .await);
+        };
+        match order {
+            ToServer::Open(id) => {
+                let update = self.open(None);
+                self.answer(id, update).await?;
+            }
+            ToServer::Resume(script) => {
+                if self.open(Some(*script)).is_ok() {
+                    self.seat.show(self.engine.session());
+                }
+            }
+            ToServer::Ask(id, request) => match self.start(*request) {
+                Answer::Done(reply) => self.answer(id, reply).await?,
+                Answer::Working(job) => self.jobs.push_front((id, job)),
+            },
+            ToServer::Cancel(id) => self.jobs.retain(|(job, _)| *job != id),
+            ToServer::Leave => {
+                self.seat.hide();
+                self.others.clear();
+                self.send(FromServer::Players(Vec::new())).await?;
+            }
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, script: Option<Script>) -> Result<Reply, Failure> {
+        let project = self.hub.edition().project.clone();
+        self.engine.adopt(project, script).map(Reply::Update)
+    }
+
+    fn start(&mut self, request: Request) -> Answer {
+        if self.jobs.len() >= limits::VIEWER_JOBS {
+            return Answer::Done(Err(Failure::new(
+                "too many questions are waiting; try again",
+            )));
+        }
+        self.engine.start(match request {
+            Request::Replay(script) if script == Script::default() => {
+                Request::Replay(self.hub.defaults.clone())
+            }
+            Request::Replay(script) => Request::Replay(Script {
+                rules: script.rules.or(self.hub.defaults.rules),
+                ..script
+            }),
+            other => other,
+        })
+    }
+
+    async fn work(&mut self) -> Result<(), Ended> {
+        let Some((id, mut job)) = self.jobs.pop_front() else {
+            return Ok(());
+        };
+        let began = Instant::now();
+        while began.elapsed() < SLICE {
+            if let Some(reply) = job.step(&mut self.engine) {
+                return self.answer(id, reply).await;
+            }
+        }
+        self.jobs.push_back((id, job));
+        Ok(())
+    }
+
+    async fn answer(&mut self, id: u32, reply: Result<Reply, Failure>) -> Result<(), Ended> {
+        if let Ok(Reply::Update(_)) = reply {
+            self.seat.show(self.engine.session());
+        }
+        self.send(FromServer::Answer(id, reply)).await
+    }
+
+    async fn tick(&mut self) -> Result<(), Ended> {
+        if self.hub.is_closing() {
+            return Err(self.socket.close_for_shutdown().await);
+        }
+        let progress = self
+            .jobs
+            .iter()
+            .map(|(id, job)| FromServer::Progress(*id, job.progress()));
+        for message in Vec::from_iter(progress) {
+            self.send(message).await?;
+        }
+        if let Some(others) = self
+            .seat
+            .look(self.engine.session())
+            .filter(|now| *now != self.others)
+        {
+            self.others.clone_from(&others);
+            self.send(FromServer::Players(others)).await?;
+        }
+        self.socket.keep_alive().await
+    }
+
+    async fn send(&mut self, message: FromServer) -> Result<(), Ended> {
+        self.socket.send(socket::encode(&message)).await
+    }
+}

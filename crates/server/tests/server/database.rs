@@ -1,0 +1,170 @@
+use std::fs;
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+
+use phasescope_engine::{Loading, Project};
+use phasescope_server::{InputError, Inputs};
+use serde_json::{Value, json};
+use testkit::mariadb::MariaDb;
+
+use crate::support::{Host, WORLD, assert_says, creatures, folder, player};
+
+const PASSWORD: &str = "s3cr@t/#";
+
+/// The small world and one character, with an account that can only read them. Also the port.
+fn database() -> Option<(MariaDb, u16)> {
+    let port = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port();
+    let database = MariaDb::start_with(&[&format!("--port={port}"), "--debug-no-sync"])?;
+    database.create("world");
+    database.query(
+        "world",
+        &format!("{WORLD} ALTER TABLE conditions ENGINE = MyISAM;"),
+    );
+    database.create("characters");
+    database.query(
+        "characters",
+        &format!(
+            "CREATE TABLE character_queststatus_rewarded (guid int, quest int, PRIMARY KEY (guid, quest));
+             INSERT INTO character_queststatus_rewarded VALUES (5, 7);
+             CREATE USER reader@localhost IDENTIFIED BY '{PASSWORD}';
+             GRANT SELECT ON world.* TO reader@localhost;
+             GRANT SELECT ON characters.* TO reader@localhost;"
+        ),
+    );
+    Some((database, port))
+}
+
+fn load(source: &Path) -> Result<Project, InputError> {
+    let inputs = Inputs::open(&[source.to_owned()])?;
+    Ok(Loading::new(inputs.sources(), &Project::default()).finish())
+}
+
+#[test]
+fn changed_rows_are_followed_and_an_outage_keeps_the_last_good_world() {
+    let Some((mut database, port)) = database() else {
+        return;
+    };
+    let host = Host::on(&[Path::new(&format!(
+        "mysql://reader:{PASSWORD}@127.0.0.1:{port}/world"
+    ))]);
+    let mut client = host.log_in(json!({}));
+    client.run("quest 7 rewarded");
+
+    let why = host
+        .ask(
+            "why",
+            &json!({ "player": player(), "subject": { "creature": 2 } }),
+        )
+        .json(200);
+    let rows = why["rows"].as_array().unwrap();
+    let spawn = rows.iter().find(|row| row["table"] == "creature").unwrap();
+    assert_eq!(spawn["file"], format!("mysql://127.0.0.1:{port}/world"));
+    assert_eq!(spawn["key"], "guid = 2");
+
+    database.query("world", "UPDATE creature SET PhaseId = 170 WHERE guid = 1");
+    let reloaded = client.next_of("reloaded");
+    assert_eq!(creatures(&reloaded, "create"), [1, 2]);
+    assert_eq!(
+        reloaded["changes"][0]["rows"],
+        json!(["guid = 1: PhaseId 169 → 170"])
+    );
+
+    database.query(
+        "world",
+        "UPDATE conditions SET ConditionValue1 = 8; FLUSH TABLES",
+    );
+    assert_eq!(creatures(&client.next_of("reloaded"), "create"), [3]);
+
+    database.stop();
+    let trouble = client.next_of("trouble");
+    assert_says(&trouble["message"], "cannot read mysql://127.0.0.1");
+    assert!(!trouble.to_string().contains(PASSWORD));
+    assert_eq!(creatures(&client.run("quest 8 rewarded"), "create"), [1, 2]);
+
+    database.restart();
+    while client.next_of("trouble")["message"] != Value::Null {}
+    database.query("world", "DELETE FROM creature WHERE guid = 2");
+    assert_eq!(creatures(&client.next_of("reloaded"), "create"), [1]);
+}
+
+#[test]
+fn each_way_to_name_a_database_gives_its_rows_or_the_cause() {
+    let Some((database, port)) = database() else {
+        return;
+    };
+    let socket = database.socket();
+    let config = format!(
+        "WorldDatabaseInfo = \"127.0.0.1;{port};reader;{PASSWORD};world\"\n\
+         CharacterDatabaseInfo = \".;{};reader;{PASSWORD};characters\"\n",
+        socket.display()
+    );
+    let files = folder(&[("worldserver.conf", &config), ("world.sql", WORLD)]);
+    let config = files.path().join("worldserver.conf");
+    let host = Host::on(&[&config]);
+    let question = json!({ "player": { "character": 5, "map": 0, "area": 12 } });
+    assert_eq!(
+        host.ask("see", &question).json(200)["creatures"]["visible"],
+        json!([2])
+    );
+
+    let live = load(Path::new(&format!(
+        "mysql://root@localhost/world?socket={}",
+        socket.display()
+    )))
+    .unwrap();
+    let dumped = load(&files.path().join("world.sql")).unwrap();
+    assert_eq!(live.loaded.report.warnings().count(), 0);
+    assert_eq!(dumped.loaded.changes(&live.loaded), []);
+
+    database.create("empty");
+    for (account, name, cause) in [
+        ("reader:wrong-secret", "world", "Access denied"),
+        ("root", "wrld", "Unknown database"),
+        ("root", "empty", "no table"),
+    ] {
+        let url = PathBuf::from(format!("mysql://{account}@127.0.0.1:{port}/{name}"));
+        let message = load(&url).err().unwrap().to_string();
+        assert!(
+            message.contains(cause) && !message.contains("wrong-secret"),
+            "{message}"
+        );
+    }
+
+    database.query("mysql", "DROP DATABASE characters");
+    fs::create_dir(files.path().join("dbc")).unwrap();
+    let warnings = Inputs::open(&[config]).unwrap().warnings;
+    assert!(
+        matches!(&warnings[..], [only] if only.contains("without characters")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn the_real_world_reads_the_same_from_a_database_as_from_its_dump() {
+    let Some(dump) = testkit::corpus("world/assembled-434/world_434_mariadb_dump.sql") else {
+        return;
+    };
+    let Some(database) = MariaDb::start() else {
+        return;
+    };
+    database.create("world");
+    assert_eq!(
+        database.replay("world", &fs::read(&dump).unwrap()).errors,
+        []
+    );
+    let url = format!(
+        "mysql://root@localhost/world?socket={}",
+        database.socket().display()
+    );
+    let (live, dumped) = (
+        load(Path::new(&url)).unwrap().loaded,
+        load(&dump).unwrap().loaded,
+    );
+    assert_eq!(live.report.warnings().next(), None);
+    assert_eq!(live.report.tables, dumped.report.tables);
+    assert_eq!(dumped.changes(&live), []);
+}
