@@ -31,8 +31,15 @@ pub struct Node {
 impl Explanation {
     /// Every row that the tree cites, once each, in its order.
     pub fn rows(&self) -> Vec<&Citation> {
+        Node::rows_of(&self.tree)
+    }
+}
+
+impl Node {
+    /// Every row that `nodes` and their children cite, once each, in their order.
+    pub fn rows_of(nodes: &[Self]) -> Vec<&Citation> {
         let mut rows = Vec::new();
-        let mut open: Vec<&Node> = self.tree.iter().rev().collect();
+        let mut open: Vec<&Node> = nodes.iter().rev().collect();
         while let Some(node) = open.pop() {
             for row in &node.rows {
                 if !rows.contains(&row) {
@@ -43,9 +50,7 @@ impl Explanation {
         }
         rows
     }
-}
 
-impl Node {
     pub fn fact(text: impl Into<Text>) -> Self {
         Self {
             text: text.into().capitalised(),

@@ -2,9 +2,21 @@
 //!
 //! Internal to Phasescope: its interface may change in any release.
 
+mod atlas;
+pub mod author;
+pub mod browse;
+mod casters;
+pub mod compare;
+pub mod diff;
 mod explanation;
+pub mod gm;
+pub mod how;
+pub mod lint;
+pub mod logic;
+pub mod storyline;
 mod subject;
 mod text;
+mod travel;
 pub mod why;
 pub mod words;
 

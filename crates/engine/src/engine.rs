@@ -97,6 +97,8 @@ impl Engine {
             Request::Scan => {
                 return Answer::Working(Box::new(crate::Scan::new(self.project.files.clone())));
             }
+            Request::Story(request) => crate::story::answer(self, request).map(Reply::Story),
+            Request::Check(check) => return crate::checks::start(self, check),
             Request::View => Ok(Reply::Update(self.update(false, Vec::new()))),
             Request::See(script) => self.see(script).map(Reply::See),
             Request::Gps(query) => Ok(Reply::Gps(describe::gps(
@@ -138,7 +140,9 @@ impl Engine {
         let lines = lines
             .iter()
             .flat_map(|text| text.lines())
-            .filter(|line| !line.trim().is_empty());
+            .map(str::trim)
+            // GM commands are copied out with remarks, and come back with them.
+            .filter(|line| !line.is_empty() && !line.starts_with('#'));
         let commands: Vec<Command> = lines
             .map(str::parse)
             .collect::<Result<_, _>>()

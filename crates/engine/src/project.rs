@@ -15,6 +15,8 @@ pub struct Project {
     pub files: Arc<Vfs>,
     pub terrain: Arc<Terrain>,
     pub loaded: Loaded,
+    /// What it was before a patch, whose files are then the last of `sources`.
+    pub(crate) unpatched: Option<Arc<Self>>,
     /// Differs between any two projects of one process.
     pub(crate) serial: u32,
     /// One per set of options that has been asked for.
@@ -54,6 +56,7 @@ impl Project {
             files,
             terrain,
             loaded,
+            unpatched: None,
             serial,
             realms: Mutex::default(),
         }

@@ -6,7 +6,7 @@ use phasescope_core::{Realm, Rules, Session, Truth, Wildcard};
 use crate::{Subject, Text, text};
 
 /// The files that hold spell effects for this server.
-pub(super) fn effect_files(realm: &Realm) -> &'static str {
+pub(crate) fn effect_files(realm: &Realm) -> &'static str {
     match realm.rules() {
         Rules::AzerothCore => "Spell.dbc",
         Rules::Trinity => "SpellEffect.dbc (or its rows of spelleffect_dbc)",

@@ -11,8 +11,11 @@ mod trigger;
 use phasescope_core::{Session, Verdict};
 
 pub use conditions::condition_nodes;
+pub(crate) use doubts::effect_files;
 pub use doubts::{doubts, staleness};
 pub use grants::aura_cause;
+pub(crate) use spawn::judged;
+pub(crate) use template::{summoned_by, summons};
 
 use crate::{Explanation, Subject, Text, text};
 

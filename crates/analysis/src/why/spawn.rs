@@ -36,7 +36,7 @@ pub(super) fn explain(session: &Session, spawn: &Spawn) -> Explanation {
     explanation
 }
 
-pub(super) fn judged(session: &Session, spawn: &Spawn) -> Explanation {
+pub(crate) fn judged(session: &Session, spawn: &Spawn) -> Explanation {
     let realm = session.realm();
     let profile = realm.profile(spawn);
     let judgement = session.phasing().judge(realm, session.player(), &profile);

@@ -1,6 +1,6 @@
 //! Every copy of an entry, and a quest's givers and enders, each judged where it stands.
 
-use phasescope_core::world::{Origin, QuestRelation, ScriptAction, Table};
+use phasescope_core::world::{Effect, Origin, QuestRelation, ScriptAction, Table};
 use phasescope_core::{
     Obstacle, QuestId, QuestState, Realm, Session, SpawnKind, TemplateId, Truth, Verdict,
 };
@@ -207,13 +207,18 @@ fn unspawned_node(realm: &Realm, id: TemplateId) -> Node {
     }
 }
 
-fn summons(realm: &Realm, id: TemplateId) -> Vec<Origin> {
+/// Whom a spell effect summons.
+pub(crate) fn summoned_by(effect: &Effect) -> Option<TemplateId> {
+    let mut kinds = [SpawnKind::Creature, SpawnKind::GameObject].into_iter().zip(SUMMONS);
+    let (kind, _) = kinds.find(|(_, effects)| effects.contains(&effect.effect))?;
+    let entry = effect.misc[0].cast_unsigned();
+    Some(TemplateId { kind, entry })
+}
+
+pub(crate) fn summons(realm: &Realm, id: TemplateId) -> Vec<Origin> {
     let world = realm.world();
-    let kinds = SUMMONS[usize::from(id.kind == SpawnKind::GameObject)];
     let effects = world.spells.values().flat_map(|spell| &spell.effects);
-    let by_spell = effects.filter(|effect| {
-        kinds.contains(&effect.effect) && effect.misc[0].cast_unsigned() == id.entry
-    });
+    let by_spell = effects.filter(|effect| summoned_by(effect) == Some(id));
     let by_script = world
         .scripts
         .iter()

@@ -3,16 +3,19 @@
 mod answers;
 mod checks;
 mod contents;
+mod findings;
 mod lookup;
 mod remote;
 mod scan;
 mod script;
 mod sources;
+mod story;
 mod view;
 
 pub use answers::*;
 pub use checks::*;
 pub use contents::*;
+pub use findings::*;
 pub use lookup::*;
 pub use phasescope_analysis::{Explanation, Link, Node, Subject, Text};
 use phasescope_core::Spot;
@@ -22,6 +25,7 @@ pub use scan::*;
 pub use script::*;
 use serde::{Deserialize, Serialize};
 pub use sources::*;
+pub use story::*;
 pub use view::*;
 
 /// Each variant names its [`Reply`].
@@ -50,6 +54,10 @@ pub enum Request {
     Source(Citation),
     /// `Catalogue`. It changes with the sources and the rules.
     Catalogue,
+    /// `Story`.
+    Story(StoryRequest),
+    /// `Check`, or for a patch `Update`.
+    Check(Check),
     /// `Scan`: reads every client file whole.
     Scan,
 }
@@ -65,6 +73,8 @@ pub enum Reply {
     Inspect(Box<Inspection>),
     Source(Box<RowSource>),
     Catalogue(Box<Catalogue>),
+    Story(StoryReply),
+    Check(Checked),
     Scan(ScanReport),
 }
 

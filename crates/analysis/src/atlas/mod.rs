@@ -1,0 +1,191 @@
+//! The whole world at once: where each spawn stands, and what a player needs to see it there.
+//!
+//! A search through sessions is too slow for every quest of a world, so this answers with formulas.
+//! Each holds whenever the thing *could* be so. One that cannot hold is therefore a proof.
+
+mod chains;
+mod sight;
+mod survey;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub(crate) use chains::{Chains, quests_of};
+use phasescope_core::world::Spawn;
+use phasescope_core::{
+    AreaId, Command, Login, MapId, NoGround, Player, Profile, QuestState, Realm, Scope, Session,
+    SharedGround,
+};
+pub(crate) use sight::{Holder, Row, fit_here, tidy};
+
+use crate::casters::{Casters, Gift};
+use crate::logic::{Formula, Literal};
+use crate::{Text, text};
+
+/// Everywhere that the same rows apply.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Place {
+    pub map: MapId,
+    /// `None` for the parts of a map whose area nothing loaded tells.
+    pub area: Option<AreaId>,
+}
+
+/// The spawns of one cohort that stand in one place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Flock {
+    pub place: Place,
+    cohort: usize,
+}
+
+pub(crate) struct Atlas {
+    pub realm: Arc<Realm>,
+    pub ground: SharedGround,
+    pub chains: Chains,
+    /// Rows of `World::spawns`. Complete once [`Atlas::survey`] is.
+    pub flocks: BTreeMap<Flock, Vec<u32>>,
+    /// The area of each of those rows.
+    areas: Vec<Option<AreaId>>,
+    surveyed: usize,
+    casters: OnceCell<Casters>,
+    scripts: OnceCell<BTreeMap<Gift, Vec<usize>>>,
+    holders: RefCell<HashMap<Place, Rc<[Holder]>>>,
+    gifts: RefCell<BTreeMap<(Place, Gift), Formula>>,
+}
+
+impl Place {
+    pub fn of_area(realm: &Realm, area: AreaId) -> Option<Self> {
+        Some(Self {
+            map: realm.area_map(area)?,
+            area: Some(area),
+        })
+    }
+
+    /// A new character who stands there.
+    pub fn player(self, realm: &Realm) -> Player {
+        let mut player = Player::default();
+        (player.map, player.area) = (self.map, self.area);
+        player.zone = self.area.map(|area| realm.zone(area));
+        player
+    }
+
+    /// The same, widened to its zone.
+    pub fn zone(self, realm: &Realm) -> Self {
+        Self {
+            area: self.area.map(|area| realm.zone(area)),
+            ..self
+        }
+    }
+
+    /// `in Highbank (5140)`, or `on map 0`.
+    pub fn words(self, realm: &Realm) -> Text {
+        match self.area {
+            Some(area) => text!(realm; "in ", area),
+            None => text!(realm; "on ", self.map),
+        }
+    }
+}
+
+impl Atlas {
+    pub fn new(realm: Arc<Realm>, ground: SharedGround) -> Self {
+        Self {
+            chains: Chains::new(realm.clone()),
+            areas: vec![None; realm.world().spawns.len()],
+            realm,
+            ground,
+            flocks: BTreeMap::new(),
+            surveyed: 0,
+            casters: OnceCell::new(),
+            scripts: OnceCell::new(),
+            holders: RefCell::default(),
+            gifts: RefCell::default(),
+        }
+    }
+
+    pub fn row_of(&self, spawn: &Spawn) -> u32 {
+        let row = self.realm.world().spawns.element_offset(spawn);
+        row.expect("spawns are borrowed from the realm's own world") as u32
+    }
+
+    pub fn place(&self, spawn: &Spawn) -> Place {
+        Place {
+            map: spawn.location.map,
+            area: self.areas[self.row_of(spawn) as usize],
+        }
+    }
+
+    pub fn flock(&self, spawn: &Spawn) -> Flock {
+        Flock {
+            place: self.place(spawn),
+            cohort: self.realm.cohort_index(self.row_of(spawn)),
+        }
+    }
+
+    pub fn profile(&self, flock: Flock) -> &Profile {
+        &self.realm.cohorts(flock.place.map)[flock.cohort].profile
+    }
+
+    pub fn flocks_in(&self, place: Place) -> impl Iterator<Item = (Flock, &[u32])> {
+        let bound = |cohort| Flock { place, cohort };
+        let flocks = self.flocks.range(bound(0)..=bound(usize::MAX));
+        flocks.map(|(flock, rows)| (*flock, rows.as_slice()))
+    }
+
+    /// Every place that has a spawn.
+    pub fn places(&self) -> Vec<Place> {
+        let mut places: Vec<Place> = self.flocks.keys().map(|flock| flock.place).collect();
+        places.dedup();
+        places
+    }
+
+    /// A player beside one of the area's spawns, or else one who is only said to be in it.
+    pub fn login_in(&self, area: AreaId, facts: &[Literal]) -> Login {
+        let spawn = Place::of_area(&self.realm, area).and_then(|place| self.landmark(place));
+        let mut login = spawn.map_or_else(|| login_as(facts), |spawn| login_beside(spawn, facts));
+        login.area = spawn.is_none().then_some(area);
+        login
+    }
+
+    /// A spawn from the middle of the place's largest flock.
+    pub fn landmark(&self, place: Place) -> Option<&Spawn> {
+        let (_, rows) = self.flocks_in(place).max_by_key(|(_, rows)| rows.len())?;
+        Some(self.realm.spawn_at(rows[rows.len() / 2]))
+    }
+
+    /// Logs in at `place`, without reading the ground again.
+    pub fn enter(&self, place: Place, login: &Login) -> Option<Session> {
+        let mut login = login.clone();
+        (login.map, login.area) = (Some(place.map), place.area);
+        login.at.get_or_insert_default();
+        let entered = Session::login(self.realm.clone(), Arc::new(NoGround), &login, Scope::Nothing);
+        entered.ok().map(|(session, _)| session)
+    }
+}
+
+/// A player who has the lowest value of each of these facts, as the solver gives them.
+pub(crate) fn login_as(facts: &[Literal]) -> Login {
+    let (mut login, usual) = (Login::default(), Player::default());
+    let is_unusual = |fact: &&Literal| fact.values.trailing_zeros() != fact.fact.of(&usual);
+    for command in facts.iter().filter(is_unusual).filter_map(|fact| fact.command()) {
+        match command {
+            Command::Quest(_, QuestState::None) => {}
+            Command::Quest(quest, state) => _ = login.quests.insert(quest, state),
+            Command::Aura(spell, true) => login.auras.push(spell),
+            Command::Event(event, true) => _ = login.events.insert(event),
+            Command::Race(race) => login.race = Some(race),
+            Command::Class(class) => login.class = Some(class),
+            Command::Gender(gender) => login.gender = Some(gender),
+            Command::Level(level) => login.level = Some(level),
+            Command::Difficulty(difficulty) => login.difficulty = Some(difficulty),
+            _ => {}
+        }
+    }
+    login
+}
+
+pub(crate) fn login_beside(spawn: &Spawn, facts: &[Literal]) -> Login {
+    let mut login = login_as(facts);
+    (login.map, login.at) = (Some(spawn.location.map), Some(spawn.location.point.into()));
+    login
+}

@@ -1,0 +1,150 @@
+//! Faults in the data, found before players find them.
+
+mod coverage;
+mod cycles;
+mod doubts;
+mod dropped;
+mod duplicates;
+mod endings;
+mod finding;
+mod gaps;
+mod gates;
+mod groups;
+mod known;
+mod mismatch;
+mod quests;
+mod stranded;
+mod teleports;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+pub use coverage::unchecked;
+use doubts::Doubts;
+pub use finding::{Code, Edit, Finding, Ids, Setup, Severity};
+pub use known::Known;
+use phasescope_core::world::Origin;
+use phasescope_core::{Realm, SharedGround};
+
+use crate::atlas::Atlas;
+use crate::{Node, Text};
+
+/// How many rows of one kind a finding cites.
+const CITED: usize = 12;
+
+/// A few milliseconds of one check.
+type Task = Box<dyn FnOnce(&Context) -> Vec<Finding>>;
+
+/// Cuts one check into tasks.
+type Plan = fn(&Context) -> Vec<Task>;
+
+/// Each check, with what the user is told that it looks at.
+const CHECKS: [(&str, Plan); 11] = [
+    ("references", cycles::tasks),
+    ("conditions", gates::tasks),
+    ("dropped rows", dropped::tasks),
+    ("quests", quests::tasks),
+    ("story phases", endings::tasks),
+    ("neighbouring areas", gaps::tasks),
+    ("phases", stranded::tasks),
+    ("phase groups", groups::tasks),
+    ("characters", duplicates::tasks),
+    ("teleports", teleports::tasks),
+    ("client tables", mismatch::tasks),
+];
+
+/// What every check reads.
+struct Context {
+    atlas: Atlas,
+    doubts: Doubts,
+}
+
+/// A run of every check, in steps.
+pub struct Linter {
+    context: Context,
+    is_surveyed: bool,
+    /// How many of the checks have begun.
+    begun: usize,
+    tasks: VecDeque<Task>,
+    findings: Vec<Finding>,
+}
+
+impl Linter {
+    pub fn new(realm: Arc<Realm>, ground: SharedGround) -> Self {
+        Self {
+            context: Context { atlas: Atlas::new(realm, ground), doubts: Doubts::default() },
+            is_surveyed: false,
+            begun: 0,
+            tasks: VecDeque::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn realm(&self) -> &Realm {
+        &self.context.atlas.realm
+    }
+
+    /// Works for a few milliseconds, and gives the findings after the last step, errors first.
+    pub fn step(&mut self) -> Option<Vec<Finding>> {
+        if !self.is_surveyed {
+            self.is_surveyed = self.context.atlas.survey();
+        } else if let Some(task) = self.tasks.pop_front() {
+            self.findings.extend(task(&self.context));
+        } else if let Some((_, plan)) = CHECKS.get(self.begun) {
+            self.tasks = plan(&self.context).into();
+            self.begun += 1;
+        } else {
+            self.findings.sort_by_key(|finding| (finding.severity, finding.code, finding.subject));
+            return Some(std::mem::take(&mut self.findings));
+        }
+        None
+    }
+
+    /// What it is doing, and how far it is, from 0 to 1.
+    pub fn progress(&self) -> (String, f32) {
+        let (placed, spawns) = self.context.atlas.surveyed();
+        let done = placed as f32 / spawns.max(1) as f32 + self.begun as f32 / CHECKS.len() as f32;
+        let task = match self.begun.checked_sub(1) {
+            Some(check) => format!("Checking {}", CHECKS[check].0),
+            None => "Finding the area of each spawn".to_owned(),
+        };
+        (task, done / 2.0)
+    }
+
+    
+
+    pub(crate) fn atlas(&self) -> &Atlas {
+        &self.context.atlas
+    }
+}
+
+/// One task for each `size` items.
+fn batches<Item: Clone + 'static, Found: IntoIterator<Item = Finding> + 'static>(
+    items: impl IntoIterator<Item = Item>,
+    size: usize,
+    check: fn(&Context, Item) -> Found,
+) -> Vec<Task> {
+    let items: Vec<Item> = items.into_iter().collect();
+    let task = |batch: Vec<Item>| -> Task {
+        Box::new(move |context| batch.into_iter().flat_map(|item| check(context, item)).collect())
+    };
+    items.chunks(size).map(<[Item]>::to_vec).map(task).collect()
+}
+
+/// A check that is quick enough to be one task.
+fn at_once(check: fn(&Context) -> Vec<Finding>) -> Vec<Task> {
+    vec![Box::new(check)]
+}
+
+/// A fact, over the first of the rows behind it.
+fn cite(realm: &Realm, text: impl Into<Text>, origins: impl IntoIterator<Item = Origin>) -> Node {
+    Node::fact(text).citing(realm, origins.into_iter().take(CITED))
+}
+
+/// Up to [`CITED`] spawns by name, under `heading`.
+fn spawn_nodes(realm: &Realm, heading: impl Into<Text>, rows: &[u32]) -> Node {
+    let spawns = rows.iter().take(CITED).map(|&row| realm.spawn_at(row));
+    let nodes = spawns.map(|spawn| cite(realm, crate::text!(realm; spawn.id), [spawn.origin]));
+    let rest = (rows.len() > CITED).then(|| Node::fact(format!("And {} more", crate::grouped(rows.len() - CITED))));
+    Node::fact(heading).with(nodes).with(rest)
+}

@@ -1,0 +1,171 @@
+//! `phasescope run`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use phasescope_analysis::counted;
+use phasescope_core::Rules;
+use phasescope_engine::api::{Checked, Reply, Run, Severity};
+use phasescope_engine::{Engine, Project, Scenario};
+use phasescope_files::Source;
+use serde::Serialize;
+
+use crate::arguments::{Global, Sources};
+use crate::findings::annotate;
+use crate::load::{finish, load, read_stored};
+use crate::output::{self, BOLD, DIM, GREEN, RED, plain};
+
+/// Run scenario files and check their expectations
+#[derive(clap::Args)]
+#[command(after_help = "\
+--rules, --triggers and --as-shipped override what the files say.
+
+Examples:
+  phasescope run scenarios
+  phasescope run highbank.toml --source fix.sql")]
+pub struct Arguments {
+    /// A TOML file, or a folder of them
+    #[arg(required = true, value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
+    /// A source to load after each scenario's own
+    #[arg(long, value_name = "SOURCE")]
+    source: Vec<PathBuf>,
+    /// Print failures as annotations for GitHub Actions
+    #[arg(long, conflicts_with = "json")]
+    github: bool,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    passed: usize,
+    failed: usize,
+    scenarios: Vec<Outcome>,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    file: String,
+    title: String,
+    rules: Rules,
+    passed: bool,
+    expectations: usize,
+    failures: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+struct Failure {
+    line: u32,
+    message: String,
+    reason: Option<String>,
+}
+
+pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
+    let mut runner = Runner { global, extra: &arguments.source, last: None };
+    let (mut outcomes, mut is_broken) = (Vec::new(), false);
+    for file in files(&arguments.scenarios)? {
+        // One bad file is named, and the rest still run.
+        let outcome = match runner.run(&file) {
+            Ok(run) => Outcome::new(file, run),
+            Err(error) => {
+                output::error(format_args!("{error:#}"));
+                is_broken = true;
+                continue;
+            }
+        };
+        if !global.json {
+            outcome.print(arguments.github)?;
+        }
+        outcomes.push(outcome);
+    }
+    let passed = outcomes.iter().filter(|outcome| outcome.passed).count();
+    let failed = outcomes.len() - passed;
+    if global.json {
+        output::json(&Answer { passed, failed, scenarios: outcomes })?;
+    } else if !outcomes.is_empty() {
+        writeln!(output::stdout(), "\n{BOLD}{passed} passed, {failed} failed{BOLD:#}")?;
+    }
+    Ok(if is_broken { 2 } else { u8::from(failed > 0) }.into())
+}
+
+/// A file as it is named, and of a folder its `.toml` files.
+fn files(paths: &[PathBuf]) -> Result<Vec<String>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let found = Source::open(path)?.into_iter().flat_map(|source| source.files).map(|file| file.path);
+        let found: Vec<String> = found.filter(|file| !path.is_dir() || file.to_lowercase().ends_with(".toml")).collect();
+        ensure!(!found.is_empty(), "{} holds no .toml file", path.display());
+        files.extend(found);
+    }
+    Ok(files)
+}
+
+struct Runner<'a> {
+    global: &'a Global,
+    extra: &'a [PathBuf],
+    /// The scenarios of one folder mostly share their sources.
+    last: Option<((bool, Vec<PathBuf>), Arc<Project>)>,
+}
+
+impl Runner<'_> {
+    fn run(&mut self, file: &str) -> Result<Run> {
+        let mut scenario = Scenario::read(file, &read_stored(file.as_ref())?)?;
+        scenario.rules = self.global.rules.or(scenario.rules);
+        scenario.triggers = self.global.triggers.unwrap_or(scenario.triggers);
+        scenario.as_shipped |= self.global.as_shipped;
+        let project = self.project(file.as_ref(), &scenario).with_context(|| file.to_owned())?;
+        match finish(&mut Engine::default(), scenario.start(&project))? {
+            Reply::Check(Checked::Run(run)) => Ok(*run),
+            _ => bail!("the engine answered another question"),
+        }
+    }
+
+    fn project(&mut self, file: &Path, scenario: &Scenario) -> Result<Arc<Project>> {
+        let beside = |name: &str| file.with_file_name("").join(name.replace('\\', "/"));
+        let path = |source: &String| match source.strip_prefix('@') {
+            Some(list) => format!("@{}", beside(list).display()).into(),
+            None => beside(source),
+        };
+        let key = (scenario.demo, scenario.sources.iter().map(path).chain(self.extra.iter().cloned()).collect::<Vec<_>>());
+        ensure!(key.0 || !key.1.is_empty(), "it names no sources; list them in it, or give --source");
+        if let Some((_, project)) = self.last.as_ref().filter(|(last, _)| *last == key) {
+            return Ok(project.clone());
+        }
+        let demo = scenario.demo.then(phasescope_demo::source);
+        let sources = Sources { sources: key.1.clone() }.open()?;
+        let project = load(demo.into_iter().chain(sources).collect())?;
+        self.last = Some((key, project.clone()));
+        Ok(project)
+    }
+}
+
+impl Outcome {
+    fn new(file: String, run: Run) -> Self {
+        let failures = run.failures.into_iter().map(|unmet| Failure {
+            line: unmet.line,
+            message: unmet.message,
+            reason: unmet.reason.map(|reason| reason.text),
+        });
+        let failures: Vec<Failure> = failures.collect();
+        Self { file, title: run.title, rules: run.rules, passed: failures.is_empty(), expectations: run.expectations, failures }
+    }
+
+    fn print(&self, annotates: bool) -> Result<()> {
+        let (mut out, file) = (output::stdout(), plain(&self.file));
+        let (style, mark) = if self.passed { (GREEN, "ok  ") } else { (RED, "FAIL") };
+        let title = if self.title.is_empty() { String::new() } else { format!(": {}", plain(&self.title)) };
+        writeln!(out, "{style}{mark}{style:#} {file}{title} {DIM}({}, {} rules){DIM:#}", counted(self.expectations, "expectation"), self.rules)?;
+        for Failure { line, message, reason } in &self.failures {
+            if annotates {
+                let message = format!("{message}\n{}", reason.as_deref().unwrap_or_default());
+                annotate(&mut out, Severity::Error, Some((self.file.clone(), *line)), "scenario", message.trim())?;
+            } else {
+                writeln!(out, "     {file}:{line}: {}", plain(message))?;
+                reason.iter().try_for_each(|reason| writeln!(out, "       {DIM}{}{DIM:#}", plain(reason)))?;
+            }
+        }
+        Ok(out.flush()?)
+    }
+}

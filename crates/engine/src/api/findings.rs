@@ -1,0 +1,140 @@
+//! What `lint` and `diff` print as JSON. Fields may be added, and none may change or go.
+
+use phasescope_core::world::Citation;
+use phasescope_core::{AreaId, Command, Login, MapId, PhaseId, Rules, SpawnId, SpawnKind};
+use serde::{Deserialize, Serialize};
+
+use super::{Code, Diff, DiffStep, Finding, Ids, Lint, Problem, Remark, Severity, TableDiff, WhyNode};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LintAnswer {
+    pub rules: Rules,
+    pub errors: usize,
+    pub warnings: usize,
+    /// Errors first, and those with one cause together.
+    pub findings: Vec<FindingAnswer>,
+    pub unchecked: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FindingAnswer {
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    pub subject: Ids,
+    /// Every row of the evidence. The one at fault is first.
+    pub rows: Vec<Citation>,
+    pub cause: String,
+    pub evidence: Vec<WhyNode>,
+    /// A player for whom it shows, and what they then do.
+    pub login: Option<Login>,
+    pub commands: Vec<Command>,
+    /// The statements that mend it, where the fix is clear.
+    pub sql: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DiffAnswer {
+    pub rules: Rules,
+    /// False when the patch fails, would fail in strict mode, or adds an error.
+    pub passes: bool,
+    pub statements: Vec<Remark>,
+    pub tables: Vec<TableDiff>,
+    pub moves: Vec<String>,
+    pub steps: Vec<StepAnswer>,
+    pub unlisted_steps: usize,
+    pub added: Vec<FindingAnswer>,
+    pub mended: Vec<FindingAnswer>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct StepAnswer {
+    pub map: MapId,
+    pub areas: Vec<AreaId>,
+    pub when: String,
+    pub login: Login,
+    /// `None` where they stay the same.
+    pub phases: Option<Shift<PhaseId>>,
+    pub visible_maps: Option<Shift<MapId>>,
+    pub creatures: Comings,
+    pub gameobjects: Comings,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shift<Id> {
+    pub before: Vec<Id>,
+    pub after: Vec<Id>,
+}
+
+/// Guids, ascending.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Comings {
+    pub appear: Vec<u32>,
+    pub vanish: Vec<u32>,
+    pub undetermined: Vec<u32>,
+}
+
+impl From<&Lint> for LintAnswer {
+    fn from(lint: &Lint) -> Self {
+        Self {
+            rules: lint.rules,
+            errors: lint.count(Severity::Error),
+            warnings: lint.count(Severity::Warning),
+            findings: findings(&lint.problems),
+            unchecked: lint.unchecked.clone(),
+        }
+    }
+}
+
+impl From<&Diff> for DiffAnswer {
+    fn from(diff: &Diff) -> Self {
+        Self {
+            rules: diff.rules,
+            passes: !diff.fails(),
+            statements: diff.statements.clone(),
+            tables: diff.tables.clone(),
+            moves: diff.moves.iter().map(ToString::to_string).collect(),
+            steps: diff.steps.iter().map(step).collect(),
+            unlisted_steps: diff.unlisted_steps,
+            added: findings(&diff.added),
+            mended: findings(&diff.mended),
+        }
+    }
+}
+
+fn findings(problems: &[Problem]) -> Vec<FindingAnswer> {
+    let answer = |(finding, sql): &(Finding, Vec<String>)| FindingAnswer {
+        code: finding.code,
+        severity: finding.severity,
+        message: finding.message.to_string(),
+        subject: finding.subject,
+        rows: finding.rows().into_iter().cloned().collect(),
+        cause: finding.cause.to_string(),
+        evidence: finding.evidence.iter().map(WhyNode::from).collect(),
+        login: finding.setup.as_ref().map(|setup| setup.login.clone()),
+        commands: finding.setup.iter().flat_map(|setup| setup.commands.clone()).collect(),
+        sql: (!sql.is_empty()).then(|| sql.join("\n")),
+    };
+    problems.iter().flat_map(|problem| &problem.findings).map(answer).collect()
+}
+
+fn step(step: &DiffStep) -> StepAnswer {
+    let of_kind = |kind: SpawnKind| {
+        let guids = |spawns: &[SpawnId]| spawns.iter().filter(|id| id.kind == kind).map(|id| id.guid).collect();
+        Comings { appear: guids(&step.appear), vanish: guids(&step.vanish), undetermined: guids(&step.undetermined) }
+    };
+    StepAnswer {
+        map: step.map,
+        areas: step.areas.clone(),
+        when: step.when.to_string(),
+        login: step.login.clone(),
+        phases: shift(step.phases.clone()),
+        visible_maps: shift(step.swaps.clone()),
+        creatures: of_kind(SpawnKind::Creature),
+        gameobjects: of_kind(SpawnKind::GameObject),
+    }
+}
+
+fn shift<Id: PartialEq>([before, after]: [Vec<Id>; 2]) -> Option<Shift<Id>> {
+    (before != after).then_some(Shift { before, after })
+}

@@ -1,0 +1,1 @@
+UPDATE spell_area SET spell = 501 WHERE spell = 502;

@@ -1,0 +1,1 @@
+UPDATE areatrigger SET y = 268 WHERE entry = 9001;

@@ -1,0 +1,1 @@
+UPDATE areatrigger_teleport SET target_position_x = target_position_x + 8;
