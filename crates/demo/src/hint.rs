@@ -23,9 +23,10 @@ pub struct View {
     pub distance: f32,
 }
 
-/// From over the bay, with the quay, the village and the hills in sight.
+/// From over the bay, with the quay, the village and the hills in sight. It looks straight up the
+/// road, since the player walks where the camera looks.
 pub const VIEW: View = View {
-    yaw: 3.26,
+    yaw: std::f32::consts::PI,
     pitch: -0.25,
     distance: 84.0,
 };
