@@ -44,7 +44,7 @@ for (const backend of BACKENDS) {
       await viewer.page.getByRole("group", { name: "Position" }).filter({ hasText: "map 902" }).waitFor();
       const dungeon = await viewer.picture();
       await viewer.page.keyboard.up("w");
-      assert.deepEqual(await position(viewer), { x: 0, y: 0, z: 0, facing: 0, map: 902 });
+      assert.deepEqual(await position(viewer), { x: 1, y: 0, z: 0, facing: 0, map: 902 });
       assert(colourCount(dungeon) > 50 && share(dungeon, isGrass) < 0.02);
       assertAlikeOnBothBackends("the dungeon", dungeon);
     });

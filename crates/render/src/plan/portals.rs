@@ -48,14 +48,7 @@ fn windows(
     is_indoors: bool,
 ) -> Option<Vec<Option<Window>>> {
     let sections = &structure.sections;
-    // Outdoor groups have no portals between them. And some doors open onto the back of the outer
-    // walls, from where other rooms are in plain sight.
-    let beyond_the_door = |window: Window| {
-        let frustum = Frustum::new(clip_from_building, window);
-        (0..sections.len()).filter(move |&group| {
-            sections[group].room.is_none() || (is_indoors && frustum.sees(sections[group].bounds))
-        })
-    };
+    let outdoors = || (0..sections.len()).filter(|&group| sections[group].room.is_none());
     let may_hold_eye = |&group: &usize| match sections[group].room {
         Some(_) => sections[group].bounds.distance_to(eye) < THRESHOLD,
         None => !is_indoors,
@@ -78,7 +71,8 @@ fn windows(
             };
             match sections[link.group as usize].room {
                 Some(_) => queue.push((link.group as usize, through)),
-                None => queue.extend(beyond_the_door(through).map(|group| (group, through))),
+                // Outdoor groups have no portals between them.
+                None => queue.extend(outdoors().map(|group| (group, through))),
             }
         }
     }

@@ -3,14 +3,16 @@
 use std::f32::consts::TAU;
 
 use glam::Mat4;
-use phasescope_mesh::{Asset, Bounds, Building, BuildingPlacement, Group, Surface};
+use phasescope_mesh::{
+    Asset, Batch, Bounds, Building, BuildingPlacement, Group, Material, Model, Surface, Vertex,
+};
 use phasescope_render::{AssetKey, Camera, Loaded, Vec3};
 use phasescope_scene::Scene;
 use testkit::Rng;
 
-use crate::support::{GILNEAS, Studio, demo, plain, scene};
+use crate::support::{GILNEAS, Studio, answer, demo, plain, scene};
 
-const VIEWPOINTS: usize = 40;
+const VIEWPOINTS: usize = 60;
 
 fn triangles(group: &Group) -> Vec<[Vec3; 3]> {
     let Surface {
@@ -65,6 +67,26 @@ fn viewpoints(building: &Building) -> impl Iterator<Item = Camera> {
     })
 }
 
+/// The manor's upper doorways have no portals, but doors, whose model the corpus lacks.
+fn door() -> Asset {
+    let corners = [(-5.0, 0.0), (5.0, 0.0), (5.0, 14.0), (-5.0, 14.0)];
+    let surface = Surface {
+        vertices: corners
+            .map(|(y, z)| Vertex::new(Vec3::new(0.0, y, z), Vec3::X, [0.0; 2]))
+            .into(),
+        indices: vec![0, 1, 2, 0, 2, 3],
+        batches: vec![Batch {
+            indices: 0..6,
+            material: 0,
+        }],
+    };
+    let materials = vec![Material {
+        two_sided: true,
+        ..Material::default()
+    }];
+    Asset::Model(Model { surface, materials })
+}
+
 fn compare(scene: &Scene, path: &str) {
     let Some(mut studio) = Studio::new([128, 96]) else {
         return;
@@ -76,11 +98,12 @@ fn compare(scene: &Scene, path: &str) {
     let (yaw, place) = (0.7, Vec3::new(90.0, -60.0, 300.0));
     let world_from_building = Mat4::from_translation(place) * Mat4::from_rotation_z(yaw);
     let load = |key: &AssetKey| -> Loaded {
-        let is_ground = matches!(key, AssetKey::Map(_) | AssetKey::Tile { .. });
-        let mut loaded = if is_ground {
-            plain(key)
-        } else {
-            scene.load(key)
+        let mut loaded = match key {
+            AssetKey::Map(_) | AssetKey::Tile { .. } => plain(key),
+            AssetKey::Model(path) if path.contains("monestarybossdoor") => {
+                answer(key, Some(door()))
+            }
+            _ => scene.load(key),
         };
         if let Some(Asset::Tile(tile)) = &mut loaded.asset {
             let bounds = Bounds::around([place - 200.0, place + 200.0]);
@@ -95,7 +118,7 @@ fn compare(scene: &Scene, path: &str) {
         loaded
     };
 
-    let (mut culled_groups, mut all_groups) = (0, 0);
+    let (mut culled_groups, mut all_groups, mut changed) = (0, 0, Vec::new());
     for (number, inside) in viewpoints(&building).take(VIEWPOINTS).enumerate() {
         let eye = world_from_building.transform_point3(inside.position);
         let mut view = studio.view(0, Camera::flying(eye, inside.yaw + yaw, inside.pitch));
@@ -108,10 +131,11 @@ fn compare(scene: &Scene, path: &str) {
         if culled.picture != whole.picture {
             culled.keep(&format!("portals-{number}-culled"));
             whole.keep(&format!("portals-{number}-whole"));
-            panic!("viewpoint {number} of {path} changes {difference} of the picture");
+            changed.push((number, difference, inside));
         }
     }
     println!("{path}: {culled_groups} groups instead of {all_groups}");
+    assert!(changed.is_empty(), "{changed:?}");
     assert!(culled_groups < all_groups);
 }
 
