@@ -60,7 +60,7 @@ fn survives(files: &Files, key: AssetKey, map: Option<u32>, count: u64) {
             terrain.landing(MapId(map));
         }
         let loaded = files.scene().load(&key);
-        loaded.asset.map(assert_sound);
+        loaded.asset.into_iter().for_each(assert_sound);
         !loaded.notes.is_empty()
     };
     let mut files = Files {
