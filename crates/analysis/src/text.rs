@@ -61,9 +61,14 @@ impl Text {
         self.text.is_empty()
     }
 
-    /// The same, starting with a capital.
+    /// The same, starting with a capital unless it starts with the name of a table.
     pub fn capitalised(mut self) -> Self {
-        if let Some(first) = self.text.get_mut(..1) {
+        let is_table = self
+            .text
+            .split(' ')
+            .next()
+            .is_some_and(|word| word.contains('_'));
+        if let Some(first) = self.text.get_mut(..1).filter(|_| !is_table) {
             first.make_ascii_uppercase();
         }
         self

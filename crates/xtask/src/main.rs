@@ -1,5 +1,8 @@
 //! Development tasks, run as `cargo xtask TASK`. Internal to Phasescope.
 
+mod bench;
+mod dist;
+mod fuzz;
 mod lint;
 mod packages;
 mod shell;
@@ -31,6 +34,21 @@ enum Task {
     },
     /// Check formatting and run every linter
     Lint,
+    /// Build this system's archive and the static site, in target/dist
+    Dist,
+    /// Measure speed and memory beside the peers. Needs Linux and the corpus
+    Bench {
+        /// Among load, questions, scale, client, browser and server; all of them when none is named
+        groups: Vec<String>,
+    },
+    /// Fuzz the parsers
+    Fuzz {
+        /// How long to run each target
+        #[arg(long, default_value_t = 300)]
+        seconds: u32,
+        /// The files of fuzz/targets; all of them when none is named
+        targets: Vec<String>,
+    },
 }
 
 fn main() -> Result<()> {
@@ -43,6 +61,9 @@ fn main() -> Result<()> {
         } => serve(&shell, dev, &trunk_arguments),
         Task::Test { suites } => test::run(&shell, &suites),
         Task::Lint => lint::run(&shell),
+        Task::Dist => dist::run(&shell),
+        Task::Bench { groups } => bench::run(&shell, &groups),
+        Task::Fuzz { seconds, targets } => fuzz::run(&shell, seconds, &targets),
     }
 }
 

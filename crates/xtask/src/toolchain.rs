@@ -55,7 +55,7 @@ fn install_wasm_bindgen(shell: &Shell) -> Result<()> {
     cargo_install(shell, &format!("wasm-bindgen-cli --version {version}"))
 }
 
-fn cargo_install(shell: &Shell, package: &str) -> Result<()> {
+pub fn cargo_install(shell: &Shell, package: &str) -> Result<()> {
     shell
         .command(&format!("cargo install {package} --root"))?
         .arg(&shell.tools)

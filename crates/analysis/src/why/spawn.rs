@@ -209,7 +209,7 @@ fn phases_node(
             text!(realm; it_is, ", and the player is ", if shift.phases.is_empty() { "too" } else { "unphased" })
         }
         Sight::Shared(phase) => text!(realm; "it and the player are both in ", phase),
-        Sight::NothingShared if unphased(shift) => {
+        Sight::NothingShared if shift.phases.is_empty() => {
             text!(realm; it_is, ", and the player is not unphased, having ", held)
         }
         Sight::InverseOfUnphased => text!(realm; it_is, ", and the player is unphased"),

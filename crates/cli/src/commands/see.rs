@@ -96,7 +96,7 @@ fn print_player(out: &mut impl Write, realm: &Realm, see: &See) -> io::Result<()
                 .map_or("unknown".into(), |area| text!(realm; area, zone)),
         ),
         (
-            "Phases",
+            "Holds",
             text!(realm; Text::phases(realm, see.phases.clone()), (!flags.is_empty()).then(|| format!(" ({flags})")), possible),
         ),
         (

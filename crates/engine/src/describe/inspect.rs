@@ -1,6 +1,6 @@
 //! The inspector of any subject: its verdict, and its columns in words.
 
-use phasescope_analysis::{Subject, Text, text, why, words};
+use phasescope_analysis::{Subject, Text, browse, text, why, words};
 use phasescope_core::world::{Quest, Spawn, Trigger};
 use phasescope_core::{Location, Point, Realm, Rules, Session, Shape, SpawnKind, SpellId};
 
@@ -15,10 +15,8 @@ pub fn inspect(engine: &Engine, subject: Subject) -> Result<Box<Inspection>, Fai
     let needs_row = subject.spawn().is_some()
         || subject.template().is_some()
         || matches!(subject, Subject::Trigger(_));
-    if needs_row && !is_known(realm, subject) {
-        return Err(Failure::new(format!(
-            "{noun} {id} is not in the loaded tables"
-        )));
+    if needs_row {
+        require_known(realm, subject)?;
     }
     let explanation = why::why(
         session,
@@ -42,9 +40,15 @@ pub fn inspect(engine: &Engine, subject: Subject) -> Result<Box<Inspection>, Fai
         facts: facts
             .map(|(name, value)| (name.to_owned(), value))
             .collect(),
-        sections: Vec::new(),
+        sections: browse::sections(session, subject),
         location: location(realm, subject),
     }))
+}
+
+pub fn require_known(realm: &Realm, subject: Subject) -> Result<(), Failure> {
+    let (noun, id) = subject.noun();
+    let unknown = || Failure::new(format!("{noun} {id} is not in the loaded tables"));
+    is_known(realm, subject).then_some(()).ok_or_else(unknown)
 }
 
 /// Whether any loaded row is or names the subject.

@@ -13,7 +13,7 @@ mod view;
 pub(crate) use answers::{gps, see};
 pub(crate) use catalogue::{catalogue, row_source};
 pub(crate) use contents::contents;
-pub(crate) use inspect::inspect;
+pub(crate) use inspect::{inspect, require_known};
 pub use log::log_entry;
 pub use notices::notices;
 pub(crate) use search::search;

@@ -1,20 +1,33 @@
 //! Rows that the chosen rules ignore, and what has to be assumed for want of a table.
 
+use std::collections::BTreeMap;
+
 use phasescope_analysis::counted;
 use phasescope_core::world::Table;
 use phasescope_core::{Realm, Rules, SpawnKind};
 
 pub fn notices(realm: &Realm) -> Vec<String> {
     let mut notices = ignored(realm);
-    if !realm.dropped().is_empty() {
-        let rows = counted(realm.dropped().len(), "row");
-        notices.push(format!(
-            "{} drops {rows} at load; `why` shows each where it matters.",
-            realm.rules()
-        ));
-    }
+    notices.extend(dropped(realm));
     notices.extend(assumed(realm).map(str::to_owned));
     notices
+}
+
+/// One notice per table, with its first reason.
+fn dropped(realm: &Realm) -> impl Iterator<Item = String> {
+    let mut tables = BTreeMap::new();
+    for dropped in realm.dropped() {
+        let origin = dropped.row.origin(realm.world());
+        tables
+            .entry(origin.table)
+            .or_insert((0, origin, dropped.reason))
+            .0 += 1;
+    }
+    tables.into_values().map(|(count, origin, reason)| {
+        let first = realm.world().provenance.cite(origin);
+        let rows = counted(count, &format!("{} row", first.table));
+        format!("The server drops {rows} at load, the first at {first}, since {reason}.")
+    })
 }
 
 fn ignored(realm: &Realm) -> Vec<String> {

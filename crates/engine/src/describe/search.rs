@@ -28,9 +28,12 @@ pub fn search(session: &Session, query: &str) -> Vec<Hit> {
             verdict: None,
         }];
     }
-    let subjects = by_id(realm, &query)
-        .into_iter()
-        .chain(by_name(realm, &query));
+    let narrowed = query
+        .split_once(' ')
+        .map(|(kind, name)| by_name(realm, noun(kind), name));
+    let subjects = (by_id(realm, &query).into_iter())
+        .chain(narrowed.into_iter().flatten())
+        .chain(by_name(realm, "", &query));
     let mut seen = BTreeSet::new();
     let subjects = subjects
         .flat_map(|subject| expanded(realm, subject))
@@ -67,13 +70,7 @@ fn by_id(realm: &Realm, query: &str) -> Vec<Subject> {
         Subject::Gameobject(id),
         Subject::GameobjectEntry(id),
     ];
-    let kind = match kind.trim() {
-        "npc" | "guid" => "creature",
-        "aura" => "spell",
-        "zone" => "area",
-        "gameobject" => "game object",
-        other => other,
-    };
+    let kind = noun(kind.trim());
     // A quest or spell can be given to the player although no table names it.
     let is_givable = |subject| {
         !kind.is_empty()
@@ -90,7 +87,19 @@ fn by_id(realm: &Realm, query: &str) -> Vec<Subject> {
         .collect()
 }
 
-fn by_name(realm: &Realm, query: &str) -> Vec<Subject> {
+/// Our word for a kind of subject.
+fn noun(word: &str) -> &str {
+    match word {
+        "npc" | "guid" => "creature",
+        "aura" => "spell",
+        "zone" => "area",
+        "gameobject" => "game object",
+        other => other,
+    }
+}
+
+/// The subjects of one `kind`, or with an empty one of any.
+fn by_name(realm: &Realm, kind: &str, query: &str) -> Vec<Subject> {
     let world = realm.world();
     let templates = world
         .templates
@@ -120,7 +129,10 @@ fn by_name(realm: &Realm, query: &str) -> Vec<Subject> {
             .template()
             .is_some_and(|template| realm.spawns_of(template).next().is_none()),
     };
+    let is_of_kind =
+        |subject: Subject| kind.is_empty() || subject.noun().0.trim_end_matches(" entry") == kind;
     let mut found: Vec<_> = names
+        .filter(|&(subject, _)| is_of_kind(subject))
         .filter_map(|(subject, name)| Some((rank(name, query)?, is_idle(subject), subject)))
         .collect();
     found.sort_by_key(|&(rank, idle, _)| (rank > 0, idle, rank));
@@ -134,7 +146,7 @@ fn by_name(realm: &Realm, query: &str) -> Vec<Subject> {
 /// 0 for the whole name, 1 for its start, 2 for every word somewhere in it.
 fn rank(name: &str, query: &str) -> Option<u8> {
     // Most names are ASCII and do not match, and are turned away without a copy.
-    let first = query.split(' ').next()?.as_bytes();
+    let first = query.split_whitespace().next()?.as_bytes();
     if name.is_ascii()
         && !name
             .as_bytes()

@@ -1,0 +1,234 @@
+//! The requests that the page makes, on the demo.
+
+use std::sync::{Arc, LazyLock};
+
+use phasescope_core::{Point, QuestId, QuestState, Rules, Spot, TriggerId, Verdict};
+use phasescope_demo::hint;
+use phasescope_engine::api::{LineKind, Reply, Request, Script, Target, Update};
+use phasescope_engine::{Engine, Loading, Project};
+use phasescope_files::Source;
+
+static DEMO: LazyLock<Arc<Project>> = LazyLock::new(|| {
+    Arc::new(Loading::new(vec![phasescope_demo::source()], &Project::default()).finish())
+});
+
+/// Asks through JSON, as the page does, and takes the reply of that name.
+macro_rules! ask {
+    ($engine:expr, $request:expr => $reply:ident) => {{
+        let request = serde_json::from_str(&serde_json::to_string(&$request).unwrap()).unwrap();
+        let reply = $engine.request(request).unwrap();
+        assert_eq!(
+            serde_json::from_str::<Reply>(&serde_json::to_string(&reply).unwrap()).unwrap(),
+            reply
+        );
+        let Reply::$reply(reply) = reply else {
+            panic!("another reply")
+        };
+        reply
+    }};
+}
+
+fn run(engine: &mut Engine, command: &str) -> Box<Update> {
+    ask!(engine, Request::Run(vec![command.to_owned()]) => Update)
+}
+
+#[test]
+fn a_quest_that_matters_changes_verdicts_and_not_markers() {
+    let mut engine = Engine::new(DEMO.clone());
+    let (before, contents) = (
+        ask!(engine, Request::View => Update).view,
+        ask!(engine, Request::Contents => Contents),
+    );
+    let first = &before.player.quests[0];
+    assert_eq!(
+        (first.quest.name.as_str(), first.state, first.matters),
+        (hint::QUEST_TITLE, QuestState::None, true)
+    );
+
+    let after = run(&mut engine, &format!(".quest reward {}", hint::QUEST));
+    assert_eq!(
+        (after.view.revision, after.view.verdicts.len()),
+        (contents.revision, contents.cohorts.len())
+    );
+    let became_visible = |index: &usize| {
+        before.verdicts[*index] != Verdict::Visible
+            && after.view.verdicts[*index] == Verdict::Visible
+    };
+    let appeared: usize = (0..contents.cohorts.len())
+        .filter(became_visible)
+        .map(|index| contents.cohorts[index].markers.len())
+        .sum();
+    assert!(appeared > 0);
+    assert_eq!(after.log[0].appeared, appeared);
+    let packet = after.log[0].lines.iter().find_map(|line| {
+        if let LineKind::Packet(packet) = &line.kind {
+            Some(packet)
+        } else {
+            None
+        }
+    });
+    assert!(
+        packet
+            .unwrap()
+            .fields
+            .iter()
+            .any(|field| (field.name.as_str(), field.value.as_str()) == ("phase", "171"))
+    );
+}
+
+#[test]
+fn strides_fold_into_a_script_that_replays_to_the_same_place() {
+    let mut engine = Engine::new(DEMO.clone());
+    let [from, to] = [hint::START, hint::PORTAL].map(|[x, y, z]| Point::new(x, y, z));
+    let mut teleported = (1..=100)
+        .map(|stride| from.towards(to, stride as f32 / 100.0))
+        .find_map(|Point { x, y, .. }| {
+            let update = ask!(engine, Request::Stride(Spot { x, y, z: None }) => Update);
+            let portal = LineKind::Teleport(TriggerId(hint::PORTAL_TRIGGER));
+            update
+                .log
+                .iter()
+                .flat_map(|entry| &entry.lines)
+                .any(|line| line.kind == portal)
+                .then_some(update)
+        });
+    let update = teleported.take().unwrap();
+    assert_eq!(update.view.player.location.map.0, hint::DUNGEON_MAP);
+    assert!(
+        update.script.commands.len() < 10,
+        "{:?}",
+        update.script.commands
+    );
+    assert_eq!(
+        ask!(Engine::new(DEMO.clone()), Request::Replay(update.script.clone()) => Update).view,
+        update.view
+    );
+}
+
+#[test]
+fn a_failing_command_undoes_those_sent_with_it() {
+    let mut engine = Engine::new(DEMO.clone());
+    let failure = engine
+        .request(Request::Run(vec!["gm on\nwarp nowhere at all".to_owned()]))
+        .unwrap_err();
+    assert!(failure.message.contains("`nowhere at all`"));
+    assert!(!engine.session().player().gm && engine.script().commands.is_empty());
+}
+
+#[test]
+fn a_name_leads_to_the_line_that_hides_it() {
+    let mut engine = Engine::new(DEMO.clone());
+    let hit = ask!(engine, Request::Search("SORREL capt".to_owned()) => Search).remove(0);
+    let Target::Inspect(subject) = hit.target else {
+        panic!("{hit:?}")
+    };
+    let explanation = ask!(engine, Request::Inspect(subject) => Inspect)
+        .explanation
+        .unwrap();
+    assert_eq!(
+        (hit.verdict, explanation.verdict),
+        (Some(Verdict::Hidden), Verdict::Hidden)
+    );
+    let condition = explanation
+        .rows()
+        .into_iter()
+        .find(|row| row.table == "conditions")
+        .unwrap()
+        .clone();
+    let source = ask!(engine, Request::Source(condition) => Source);
+    assert!(source.row.is_some() && source.inserted.is_some());
+}
+
+#[test]
+fn a_leading_noun_narrows_a_search() {
+    let mut engine = Engine::new(DEMO.clone());
+    for query in ["quest sails", "quest  sails", "quest 9001"] {
+        let hits = ask!(engine, Request::Search(query.to_owned()) => Search);
+        assert_eq!(
+            hits.iter().map(|hit| &hit.title).collect::<Vec<_>>(),
+            [hint::QUEST_TITLE],
+            "{query}"
+        );
+    }
+}
+
+#[test]
+fn a_load_keeps_the_player_and_a_cancelled_one_changes_nothing() {
+    let mut engine = Engine::new(DEMO.clone());
+    run(&mut engine, "quest 9001 rewarded");
+    let sources = || {
+        vec![
+            phasescope_demo::source(),
+            Source::from_bytes("fix.sql", b"DELETE FROM creature;".to_vec()),
+        ]
+    };
+    assert!(engine.load(sources(), None).step(&mut engine).is_none());
+    assert!(ask!(engine, Request::View => Update).view.creatures.visible > 0);
+
+    let mut job = engine.load(sources(), None);
+    let Some(Ok(Reply::Update(update))) = std::iter::repeat_with(|| job.step(&mut engine))
+        .flatten()
+        .next()
+    else {
+        panic!()
+    };
+    assert_eq!(
+        (
+            update.view.creatures.visible,
+            engine.session().player().quest(QuestId(9001))
+        ),
+        (0, QuestState::Rewarded)
+    );
+}
+
+#[test]
+fn a_script_from_other_data_replays_as_far_as_it_can() {
+    let script: Script = serde_json::from_str(
+        r#"{"version":1,"login":{"map":12345},"commands":["warp nowhere","gm on"]}"#,
+    )
+    .unwrap();
+    let update = ask!(Engine::new(DEMO.clone()), Request::Replay(script.clone()) => Update);
+    assert!(update.view.player.gm && update.script == script);
+    assert_eq!(
+        update.log[0].lines[0].text.text,
+        "Not done: map 12345 is not in Map.dbc"
+    );
+    assert_eq!(update.log[1].lines[0].kind, LineKind::Warning);
+}
+
+#[test]
+fn version_1_scripts_open_whole_and_later_ones_are_refused() {
+    let stored = r#"{"version":1,"rules":"firelands","triggers":"open-realm","as_shipped":true,"login":{"map":900,"at":{"x":340.0,"y":268.0},"race":22,"level":5,"gm":true,"auras":[9001],"phases":[174],"events":[3],"quests":{"9001":"rewarded"}},"commands":["quest 9002 taken"]}"#;
+    let mut script: Script = serde_json::from_str(stored).unwrap();
+    let update = ask!(Engine::new(DEMO.clone()), Request::Replay(script.clone()) => Update);
+    assert_eq!(
+        (update.view.options.rules, update.view.player.race),
+        (Rules::Firelands, 22)
+    );
+    assert_eq!(serde_json::to_string(&update.script).unwrap(), stored);
+
+    script.version = Script::VERSION + 1;
+    assert!(
+        Engine::default()
+            .request(Request::Replay(script))
+            .unwrap_err()
+            .message
+            .contains("this release reads up to 1")
+    );
+}
+
+#[test]
+fn the_catalogue_says_what_is_missing() {
+    let catalogue = ask!(Engine::default(), Request::Catalogue => Catalogue);
+    assert!(
+        catalogue
+            .missing
+            .iter()
+            .any(|missing| missing.input == "AreaTable.dbc")
+    );
+    let catalogue = ask!(Engine::new(DEMO.clone()), Request::Catalogue => Catalogue);
+    assert_eq!(
+        (catalogue.missing.as_slice(), catalogue.detected.0),
+        (&[][..], Rules::Trinity)
+    );
+}

@@ -1,0 +1,95 @@
+//! Writes each target's first inputs to fuzz/corpus, from the demo and the test scenarios.
+
+use std::error::Error;
+use std::fs;
+use std::path::Path;
+
+use phasescope_core::Command;
+use phasescope_files::Source;
+use phasescope_fuzz::{CLIENT_FILES, CSV_FILES};
+use testkit::mpq;
+
+/// How many of the smallest files of each kind are taken.
+const PER_KIND: usize = 4;
+
+const LINK: &str = r#"{"version":1,"script":{"version":1,"rules":"trinity","login":{"map":900,"at":{"x":340,"y":268},"auras":[9001],"quests":{"9001":"rewarded"}},"commands":["walk 240 268"]},"selection":{"quest":9002}}"#;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut count = 0;
+    let mut write = |target: &str, bytes: &[u8]| {
+        count += 1;
+        fs::create_dir_all(root.join("corpus").join(target))?;
+        fs::write(root.join(format!("corpus/{target}/seed-{count}")), bytes)
+    };
+
+    let mut files = phasescope_demo::source().files;
+    files.extend(
+        Source::open(&root.join("../tests/scenarios"))?
+            .remove(0)
+            .files,
+    );
+    files.extend(
+        testkit::corpus("client")
+            .map(|client| Source::open(&client))
+            .transpose()?
+            .into_iter()
+            .flatten()
+            .flat_map(|source| source.files),
+    );
+    files.sort_by_key(|file| file.data.size());
+    for (target, names) in [("client_file", CLIENT_FILES), ("csv", CSV_FILES)] {
+        for (choice, name) in (0..).zip(names) {
+            let ending = name.trim_start_matches(['a', '0', '2', '3']);
+            for file in files
+                .iter()
+                .filter(|file| file.path.ends_with(ending))
+                .take(PER_KIND)
+            {
+                write(target, &[&[choice], &file.read_all()?[..]].concat())?;
+            }
+        }
+    }
+    for (target, ending) in [("sql", ".sql"), ("scenario", ".toml")] {
+        for file in files.iter().filter(|file| file.path.ends_with(ending)) {
+            write(target, &file.read_all()?)?;
+        }
+    }
+    for (form, _) in Command::USAGE {
+        let numbers = form
+            .replace("GUID", "9001")
+            .replace("ID", "9001")
+            .replace(['X', 'Y', 'Z', 'N'], "250");
+        write(
+            "command",
+            numbers
+                .split('|')
+                .next()
+                .unwrap_or_default()
+                .replace(['[', ']'], "")
+                .as_bytes(),
+        )?;
+    }
+    write("link", LINK.as_bytes())?;
+
+    let (before, after) = (
+        b"the file before its patch",
+        b"the file after its patch, which is longer",
+    );
+    write("archive", &mpq::copy_patch(before, after))?;
+    write("archive", &mpq::bsd0_patch(before, after))?;
+    let options = [
+        "-M 1 -C ZLIB",
+        "-M 2 -C BZIP2 -E",
+        "-M 3 -C LZMA",
+        "-M 4 -C PKWARE",
+        "-M 4 -C SPARSE",
+    ];
+    for (number, options) in options.iter().enumerate().filter(|_| mpq::has_stormlib()) {
+        let archive = root.join(format!("corpus/archive/packed-{number}"));
+        if !archive.exists() {
+            mpq::pack(&archive, options, &[("World/a.blp", after.repeat(200))]);
+        }
+    }
+    Ok(())
+}

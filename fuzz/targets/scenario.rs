@@ -1,0 +1,16 @@
+//! Scenario files, run on the demo.
+
+#![no_main]
+
+use phasescope_engine::api::{Check, Request};
+use phasescope_fuzz::{answer, demo};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    answer(
+        &mut demo(),
+        Request::Check(Check::RunScenario {
+            name: "scenario.toml".to_owned(),
+            bytes: input.to_vec(),
+        }),
+    );
+});
