@@ -151,7 +151,7 @@ impl Stage {
         }
         let is_new_map = old.is_none_or(|old| old.map != new.map);
         if is_new_map || was_flashing || old.is_some_and(|old| old.player != new.player) {
-            self.place_player(is_new_map);
+            self.place_player(is_new_map || was_flashing);
         }
         if let Some(camera) = new
             .camera
@@ -179,13 +179,13 @@ impl Stage {
         }
     }
 
-    fn place_player(&mut self, is_new_map: bool) {
+    fn place_player(&mut self, is_teleport: bool) {
         let Some(player) = self.props.player else {
             self.pilot.player = None;
             return;
         };
-        if self.walk.hear(player) == Answer::Final || is_new_map {
-            self.pilot.arrive(player, is_new_map);
+        if self.walk.hear(player) == Answer::Final || is_teleport {
+            self.pilot.arrive(player, is_teleport);
         }
         self.report_steps();
     }
