@@ -6,12 +6,12 @@ use phasescope_core::{Command, Location, Point, Session};
 const DISTANCES: [f32; 4] = [3.0, 8.0, 16.0, 32.0];
 
 /// The commands that put the player at `to` or, where a teleport fires there, close by in the same
-/// area; and the player after them. With `loads_map` they start with `map`.
+/// area; and the player after them. With `loads_map` they start with `map`. `None` off the map.
 pub(crate) fn approach(
     session: &Session,
     to: Location,
     loads_map: bool,
-) -> (Vec<Command>, Session) {
+) -> Option<(Vec<Command>, Session)> {
     let arrive = |commands: Vec<Command>, point: Point| {
         let mut there = session.fork();
         commands
@@ -34,12 +34,16 @@ pub(crate) fn approach(
             .into_iter()
             .flat_map(|far| [(far, 0.0), (-far, 0.0), (0.0, far), (0.0, -far)]);
         let points = offsets.map(|(x, y)| Point::new(to.point.x + x, to.point.y + y, to.point.z));
-        points
-            .filter_map(|point| arrive(vec![Command::GoTo(Location { point, ..to })], point))
-            .find(|(_, there)| there.player().area == area)
+        let mut places =
+            points.filter_map(|point| arrive(vec![Command::GoTo(Location { point, ..to })], point));
+        // Without terrain, only the spawn's own row knows the area.
+        let (mut commands, mut there) =
+            places.find(|(_, there)| [area, None].contains(&there.player().area))?;
+        if let Some(area) = area.filter(|_| there.player().area.is_none()) {
+            commands.push(Command::Area(area));
+            there.run(&Command::Area(area)).ok()?;
+        }
+        Some((commands, there))
     };
-    plain
-        .or_else(exact)
-        .or_else(nearby)
-        .unwrap_or_else(|| (Vec::new(), session.fork()))
+    plain.or_else(exact).or_else(nearby)
 }

@@ -69,8 +69,7 @@ fn how(engine: &Engine, HowQuery { subject, from }: HowQuery) -> Result<How, Fai
     Ok(How {
         rules: session.realm().rules(),
         subject,
-        advice: advice
-            .ok_or_else(|| Failure::new("how takes a creature, a game object or a quest"))?,
+        advice: advice.ok_or_else(|| Failure::new("that has no spawn row, and is not a quest"))?,
         newcomer,
     })
 }

@@ -4,12 +4,14 @@
 //! gains levels, and waits for events. Every way that is found has been run in a [`Session`].
 
 mod advice;
+mod before;
 mod blame;
 mod draft;
 mod goals;
 mod plan;
 mod schedule;
 mod search;
+mod visible;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;

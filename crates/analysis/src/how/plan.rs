@@ -78,6 +78,7 @@ pub(crate) fn in_words(realm: &Realm, command: &Command) -> Text {
         Command::Map(map) => text!(realm; "Travel to ", map),
         Command::Go(_) => "Go there".into(),
         Command::GoTo(to) => text!(realm; "Go there, on ", to.map),
+        Command::Area(area) => text!(realm; "Stay in ", area),
         Command::Race(race) => {
             format!("Choose the race {}", words::name(words::RACES, race)).into()
         }

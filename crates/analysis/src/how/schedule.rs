@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use phasescope_core::{Command, QuestId, Truth};
+use phasescope_core::{Command, QuestId, Realm, Truth};
 
 use super::Solver;
 use super::draft::{Draft, Start, accepts, is_trait};
@@ -24,6 +24,8 @@ struct Track {
     values: Vec<u32>,
     /// What accepting its quest asks.
     asks: Option<Rc<Formula>>,
+    /// Whether it casts a spell that takes hold only once a `spell_area` row fits, and so goes late.
+    waits: bool,
     /// What other tracks' quests ask of it.
     watched: Vec<(usize, Literal)>,
 }
@@ -67,6 +69,7 @@ impl<'a> Scheduler<'a> {
                 fact,
                 values,
                 asks,
+                waits: casts_area_spell(start.realm, fact),
                 watched: Vec::new(),
             })
         };
@@ -131,11 +134,14 @@ impl<'a> Scheduler<'a> {
         schedule: &mut Schedule,
         effort: &mut Effort,
     ) {
+        let is_free = |track: usize, at: &[usize]| {
+            self.is_harmless(track, at) && !self.may_change(track, at).is_no()
+        };
         loop {
             let made = schedule.commands.len();
             let mut awake: Vec<usize> = (0..at.len()).rev().collect();
             while let Some(track) = awake.pop().filter(|_| effort.spend(1)) {
-                if self.is_harmless(track, at) && !self.may_change(track, at).is_no() {
+                if !self.tracks[track].waits && is_free(track, at) {
                     self.advance(track, at, schedule);
                     awake.push(track);
                     awake.extend(
@@ -148,7 +154,10 @@ impl<'a> Scheduler<'a> {
                 }
             }
             if schedule.commands.len() == made {
-                return;
+                match (0..at.len()).find(|&track| self.tracks[track].waits && is_free(track, at)) {
+                    Some(track) => self.advance(track, at, schedule),
+                    None => return,
+                }
             }
         }
     }
@@ -214,4 +223,17 @@ impl<'a> Scheduler<'a> {
             }
         }
     }
+}
+
+fn casts_area_spell(realm: &Realm, fact: Fact) -> bool {
+    let Fact::Quest(quest) = fact else {
+        return false;
+    };
+    let mut spells = realm
+        .world()
+        .quests
+        .get(&quest)
+        .into_iter()
+        .flat_map(|quest| [quest.accept_spell, quest.reward_spell]);
+    spells.any(|spell| !realm.spell_rows(spell).is_empty())
 }

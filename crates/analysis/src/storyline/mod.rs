@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::how::in_words;
 use crate::travel::approach;
-use crate::{Subject, Text, text};
+use crate::{Subject, Text, counted, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Storyline {
@@ -152,7 +152,7 @@ impl Recorder {
                 .is_some()
         });
         if let Some(place) = opening.filter(|_| !is_placed) {
-            (step.commands, self.session) = approach(&self.session, place, false);
+            self.go(&mut step, place);
         }
         self.lead_to(step, Some(first));
     }
@@ -177,8 +177,16 @@ impl Recorder {
     /// Ends a step ready for the next move, so that a player who is stuck there sees why.
     fn lead_to(&mut self, mut step: Step, next: Option<&Move>) {
         let realm = self.session.realm().clone();
-        for command in next.into_iter().flat_map(|next| &next.setup) {
+        let setup = next.map_or(&[][..], |next| &next.setup);
+        for command in setup {
             self.run(&mut step, command.clone());
+        }
+        // The end of a history says most about it.
+        if let Some((last, earlier)) = setup.split_last() {
+            let earlier = (!earlier.is_empty())
+                .then(|| format!(", after {}", counted(earlier.len(), "other step")));
+            step.text =
+                text!(&realm; step.text, ". Outside this story: ", in_words(&realm, last), earlier);
         }
         step.next = next.and_then(|next| {
             Some(
@@ -187,15 +195,8 @@ impl Recorder {
                     .meet(next.role()?, next.quest),
             )
         });
-        let spawn = step.next.and_then(|next| realm.spawn(next.spawn?));
-        let here = self.session.location();
-        if let Some(to) = spawn
-            .map(|spawn| spawn.location)
-            .filter(|to| (to.map, to.point) != (here.map, here.point))
-        {
-            let (travel, there) = approach(&self.session, to, false);
-            step.commands.extend(travel);
-            self.session = there;
+        if let Some(spawn) = step.next.and_then(|next| realm.spawn(next.spawn?)) {
+            self.go(&mut step, spawn.location);
         }
         step.area = self.session.player().area;
         step.remark = step
@@ -209,6 +210,16 @@ impl Recorder {
     fn run(&mut self, step: &mut Step, command: Command) {
         _ = self.session.run(&command);
         step.commands.push(command);
+    }
+
+    fn go(&mut self, step: &mut Step, to: Location) {
+        let here = self.session.location();
+        if (to.map, to.point) != (here.map, here.point)
+            && let Some((travel, there)) = approach(&self.session, to, false)
+        {
+            step.commands.extend(travel);
+            self.session = there;
+        }
     }
 
     fn fill_lanes(&mut self) {

@@ -72,7 +72,10 @@ pub fn order(session: &Session, scope: Scope) -> Itinerary {
     player.choose_character(scope);
     while !player.left.is_empty() {
         match player.choose(player.available()) {
-            Some(quest) => player.play(quest),
+            Some(quest) => {
+                let detour = player.detour(quest).unwrap_or_default();
+                player.follow(detour, quest);
+            }
             None => player.open_another(),
         }
     }
@@ -140,10 +143,15 @@ impl Playthrough<'_> {
         }
     }
 
+    fn is_open(&self, quest: QuestId, session: &Session) -> bool {
+        let holds = |literal: Literal| literal.holds(session.player());
+        !self.solver.acceptance(quest).truth(&holds).is_no()
+    }
+
     fn available(&self) -> Vec<QuestId> {
-        let holds = |literal: Literal| literal.holds(self.session.player());
-        let is_open = |&quest: &QuestId| !self.solver.acceptance(quest).truth(&holds).is_no();
-        self.left.iter().copied().filter(is_open).collect()
+        let left = self.left.iter().copied();
+        left.filter(|&quest| self.is_open(quest, &self.session))
+            .collect()
     }
 
     fn choose(&mut self, mut quests: Vec<QuestId>) -> Option<QuestId> {
@@ -180,17 +188,45 @@ impl Playthrough<'_> {
             .filter(|giver| giver.verdict != Verdict::Hidden)
             .map(|giver| giver.quest)
             .collect();
-        let can_be_finished = |&quest: &QuestId| {
-            let mut done = self.session.fork();
-            done.run(&Command::Quest(quest, QuestState::Complete))
-                .is_ok()
-                && self.lookout.from(&done).meet(Role::Ender, quest).verdict != Verdict::Hidden
-        };
-        offered
+        let smooth = offered
             .iter()
             .copied()
-            .find(can_be_finished)
-            .or(offered.first().or(quests.first()).copied())
+            .find(|&quest| self.can_finish(quest));
+        smooth.or(offered.first().or(quests.first()).copied())
+    }
+
+    /// The other quests that bring a hidden giver or ender of `quest` into sight. Chains often
+    /// leave those out, since no player could get that far without them.
+    fn detour(&mut self, quest: QuestId) -> Option<Vec<Command>> {
+        let giver = self.lookout.from(&self.session).meet(Role::Giver, quest);
+        let search = match giver.verdict {
+            Verdict::Hidden => self
+                .solver
+                .offered(&self.session, quest, Character::Present),
+            _ if self.can_finish(quest) => return None,
+            _ => self
+                .solver
+                .turn_in(&self.session, quest, Character::Present),
+        };
+        let mut commands = search.found()?.commands;
+        commands.retain(|command| *command != Command::Quest(quest, QuestState::Complete));
+        // A way that needs a relog, or that needs this quest first, is the fault to be shown.
+        let mut ahead = self.session.fork();
+        let is_plain = |command: &Command| {
+            let is_allowed = match *command {
+                Command::Quest(_, QuestState::None | QuestState::Failed) => false,
+                Command::Quest(other, _) => other != quest && self.is_open(other, &ahead),
+                _ => *command != Command::Relog,
+            };
+            is_allowed && ahead.run(command).is_ok()
+        };
+        (commands.iter().all(is_plain) && self.is_open(quest, &ahead)).then_some(commands)
+    }
+
+    fn can_finish(&mut self, quest: QuestId) -> bool {
+        let mut done = self.session.fork();
+        _ = done.run(&Command::Quest(quest, QuestState::Complete));
+        self.lookout.from(&done).meet(Role::Ender, quest).verdict != Verdict::Hidden
     }
 
     fn play(&mut self, quest: QuestId) {

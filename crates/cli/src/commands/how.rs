@@ -44,6 +44,9 @@ struct Question {
     /// Make this game object visible
     #[arg(long, value_name = "GUID")]
     gameobject: Option<u32>,
+    /// Make any spawn of this creature entry visible
+    #[arg(long, value_name = "ID")]
+    entry: Option<u32>,
     /// Get to just before this quest, beside its giver
     #[arg(long, value_name = "ID")]
     before_quest: Option<u32>,
@@ -53,10 +56,12 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     let Question {
         creature,
         gameobject,
+        entry,
         before_quest,
     } = arguments.question;
     let subject = (creature.map(Subject::Creature))
         .or(gameobject.map(Subject::Gameobject))
+        .or(entry.map(Subject::CreatureEntry))
         .or(before_quest.map(|id| QuestId(id).into()))
         .context("say what to reach")?;
     let script = arguments.player.script(global);

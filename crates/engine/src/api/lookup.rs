@@ -1,9 +1,10 @@
 //! Search results and inspectors.
 
+pub use phasescope_analysis::browse::Section;
 use phasescope_core::{Location, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::{Explanation, Node, Subject, Text};
+use super::{Explanation, Subject, Text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
@@ -38,10 +39,4 @@ pub struct Inspection {
     pub sections: Vec<Section>,
     /// Where "Go to" leads.
     pub location: Option<Location>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Section {
-    pub title: String,
-    pub items: Vec<Node>,
 }

@@ -126,6 +126,16 @@ pub struct Story {
 }
 
 impl Story {
+    /// The step after which the session is `script`, if there is one.
+    pub fn step_of(&self, script: &Script) -> Option<usize> {
+        let mut lengths = self.storyline.steps.iter().scan(0, |length, step| {
+            *length += step.commands.len();
+            Some(*length)
+        });
+        let index = lengths.position(|length| length == script.commands.len())?;
+        (self.script(index) == *script).then_some(index)
+    }
+
     /// The session as it stands after the step at `index`.
     pub fn script(&self, index: usize) -> Script {
         let steps = self.storyline.steps.iter().take(index.saturating_add(1));

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use crate::panels::player::quest_states;
 use crate::state::{App, use_app, use_watch};
+use crate::story::Ways;
 use crate::widgets::segmented;
 
 #[derive(Properties, PartialEq)]
@@ -33,7 +34,7 @@ pub fn Actions(
     html! {
         <>
             { state_control(&app, subject, player) }
-            <div class="row wrap actions">
+            <Ways {subject} {verdict}>
                 if let Some(location) = location {
                     { command_button(&app, "Go to", Command::GoTo(location)) }
                     if location.map == player.location.map {
@@ -41,7 +42,7 @@ pub fn Actions(
                     }
                 }
                 { for commands(subject, verdict, player).map(|(label, command)| command_button(&app, label, command)) }
-            </div>
+            </Ways>
         </>
     }
 }

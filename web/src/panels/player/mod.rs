@@ -44,6 +44,7 @@ pub fn PlayerPanel() -> Html {
             <div class="panel-body">
                 { place(&app, player) }
                 { phases(&app, &scene.view) }
+                <crate::story::Tools />
                 <progress::Quests quests={player.quests.clone()} />
                 <progress::Auras auras={player.auras.clone()} />
                 if !player.events.is_empty() {

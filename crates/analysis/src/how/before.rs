@@ -1,0 +1,91 @@
+//! "Put me just before this quest".
+
+use phasescope_core::{QuestId, Session, Truth, Verdict};
+
+use super::advice::{Advice, Adviser};
+use super::plan::{Plan, PlanKind};
+use super::{Character, Search, Way};
+use crate::logic::Literal;
+use crate::storyline::{Role, meet};
+use crate::travel::approach;
+use crate::{Text, counted, text};
+
+impl Adviser<'_> {
+    pub(super) fn before(&self, quest: QuestId) -> Advice {
+        let (realm, session) = (self.realm, self.asker.session);
+        let blocks = match self.way_before(session, quest, self.character()) {
+            Search::Found(way) | Search::Undetermined(way) => {
+                let (plan, notes) = self.plan_before(PlanKind::Play, session, quest, &way);
+                let summary = match plan.steps.len() {
+                    0 => text!(realm; "The player can take ", quest, " now."),
+                    steps => {
+                        text!(realm; "The player can take ", quest, " after ", counted(steps, "step"), ".")
+                    }
+                };
+                return Advice {
+                    notes,
+                    ..Advice::found(summary, plan)
+                };
+            }
+            Search::TooHard => return Advice::too_hard(),
+            Search::Impossible(blocks) => blocks,
+        };
+        let anew = self.asker.newcomer.and_then(|newcomer| {
+            let way = self.way_before(newcomer, quest, Character::New).found()?;
+            Some(self.plan_before(PlanKind::NewCharacter, newcomer, quest, &way))
+        });
+        let mut advice = self.impossible(&blocks);
+        advice.summary = match anew {
+            Some((plan, notes)) => {
+                (advice.plans, advice.notes) = (vec![plan], notes);
+                text!(realm; "This player can no longer take ", quest, ", but a new character can.")
+            }
+            None if realm.lacks_quest(quest) => {
+                text!(realm; "No player can take ", quest, ": it is not in quest_template.")
+            }
+            None => text!(realm; "No play that the loaded rows allow opens ", quest, "."),
+        };
+        advice
+    }
+
+    /// With a giver in sight, if that can be had.
+    fn way_before(&self, session: &Session, quest: QuestId, character: Character) -> Search {
+        match self.solver.offered(session, quest, character) {
+            found @ Search::Found(_) => found,
+            _ => self.solver.before(session, quest, character),
+        }
+    }
+
+    fn plan_before(
+        &self,
+        kind: PlanKind,
+        from: &Session,
+        quest: QuestId,
+        way: &Way,
+    ) -> (Plan, Vec<Text>) {
+        let (realm, mut notes) = (self.realm, self.caveats(way));
+        let meeting = meet(&way.session, Role::Giver, quest);
+        let giver = meeting.spawn.and_then(|id| realm.spawn(id));
+        let travel = giver.filter(|giver| giver.location.point != way.session.location().point);
+        let travel =
+            travel.and_then(|giver| Some(approach(&way.session, giver.location, false)?.0));
+        notes.extend(
+            (meeting.verdict != Verdict::Visible).then(|| text!(realm; meeting.words(realm), ".")),
+        );
+        let holds = |literal: Literal| literal.holds(way.session.player());
+        if self.solver.acceptance(quest).truth(&holds) == Truth::Unknown {
+            notes.push(
+                "Its own conditions also read something that is not part of a player's history."
+                    .into(),
+            );
+        }
+        (
+            Plan::new(
+                kind,
+                from,
+                [way.commands.clone(), travel.unwrap_or_default()].concat(),
+            ),
+            notes,
+        )
+    }
+}

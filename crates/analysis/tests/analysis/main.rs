@@ -1,0 +1,5 @@
+//! The searches over many states, on worlds built in memory.
+
+mod how;
+mod small_world;
+mod storyline;

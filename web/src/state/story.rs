@@ -1,0 +1,104 @@
+//! The storyline that is open, and what is laid over the map: a comparison, and the ground's phases.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use phasescope_core::Rules;
+use phasescope_engine::api::{Comparison, Contents, Request, Script, Story, StoryScope};
+use phasescope_render::{Cohort, Crowd};
+
+use super::session::Cause;
+use super::{App, Scene, Signal, Tab};
+
+#[derive(Default)]
+pub struct Lenses {
+    /// `None` until the tab is first shown.
+    pub scope: Signal<Option<StoryScope>>,
+    /// The step that the user last asked for, until the player is there.
+    wanted_step: Cell<Option<usize>>,
+
+    pub rival: Signal<Option<Rival>>,
+    pub compared: Signal<Option<Compared>>,
+
+    pub colours_ground: Signal<bool>,
+    /// By area.
+    pub tints: Signal<BTreeMap<u32, [u8; 3]>>,
+}
+
+/// Player B of a comparison.
+#[derive(Clone, PartialEq)]
+pub enum Rival {
+    /// The player as they once were.
+    Pinned(Rc<Script>),
+    /// The same player on another server.
+    Under { rules: Rules, as_shipped: bool },
+}
+
+/// A comparison, ready to draw. Under other rules a cohort can split, so it has its own contents.
+pub struct Compared {
+    pub comparison: Rc<Comparison>,
+    /// The contents that it was made from.
+    pub source: Rc<Contents>,
+    pub contents: Rc<Contents>,
+    pub crowd: Crowd,
+    pub cohorts: Rc<[Cohort]>,
+}
+
+impl Rival {
+    pub fn script(&self, own: &Script) -> Script {
+        match *self {
+            Self::Pinned(ref script) => Script::clone(script),
+            Self::Under { rules, as_shipped } => Script {
+                rules: Some(rules),
+                as_shipped,
+                ..own.clone()
+            },
+        }
+    }
+}
+
+impl App {
+    pub fn open_storyline(&self, scope: StoryScope) {
+        self.lenses.scope.set(Some(scope));
+        self.show_tab(Tab::Storyline);
+    }
+
+    /// Puts the player at a step. Those that a drag passes while the engine is busy are skipped.
+    pub fn scrub(&self, story: Rc<Story>, step: usize) {
+        if self.lenses.wanted_step.replace(Some(step)).is_some() {
+            return;
+        }
+        self.spawn(|app| async move {
+            let change = app.change(Cause::Action, |scripts| {
+                let step = app.lenses.wanted_step.take()?;
+                let is_next = story
+                    .step_of(&scripts.now)
+                    .is_some_and(|now| now + 1 == step);
+                Some(match story.storyline.steps.get(step).filter(|_| is_next) {
+                    Some(next) => {
+                        Request::Run(next.commands.iter().map(ToString::to_string).collect())
+                    }
+                    None => Request::Replay(story.script(step)),
+                })
+            });
+            change.await.map(drop)
+        });
+    }
+
+    /// The scene as the map shows it.
+    pub fn drawn_scene(&self) -> Rc<Option<Scene>> {
+        let (scene, compared) = (self.scene.get(), self.lenses.compared.get());
+        match (&*scene, &*compared) {
+            (Some(plain), Some(compared)) if Rc::ptr_eq(&plain.contents, &compared.source) => {
+                Rc::new(Some(Scene {
+                    contents: compared.contents.clone(),
+                    crowd: compared.crowd.clone(),
+                    cohorts: compared.cohorts.clone(),
+                    ..plain.clone()
+                }))
+            }
+            _ => scene,
+        }
+    }
+}

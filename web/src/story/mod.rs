@@ -1,0 +1,66 @@
+//! The debugger's views of other states: how, storyline, teleports, comparisons and new rows.
+
+mod author;
+mod compare;
+mod graph;
+mod ground;
+mod how;
+mod lanes;
+mod routes;
+mod storyline;
+
+pub use author::Author;
+pub use compare::{CompareCard, CompareTab};
+pub use ground::GroundCard;
+pub use how::Ways;
+pub use routes::Teleports;
+pub use storyline::StorylineTab;
+use yew::prelude::*;
+
+use crate::state::{Modal, use_app, use_watch};
+
+/// Picks the content of one kind of story reply; with `*`, out of its box.
+macro_rules! story_reply {
+    (*$variant:ident) => {
+        story_reply!($variant, content => *content)
+    };
+    ($variant:ident) => {
+        story_reply!($variant, content => content)
+    };
+    ($variant:ident, $content:ident => $value:expr) => {
+        |reply| {
+            use phasescope_engine::api::{Failure, Reply, StoryReply};
+            match reply {
+                Reply::Story(StoryReply::$variant($content)) => Ok($value),
+                _ => Err(Failure::new("The engine answered another question.")),
+            }
+        }
+    };
+}
+use story_reply;
+
+/// The player panel's switches for the ground's colours and for new rows.
+#[component]
+pub fn Tools() -> Html {
+    let app = use_app();
+    let is_on = *use_watch(&app.lenses.colours_ground);
+    html! {
+        <section class="row wrap">
+            <label class="row grow unbroken" title="Colour each area by the phases that the player would have there">
+                <input type="checkbox" checked={is_on} onchange={app.on(move |app, _| app.lenses.colours_ground.set(!is_on))} />
+                { "Colour the ground" }
+            </label>
+            <button type="button" class="small" onclick={app.on(|app, _| app.modal.set(Some(Modal::Author(None))))}>
+                { "Copy as SQL…" }
+            </button>
+        </section>
+    }
+}
+
+fn css_colour([red, green, blue]: [u8; 3]) -> String {
+    format!("rgb({red} {green} {blue})")
+}
+
+fn swatch(colour: [u8; 3]) -> Html {
+    html! { <span class="swatch" style={format!("background: {}", css_colour(colour))} /> }
+}
