@@ -27,6 +27,7 @@ pub enum AssetKey {
 
 /// Something to draw.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "one is made for each file")]
 pub enum Asset {
     Map(MapIndex),
     Tile(Tile),
