@@ -41,7 +41,8 @@ impl Global {
 
 #[derive(Args)]
 pub struct Sources {
-    /// A file, a folder, or @LIST: a text file of paths. Later sources win
+    /// A file, a folder, @LIST (a text file of paths), a mysql:// address or a worldserver.conf.
+    /// Later sources win
     #[arg(required = true, value_name = "SOURCE")]
     pub sources: Vec<PathBuf>,
 }

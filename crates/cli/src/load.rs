@@ -1,42 +1,67 @@
 //! Opens and loads sources, with progress and warnings on standard error.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use phasescope_core::Rules;
 use phasescope_engine::api::{Reply, Request, Script, See};
-use phasescope_engine::{Answer, Engine, Loading, Project};
+use phasescope_engine::{Answer, Engine, Job, Loading, MAX_STORED_BYTES, Project};
 use phasescope_files::Source;
 use phasescope_import::WarningKind;
+use phasescope_server::Inputs;
 
 use crate::arguments::Sources;
 use crate::output::{self, ProgressBar};
 
 impl Sources {
     pub fn open(&self) -> Result<Vec<Source>> {
-        let lists: Result<Vec<Vec<Source>>, _> =
-            self.sources.iter().map(|path| Source::open(path)).collect();
-        Ok(lists?.concat())
+        Ok(inputs(&self.sources)?.sources())
     }
 
     pub fn project(&self) -> Result<Arc<Project>> {
-        let mut loading = Loading::new(self.open()?, &Project::default());
-        let bar = ProgressBar::new();
-        let project = loop {
-            match loading.step() {
-                Some(project) => break project,
-                None => bar.show(&loading.progress()),
-            }
-        };
-        drop(bar);
-        report(&project)?;
-        Ok(Arc::new(project))
+        project(self.open()?)
     }
 
     /// An engine whose player has logged in and run `script`, and what that player sees.
     pub fn engine(&self, script: Script) -> Result<(Engine, Box<See>)> {
         play(Engine::new(self.project()?), script)
     }
+}
+
+pub fn project(sources: Vec<Source>) -> Result<Arc<Project>> {
+    let mut loading = Loading::new(sources, &Project::default());
+    let bar = ProgressBar::new();
+    let project = loop {
+        match loading.step() {
+            Some(project) => break project,
+            None => bar.show(&loading.progress()),
+        }
+    };
+    drop(bar);
+    report(&project)?;
+    Ok(Arc::new(project))
+}
+
+/// A scenario or a baseline, read only as far as shows that it is too long.
+pub fn read_stored(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = |file: File| {
+        file.take(MAX_STORED_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+    };
+    let read = File::open(path).and_then(read);
+    read.with_context(|| format!("cannot open {}", path.display()))?;
+    Ok(bytes)
+}
+
+pub fn inputs(arguments: &[PathBuf]) -> Result<Inputs> {
+    let inputs = Inputs::open(arguments)?;
+    inputs.warnings.iter().for_each(output::warning);
+    Ok(inputs)
 }
 
 /// Runs `script`, and says on standard error which rules apply and what they ignore.
@@ -62,10 +87,13 @@ pub fn play(mut engine: Engine, script: Script) -> Result<(Engine, Box<See>)> {
 
 /// Answers a request, with a progress bar if it takes long.
 pub fn ask(engine: &mut Engine, request: Request) -> Result<Reply> {
-    let mut job = match engine.start(request) {
-        Answer::Done(reply) => return Ok(reply?),
-        Answer::Working(job) => job,
-    };
+    match engine.start(request) {
+        Answer::Done(reply) => Ok(reply?),
+        Answer::Working(job) => finish(engine, job),
+    }
+}
+
+pub fn finish(engine: &mut Engine, mut job: Box<dyn Job>) -> Result<Reply> {
     let bar = ProgressBar::new();
     loop {
         match job.step(engine) {

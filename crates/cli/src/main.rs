@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod findings;
 mod load;
 mod output;
 
@@ -20,6 +21,7 @@ use crate::commands::Subcommand;
     version,
     after_help = "\
 Examples:
+  phasescope serve Data world.sql
   phasescope see Data world.sql --map 0 --at -4900,-6600 --quest 28598=rewarded
   phasescope why Data world.sql --creature 250215
 

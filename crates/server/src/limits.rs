@@ -33,5 +33,7 @@ pub const BACKLOG_BYTES: usize = 256 << 10;
 pub const LOGIN_TIME: Duration = Duration::from_secs(10);
 /// How long a client may leave a message unread, once the network's buffers are full.
 pub const SEND_TIME: Duration = Duration::from_secs(10);
+/// A long message gets more time, at this rate.
+pub const SLOWEST_BYTES_PER_SECOND: usize = 128 << 10;
 /// How long a session outlives its connection.
 pub const RESUME_TIME: Duration = Duration::from_secs(60);

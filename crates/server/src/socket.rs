@@ -85,20 +85,22 @@ impl Socket {
     }
 
     pub async fn send(&mut self, text: Utf8Bytes) -> Result<(), Ended> {
-        self.write(Message::Text(text)).await
+        let transfer = Duration::from_secs((text.len() / limits::SLOWEST_BYTES_PER_SECOND) as u64);
+        self.write(Message::Text(text), transfer).await
     }
 
     pub async fn keep_alive(&mut self) -> Result<(), Ended> {
         if self.sent_at.elapsed() < PING_INTERVAL {
             return Ok(());
         }
-        self.write(Message::Ping(Default::default())).await
+        self.write(Message::Ping(Default::default()), Duration::ZERO)
+            .await
     }
 
     pub async fn close(&mut self, code: u16, reason: &'static str) -> Ended {
         let reason = reason.into();
         let frame = Message::Close(Some(CloseFrame { code, reason }));
-        self.write(frame).await.ok();
+        self.write(frame, Duration::ZERO).await.ok();
         Ended::Dropped
     }
 
@@ -107,9 +109,9 @@ impl Socket {
             .await
     }
 
-    async fn write(&mut self, message: Message) -> Result<(), Ended> {
+    async fn write(&mut self, message: Message, transfer: Duration) -> Result<(), Ended> {
         self.sent_at = Instant::now();
-        match timeout(limits::SEND_TIME, self.socket.send(message)).await {
+        match timeout(limits::SEND_TIME + transfer, self.socket.send(message)).await {
             Ok(Ok(())) => Ok(()),
             _ => Err(Ended::Dropped),
         }

@@ -5,6 +5,7 @@ mod browse;
 mod compare;
 mod diff;
 mod extract;
+mod completions;
 mod gps;
 mod how;
 mod lint;
@@ -12,6 +13,7 @@ mod run;
 mod scan;
 mod screenshot;
 mod see;
+mod serve;
 mod storyline;
 mod table;
 mod why;
@@ -24,6 +26,7 @@ use crate::arguments::Global;
 
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
+    Serve(serve::Arguments),
     See(see::Arguments),
     Why(why::Arguments),
     How(how::Arguments),
@@ -39,11 +42,14 @@ pub enum Subcommand {
     Screenshot(screenshot::Arguments),
     Scan(scan::Arguments),
     Extract(extract::Arguments),
+    Completions(completions::Arguments),
 }
 
 impl Subcommand {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
         match self {
+            Self::Serve(arguments) => serve::run(arguments, global),
+            Self::Completions(arguments) => completions::run(arguments),
             Self::See(arguments) => see::run(arguments, global),
             Self::Why(arguments) => why::run(arguments, global),
             Self::How(arguments) => how::run(arguments, global),

@@ -44,7 +44,7 @@ fn range_rules_and_instances_keep_players_apart() {
         log_in("Alone", "trinity", None, at(36, 0)),
         log_in("Other party", "trinity", Some("blue"), at(36, 0)),
         log_in("Near", "trinity", Some("blue"), at(0, 80)),
-        log_in("Friend", "trinity", Some("red"), at(36, 150)),
+        log_in("Friend", "trinity", Some("red"), at(36, 50)),
     ];
     assert_eq!(seen(&mut outside), ["Near"]);
     assert_eq!(seen(&mut inside), ["Friend"]);
