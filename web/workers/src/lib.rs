@@ -9,6 +9,7 @@ pub mod files;
 pub mod host;
 pub mod link;
 pub mod mesh;
+mod remote;
 
 /// A worker's first message. The page refuses a worker from another build.
 const BUILD_ID: &str = env!("BUILD_ID");

@@ -11,17 +11,21 @@ use wasm_bindgen::prelude::*;
 
 use crate::files::DroppedSource;
 use crate::host;
+use crate::remote::RemoteFiles;
 
 /// Where game files come from.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Origin {
     Demo,
     Dropped(Vec<DroppedSource>),
+    /// The page's server, with its tag for them.
+    Served(String),
 }
 
 impl Origin {
     fn open(self) -> Arc<dyn GameFiles> {
         let sources = match self {
+            Self::Served(tag) => return Arc::new(RemoteFiles(tag)),
             Self::Demo => vec![phasescope_demo::source()],
             Self::Dropped(sources) => sources.into_iter().map(DroppedSource::open).collect(),
         };

@@ -1,0 +1,123 @@
+// The page as `phasescope serve` hosts it.
+import assert from "node:assert/strict";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { describe, test } from "node:test";
+import { temporaryFile } from "./support/files.js";
+import { colourCount, difference } from "./support/pixels.js";
+import { NEEDS_MARIADB, serve, startMariaDb } from "./support/server.js";
+import { useViewer } from "./support/viewer.js";
+import { position, SCHEMA, setQuest, verdict, VILLAGE } from "./support/worlds.js";
+
+function save(path, text) {
+  writeFileSync(`${path}.tmp`, text);
+  renameSync(`${path}.tmp`, path);
+}
+
+function untilVisible(viewer, count) {
+  const counts = viewer.page.getByRole("status", { name: "Creatures" });
+  return counts.filter({ hasText: new RegExp(`^${count} visible`) }).waitFor();
+}
+
+describe("without a GPU", () => {
+  const open = useViewer("none");
+
+  test("an UPDATE makes a creature vanish, and the page outlives the database", NEEDS_MARIADB, async (t) => {
+    const database = await startMariaDb(t);
+    database.query(`${readFileSync(SCHEMA)} ${VILLAGE}
+      CREATE USER reader@localhost IDENTIFIED BY 'hush-hush'; GRANT SELECT ON world.* TO reader@localhost;`);
+    const source = `mysql://reader@localhost/world?socket=${database.socket}`;
+    const server = await serve(t, [source], { PHASESCOPE_DB_PASSWORD: "hush-hush" });
+    const viewer = await open(t, { address: server.url });
+    await viewer.page.evaluate(() => (globalThis.wasNotReloaded = true));
+    await viewer.run("area 12", "quest 7 rewarded");
+    await viewer.find("creature 2", "Guard");
+    assert.equal(await verdict(viewer), "Visible");
+
+    database.query("UPDATE creature SET PhaseId = 201 WHERE guid = 2");
+    await untilVisible(viewer, 1);
+    await viewer.idle();
+    assert.equal(await verdict(viewer), "Hidden");
+    const reloaded = viewer.page.getByRole("status", { name: "Reloaded" });
+    await reloaded.getByText("creature: 1 changed").click();
+    await reloaded.getByText("guid = 2: PhaseId 200 → 201").waitFor();
+
+    await database.stop();
+    await viewer.page.getByRole("alert").filter({ hasText: "cannot read mysql://localhost/world" }).waitFor();
+    await viewer.run("phase 201 on");
+    assert.equal(await verdict(viewer), "Visible");
+    await viewer.tab("Sources");
+    assert(await viewer.page.evaluate(() => globalThis.wasNotReloaded));
+    assert.doesNotMatch((await viewer.page.content()) + server.log(), /hush-hush/);
+  });
+
+  test("a saved file updates the page, and a broken one keeps the last good world", async (t) => {
+    const file = temporaryFile(t, "village.sql", VILLAGE);
+    const viewer = await open(t, { address: (await serve(t, [SCHEMA, file])).url });
+    await viewer.run("go 7 8 9", "area 12", "quest 7 rewarded");
+    const before = await position(viewer);
+
+    save(file, `${VILLAGE}DELETE FROM creature WHERE gid = 3;`);
+    const alert = viewer.page.getByRole("alert").filter({ hasText: /village\.sql:8.*gid/ });
+    await alert.waitFor();
+    assert.equal((await viewer.counts()).visible, 2);
+
+    save(file, `${VILLAGE}DELETE FROM creature WHERE guid = 3;`);
+    await untilVisible(viewer, 1);
+    await alert.waitFor({ state: "detached" });
+    assert.deepEqual(await position(viewer), before);
+  });
+
+  test("a command that is given while the server is away runs once it is back", async (t) => {
+    const sources = [SCHEMA, temporaryFile(t, "village.sql", VILLAGE)];
+    const server = await serve(t, sources);
+    const viewer = await open(t, { address: server.url });
+    await viewer.run("area 12");
+
+    await server.stop();
+    await viewer.page.getByRole("alert").filter({ hasText: "The server does not answer" }).waitFor();
+    const rewarded = setQuest(viewer, 7, "rewarded");
+    await viewer.page.locator('.app[aria-busy="true"]').waitFor();
+    await serve(t, [...sources, "--listen", new URL(server.url).host]);
+    await rewarded;
+    await untilVisible(viewer, 2);
+    const log = await (await viewer.tab("Events")).textContent();
+    assert.equal(log.match(/quest 7 rewarded/g).length, 1);
+    viewer.errors = viewer.errors.filter((error) => !error.includes("WebSocket connection"));
+  });
+
+  test("two pages behind a token see each other until their phases part", async (t) => {
+    const server = await serve(t, [SCHEMA, temporaryFile(t, "village.sql", VILLAGE), "--token", "correct-horse"]);
+    const address = `${server.url}?token=correct-horse`;
+    const [ann, bob] = [await open(t, { address }), await open(t, { address })];
+    assert.equal(ann.page.url(), server.url);
+    await ann.panel("Other players").getByText("Player 2").waitFor();
+    await bob.run("area 12", "quest 7 rewarded");
+    await ann.panel("Other players").waitFor({ state: "detached" });
+    await ann.run("area 12", "quest 7 rewarded");
+    await bob.panel("Other players").getByText("Player 1").waitFor();
+  });
+
+  test("dropped files stay in the browser, and closing them returns to the server's world", async (t) => {
+    const server = await serve(t, [SCHEMA, temporaryFile(t, "village.sql", VILLAGE)]);
+    const viewer = await open(t, { address: server.url });
+    const own = "INSERT INTO creature (guid, id, map, PhaseId) VALUES (1, 1, 0, 0), (2, 1, 0, 0), (3, 1, 0, 0), (4, 1, 0, 0);";
+    await viewer.drop(temporaryFile(t, "own.sql", own));
+    await untilVisible(viewer, 4);
+    const status = await (await fetch(new URL("api/v1/status", server.url))).json();
+    assert.deepEqual([status.tables.creature, status.players], [3, 0]);
+    await viewer.press("Back to the server's");
+    await untilVisible(viewer, 1);
+  });
+});
+
+describe("on WebGL2", () => {
+  const open = useViewer("webgl2");
+
+  test("the demo is drawn from the server's files as it is from the page's own", async (t) => {
+    const small = { viewport: { width: 900, height: 560 } };
+    const served = await open(t, { address: (await serve(t, [])).url, ...small });
+    const picture = await served.picture();
+    assert(colourCount(picture) > 50);
+    assert(difference(picture, await (await open(t, small)).picture()) < 0.002);
+  });
+});

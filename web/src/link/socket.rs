@@ -1,0 +1,174 @@
+//! The line to the server's engine. It connects again by itself, and no answer is lost on the way.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use phasescope_engine::api::{Failure, FromServer, Hosting, OtherPlayer, Reply, Script, ToServer};
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, MessageEvent, WebSocket};
+use yew::Callback;
+
+use super::{Heard, Word};
+
+/// The pauses between attempts to connect double from the first to the last, in milliseconds.
+const FIRST_PAUSE: u32 = 250;
+const LAST_PAUSE: u32 = 4000;
+/// A request that has lost the connection this often is taken to be the cause.
+const MOST_SENDS: u32 = 3;
+
+/// What a server says unasked.
+pub enum News {
+    Hosting(Hosting),
+    Players(Vec<OtherPlayer>),
+    /// Until the next `Hosting`.
+    Disconnected,
+}
+
+pub struct Socket {
+    site: String,
+    hear: Callback<Heard>,
+    on_news: Callback<News>,
+    wire: RefCell<Option<Wire>>,
+    is_ready: Cell<bool>,
+    pause: Cell<u32>,
+    /// Each job as it is sent, and how often it has been.
+    unanswered: RefCell<BTreeMap<u32, (String, u32)>>,
+    /// The player as last confirmed. A resume starts there, so no command runs twice.
+    script: RefCell<Option<Script>>,
+}
+
+struct Wire {
+    socket: WebSocket,
+    _listeners: [EventListener; 2],
+}
+
+impl Drop for Wire {
+    fn drop(&mut self) {
+        self.socket.close().ok();
+    }
+}
+
+impl Socket {
+    /// `site` stands for this page's build.
+    pub fn open(site: String, hear: Callback<Heard>, on_news: Callback<News>) -> Rc<Self> {
+        let socket = Rc::new(Self {
+            site,
+            hear,
+            on_news,
+            wire: RefCell::default(),
+            is_ready: Cell::new(false),
+            pause: Cell::new(FIRST_PAUSE),
+            unanswered: RefCell::default(),
+            script: RefCell::default(),
+        });
+        socket.connect();
+        socket
+    }
+
+    pub fn start(&self, id: u32, job: &ToServer) {
+        let sends = u32::from(self.is_ready.get());
+        let text = encode(job);
+        self.send(&text);
+        self.unanswered.borrow_mut().insert(id, (text, sends));
+    }
+
+    pub fn cancel(&self, id: u32) {
+        if self.unanswered.borrow_mut().remove(&id).is_some() {
+            self.send(&encode(&ToServer::Cancel(id)));
+        }
+    }
+
+    /// Takes the player off the server.
+    pub fn leave(&self) {
+        self.script.take();
+        self.send(&encode(&ToServer::Leave));
+    }
+
+    fn send(&self, text: &str) {
+        if let Some(wire) = self.wire.borrow().as_ref().filter(|_| self.is_ready.get()) {
+            // A failure closes the socket, and the resume sends it again.
+            wire.socket.send_with_str(text).ok();
+        }
+    }
+
+    fn connect(self: &Rc<Self>) {
+        let page = gloo::utils::window().location().href().unwrap_throw();
+        let page = page.split(['?', '#']).next().unwrap_or_default();
+        let (folder, _) = page.rsplit_once('/').unwrap_throw();
+        let address = format!("{}/internal/viewer", folder.replacen("http", "ws", 1));
+        let socket = WebSocket::new(&address).expect_throw("the address is the page's own");
+        let listen = |name, act: fn(&Rc<Self>, &Event)| {
+            let this = Rc::downgrade(self);
+            EventListener::new(&socket, name, move |event| {
+                this.upgrade().inspect(|this| act(this, event));
+            })
+        };
+        let _listeners = [
+            listen("message", Self::receive),
+            listen("close", Self::retry),
+        ];
+        self.wire.replace(Some(Wire { socket, _listeners }));
+    }
+
+    fn retry(self: &Rc<Self>, _: &Event) {
+        self.is_ready.set(false);
+        self.on_news.emit(News::Disconnected);
+        let (this, pause) = (Rc::downgrade(self), self.pause.get());
+        self.pause.set(LAST_PAUSE.min(pause * 2));
+        Timeout::new(pause, move || drop(this.upgrade().inspect(Self::connect))).forget();
+    }
+
+    fn receive(self: &Rc<Self>, event: &Event) {
+        let text = event.unchecked_ref::<MessageEvent>().data().as_string();
+        match serde_json::from_str(&text.unwrap_or_default()) {
+            Ok(FromServer::Answer(id, answer)) => self.answered(id, answer),
+            Ok(FromServer::Progress(id, progress)) => {
+                self.hear.emit(Heard::Word(Word::Progress(id, progress)))
+            }
+            Ok(FromServer::Players(players)) => self.on_news.emit(News::Players(players)),
+            Ok(FromServer::Hosting(hosting)) if hosting.site == self.site => {
+                if !self.is_ready.replace(true) {
+                    self.resume();
+                }
+                self.on_news.emit(News::Hosting(hosting));
+            }
+            // Another release serves now. The page keeps its player over a reload.
+            Ok(FromServer::Hosting(_)) => drop(gloo::utils::window().location().reload()),
+            Err(error) => self.hear.emit(Heard::Lost(format!(
+                "Its answer could not be read: {error}"
+            ))),
+        }
+    }
+
+    fn answered(&self, id: u32, answer: Result<Reply, Failure>) {
+        self.unanswered.borrow_mut().remove(&id);
+        if let Ok(Reply::Update(update)) = &answer {
+            self.script.replace(Some(update.script.clone()));
+        }
+        self.hear.emit(Heard::Word(Word::Answer(id, answer)));
+    }
+
+    fn resume(&self) {
+        self.pause.set(FIRST_PAUSE);
+        if let Some(script) = self.script.borrow().clone() {
+            self.send(&encode(&ToServer::Resume(Box::new(script))));
+        }
+        for (id, (text, sends)) in self.unanswered.take() {
+            if sends < MOST_SENDS {
+                self.send(&text);
+                self.unanswered.borrow_mut().insert(id, (text, sends + 1));
+            } else {
+                let reason =
+                    "The server drops the connection at this request, which may be too large.";
+                self.answered(id, Err(Failure::new(reason)));
+            }
+        }
+    }
+}
+
+fn encode(message: &ToServer) -> String {
+    serde_json::to_string(message).expect_throw("a request is plain data")
+}
