@@ -23,6 +23,9 @@ const NEVER_EMPTY: [Table; 6] = [
 
 pub(super) fn judge(tables: &mut Tables<'_>) {
     let builder = &mut *tables.builder;
+    let mut spawned: Vec<TemplateId> = builder.world.spawns.iter().map(Spawn::template).collect();
+    spawned.sort_unstable();
+    spawned.dedup();
     for &(table, entry) in &builder.covered_by {
         let report = &mut builder.report.tables[entry];
         let is_empty = report.rows == 0 && NEVER_EMPTY.contains(&table);
@@ -30,14 +33,15 @@ pub(super) fn judge(tables: &mut Tables<'_>) {
             if is_empty {
                 Some("it has no rows".to_owned())
             } else {
-                gaps(&builder.world, table)
+                gaps(&builder.world, &spawned, table)
             }
         };
         report.partial = report.partial.take().or_else(reason);
     }
 }
 
-fn gaps(world: &World, table: Table) -> Option<String> {
+/// `spawned` is sorted.
+fn gaps(world: &World, spawned: &[TemplateId], table: Table) -> Option<String> {
     let relations = || world.quest_givers.iter().chain(&world.quest_enders);
     let of_kind = |kind| {
         relations()
@@ -45,10 +49,9 @@ fn gaps(world: &World, table: Table) -> Option<String> {
             .filter(move |template| template.kind == kind)
     };
     let templates = |kind| {
-        let spawned = world
-            .spawns
+        let spawned = spawned
             .iter()
-            .map(Spawn::template)
+            .copied()
             .filter(|template| template.kind == kind);
         let is_present = |template: &TemplateId| world.templates.contains_key(template);
         lacking(
@@ -60,10 +63,9 @@ fn gaps(world: &World, table: Table) -> Option<String> {
     };
     // A quarter of real quest givers are summoned or unused.
     let spawns = |kind| {
-        let spawned: BTreeSet<TemplateId> = world.spawns.iter().map(Spawn::template).collect();
         lacking(
             of_kind(kind).collect(),
-            |template| spawned.contains(template),
+            |template| spawned.binary_search(template).is_ok(),
             60,
             "quest givers and enders",
         )

@@ -21,7 +21,7 @@ pub(super) struct Tables<'b> {
 /// Each field of a table, with its column if it has one.
 pub(super) struct Columns {
     fields: Vec<(&'static Field, Option<usize>)>,
-    /// Fields are mostly asked for in order, so a search starts after the last one found.
+    /// Fields are mostly asked for in order, so a search starts at the last one found.
     next: Cell<usize>,
 }
 
@@ -35,7 +35,7 @@ impl Columns {
     fn find(&self, name: &str) -> Option<(&'static Field, Option<usize>)> {
         let mut positions = (self.next.get()..self.fields.len()).chain(0..self.next.get());
         let at = positions.find(|&at| self.fields[at].0.name() == name)?;
-        self.next.set(at + 1);
+        self.next.set(at);
         Some(self.fields[at])
     }
 

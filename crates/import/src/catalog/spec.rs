@@ -20,6 +20,8 @@ pub(crate) struct Field {
     pub is_key: bool,
     pub is_required: bool,
     pub counts_up: bool,
+    /// Whether its default may stand for an empty cell.
+    pub may_be_empty: bool,
 }
 
 pub(crate) fn spec(table: &str) -> Option<&'static Spec> {
@@ -138,7 +140,7 @@ fn parse(text: &'static str) -> Vec<Spec> {
 
 fn parse_fields(word: &'static str) -> impl Iterator<Item = Field> {
     let split = |text: &'static str, mark| text.split_once(mark).unwrap_or((text, ""));
-    let (rest, default) = split(word.trim_start_matches(['*', '!', '^', '+']), '=');
+    let (rest, default) = split(word.trim_start_matches(['*', '!', '^', '+', '?']), '=');
     let (rest, kind) = split(rest, ':');
     let (names, count) = split(rest, '#');
     let suffixes: Vec<String> = match count.parse::<u8>() {
@@ -159,5 +161,6 @@ fn parse_fields(word: &'static str) -> impl Iterator<Item = Field> {
         is_key: word.starts_with(['*', '^', '+']),
         is_required: word.starts_with(['!', '^']),
         counts_up: word.starts_with('+'),
+        may_be_empty: !word.starts_with(['!', '^', '+', '?']),
     })
 }

@@ -9,7 +9,7 @@ use std::io::{self, Cursor, Read};
 use csv::ByteRecord;
 use header::Header;
 pub(crate) use header::{is_table, table_named};
-use phasescope_sql::{Place, Schema, Table};
+use phasescope_sql::{Column, Place, Schema, Table, Value};
 use records::Records;
 pub(crate) use records::io_error;
 
@@ -159,6 +159,12 @@ impl CsvReader {
                 self.columns.len()
             ));
         }
+        let is_needed = |column: &Column| {
+            self.header
+                .spec
+                .field(&column.name)
+                .is_some_and(|field| !field.may_be_empty)
+        };
         let mut cells = Vec::with_capacity(texts.len());
         for (position, at) in self.columns.iter().enumerate() {
             let Some(at) = *at else { continue };
@@ -168,16 +174,10 @@ impl CsvReader {
                 column,
                 self.decimal_mark,
             )? {
-                Some(value) => cells.push((at, value)),
-                None if self
-                    .header
-                    .spec
-                    .field(&column.name)
-                    .is_some_and(|field| field.is_required || field.counts_up) =>
-                {
+                None | Some(Value::Null) if is_needed(column) => {
                     return Err(format!("Column '{}' is empty", column.name));
                 }
-                None => {}
+                value => cells.extend(value.map(|value| (at, value))),
             }
         }
         let earlier = table

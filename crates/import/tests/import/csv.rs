@@ -112,6 +112,18 @@ fn a_bad_row_is_refused_by_its_line_and_never_guessed_at() {
 }
 
 #[test]
+fn a_teleport_is_not_sent_to_zero_by_an_empty_cell() {
+    let loaded = load(&[file(
+        "areatrigger_teleport.csv",
+        "id,target_map,target_x,target_y,target_z\n1,36,,2,3\n2,36,1,NULL,3",
+    )]);
+    assert_eq!(
+        (warnings(&loaded).len(), loaded.world.teleports.len()),
+        (2, 0)
+    );
+}
+
+#[test]
 fn rows_for_a_loaded_table_are_merged_by_key() {
     let loaded = load(&[
         file("world.sql", PHASE_AREA),

@@ -9,8 +9,9 @@ pub(super) struct Dump<W> {
     out: W,
     pub bytes: u64,
     table: &'static str,
-    /// Zeros for the columns that only make a row as wide as a real one.
-    padding: String,
+    /// Values for the columns that only make a row as wide as a real one, to be used in turn.
+    paddings: Vec<String>,
+    rows: usize,
     statement: String,
 }
 
@@ -20,7 +21,8 @@ impl<W: Write> Dump<W> {
             out,
             bytes: 0,
             table: "",
-            padding: String::new(),
+            paddings: Vec::new(),
+            rows: 0,
             statement: String::new(),
         };
         dump.statement += "-- MySQL dump 10.13, of a generated world\n\n/*!40101 SET NAMES utf8mb4 */;\n\
@@ -68,7 +70,21 @@ impl<W: Write> Dump<W> {
             "  PRIMARY KEY ({})\n) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4",
             key.join(",")
         );
-        (self.table, self.padding) = (name, ",0".repeat(spare.len()));
+        // As in real tables, about a third of them vary and the rest are zero.
+        let cell = |turn: usize, column: usize| {
+            format!(
+                ",{}",
+                if column.is_multiple_of(3) {
+                    turn.pow(column as u32 % 7)
+                } else {
+                    0
+                }
+            )
+        };
+        self.paddings = (0..7)
+            .map(|turn| (1..=spare.len()).map(|column| cell(turn, column)).collect())
+            .collect();
+        self.table = name;
         self.flush()
     }
 
@@ -77,7 +93,9 @@ impl<W: Write> Dump<W> {
             true => self.statement += &format!("INSERT INTO `{}` VALUES ", self.table),
             false => self.statement.push(','),
         }
-        write!(self.statement, "({values}{})", self.padding).map_err(io::Error::other)?;
+        self.rows += 1;
+        let padding = &self.paddings[self.rows % self.paddings.len()];
+        write!(self.statement, "({values}{padding})").map_err(io::Error::other)?;
         if self.statement.len() < STATEMENT_BYTES {
             Ok(())
         } else {
