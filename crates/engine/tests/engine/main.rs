@@ -1,0 +1,7 @@
+//! The engine, from files to answers.
+
+mod checks;
+mod client;
+mod demo;
+mod requests;
+mod story;
