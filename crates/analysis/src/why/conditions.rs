@@ -2,6 +2,7 @@
 
 use phasescope_core::{DroppedRow, Gated, Player, Realm, RowTrace, Test, Trace, Truth};
 
+use super::SHOWN;
 use crate::{Node, text, words};
 
 /// One node per row, grouped into alternatives where there are several.
@@ -53,6 +54,23 @@ pub(super) fn dropped_conditions(
             text!(realm; "Dropped at load, since ", dropped.reason, ": the condition that ", asks);
         Some(Node::fact(text).citing(realm, [row.origin]))
     })
+}
+
+/// The rows of other tables that were dropped, each called `what`.
+pub(super) fn dropped<'a>(
+    realm: &'a Realm,
+    what: &'a str,
+    wanted: impl Fn(DroppedRow) -> bool + 'a,
+) -> impl Iterator<Item = Node> + 'a {
+    realm
+        .dropped()
+        .iter()
+        .filter(move |dropped| wanted(dropped.row))
+        .take(SHOWN)
+        .map(move |dropped| {
+            Node::fact(text!(realm; "Dropped at load, since ", dropped.reason, ": ", what))
+                .citing(realm, [dropped.row.origin(realm.world())])
+        })
 }
 
 fn row_node(realm: &Realm, player: &Player, trace: &RowTrace) -> Node {

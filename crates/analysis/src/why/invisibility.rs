@@ -3,8 +3,8 @@
 use phasescope_core::world::{Invisibility, Spawn};
 use phasescope_core::{Session, SpellId, Truth};
 
+use super::auras::{aura_node, castable};
 use super::doubts::effect_files;
-use super::grants::{aura_node, castable};
 use crate::{Node, Text, text};
 
 /// How many detection spells are shown.

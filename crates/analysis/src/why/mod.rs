@@ -1,5 +1,6 @@
 //! Explains a verdict from the evidence that the session kept while reaching it.
 
+mod auras;
 mod conditions;
 mod doubts;
 mod grants;
@@ -8,16 +9,19 @@ mod spawn;
 mod template;
 mod trigger;
 
-use phasescope_core::{Session, Verdict};
+use phasescope_core::{Session, Truth, Verdict};
 
+pub use auras::aura_cause;
 pub use conditions::condition_nodes;
 pub(crate) use doubts::effect_files;
 pub use doubts::{doubts, staleness};
-pub use grants::aura_cause;
 pub(crate) use spawn::judged;
 pub(crate) use template::{summoned_by, summons};
 
 use crate::{Explanation, Subject, Text, text};
+
+/// How many spells or rows one node shows.
+const SHOWN: usize = 12;
 
 /// Why the player sees, holds or sets off `subject`, or does not. `None` when it has no verdict,
 /// or is a spawn or trigger that is not loaded.
@@ -89,4 +93,12 @@ fn sentence(session: &Session, subject: Subject, verdict: Verdict, reason: &Text
         Verdict::Undetermined => " is undetermined: ",
     };
     text!(session.realm(); subject, link, reason, ".").capitalised()
+}
+
+fn has(truth: Truth) -> &'static str {
+    match truth {
+        Truth::Yes => "The player has ",
+        Truth::No => "The player lacks ",
+        Truth::Unknown => "The player may have ",
+    }
 }

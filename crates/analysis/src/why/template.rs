@@ -209,7 +209,9 @@ fn unspawned_node(realm: &Realm, id: TemplateId) -> Node {
 
 /// Whom a spell effect summons.
 pub(crate) fn summoned_by(effect: &Effect) -> Option<TemplateId> {
-    let mut kinds = [SpawnKind::Creature, SpawnKind::GameObject].into_iter().zip(SUMMONS);
+    let mut kinds = [SpawnKind::Creature, SpawnKind::GameObject]
+        .into_iter()
+        .zip(SUMMONS);
     let (kind, _) = kinds.find(|(_, effects)| effects.contains(&effect.effect))?;
     let entry = effect.misc[0].cast_unsigned();
     Some(TemplateId { kind, entry })

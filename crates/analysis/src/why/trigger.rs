@@ -5,8 +5,8 @@ use phasescope_core::{
     DroppedRow, Gated, Point, PortalCheck, PortalGate, Session, TriggerId, Truth, check_portal,
 };
 
-use super::conditions::gate_nodes;
-use super::grants::{dropped, phase_node};
+use super::conditions::{dropped, gate_nodes};
+use super::grants::phase_node;
 use crate::{Explanation, Node, Text, text};
 
 pub(super) fn explain(session: &Session, id: TriggerId) -> Option<Explanation> {

@@ -1,0 +1,175 @@
+//! What casts an aura on the player, or could.
+
+use std::collections::HashSet;
+
+use phasescope_core::world::Table;
+use phasescope_core::{
+    AreaId, AuraCause, DroppedRow, FitPart, Gated, Realm, Rules, Session, SpellId, Truth,
+};
+
+use super::conditions::{dropped, gate_nodes};
+use super::doubts::effect_files;
+use super::{SHOWN, has};
+use crate::{Node, Text, text, words};
+
+/// The spells that the player has or that a loaded row casts: those held, then those of this place.
+pub(super) fn castable(session: &Session) -> Vec<SpellId> {
+    let (realm, player, world) = (session.realm(), session.player(), session.realm().world());
+    let here = player
+        .area
+        .into_iter()
+        .chain(player.zone)
+        .flat_map(|area| realm.spell_rows_in(area))
+        .copied();
+    let by_area = here
+        .chain(realm.all_spell_rows())
+        .map(|row| world.spell_areas[row].spell);
+    let by_quest = world
+        .quests
+        .values()
+        .flat_map(|quest| [quest.accept_spell, quest.reward_spell]);
+    let mut seen = HashSet::new();
+    let all = player
+        .auras
+        .iter()
+        .map(|aura| aura.spell)
+        .chain(by_area)
+        .chain(by_quest);
+    all.filter(|&spell| spell.0 != 0 && seen.insert(spell))
+        .collect()
+}
+
+/// How the player came by an aura.
+pub fn aura_cause(realm: &Realm, cause: AuraCause) -> Text {
+    match cause {
+        AuraCause::SpellArea(_) => "cast by spell_area".into(),
+        AuraCause::QuestAccepted(quest) => text!(realm; "cast on accepting ", quest),
+        AuraCause::QuestRewarded(quest) => text!(realm; "cast on turning in ", quest),
+        AuraCause::Spell(spell, _) => text!(realm; "cast by ", spell),
+        _ => "given by a command or saved with the character".into(),
+    }
+}
+
+/// Whether the player has an aura, over everything that does or could cast it.
+pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
+    let (realm, player, world) = (session.realm(), session.player(), session.realm().world());
+    let held = player.has_aura(spell);
+    let mut node = Node::test(held, text!(realm; has(held), "the aura of ", spell));
+    let cause = player.aura(spell).map(|aura| aura.cause);
+    match cause {
+        Some(AuraCause::SpellArea(_)) | None => {}
+        Some(cause) => {
+            let origin = match cause {
+                AuraCause::QuestAccepted(quest) | AuraCause::QuestRewarded(quest) => {
+                    world.quests.get(&quest).and_then(|quest| quest.origin)
+                }
+                AuraCause::Spell(_, origin) => Some(origin),
+                _ => None,
+            };
+            node.children.push(
+                Node::test(held, text!(realm; "It was ", aura_cause(realm, cause)))
+                    .citing(realm, origin),
+            );
+        }
+    }
+    let in_reach = |row: &usize| {
+        [Some(AreaId(0)), player.area, player.zone].contains(&Some(world.spell_areas[*row].area))
+    };
+    let (near, far): (Vec<usize>, Vec<usize>) = realm
+        .spell_rows(spell)
+        .iter()
+        .partition(|row| in_reach(row));
+    node.children.extend(
+        near.iter()
+            .take(SHOWN)
+            .map(|&row| spell_area_node(session, row)),
+    );
+    if !far.is_empty() && !held.is_yes() {
+        let areas = Text::list(
+            realm,
+            far.iter().map(|&row| world.spell_areas[row].area),
+            "and",
+        );
+        let here = player
+            .area
+            .map(|area| text!(realm; ", and the player is in ", area));
+        let origins = far
+            .iter()
+            .take(SHOWN)
+            .map(|&row| world.spell_areas[row].origin);
+        node.children.push(
+            Node::test(
+                player.area.map(|_| false),
+                text!(realm; "spell_area has it in ", areas, here),
+            )
+            .citing(realm, origins),
+        );
+    }
+    if cause.is_none() && realm.rules() != Rules::Firelands {
+        let quests = world
+            .quests
+            .iter()
+            .filter(|(_, quest)| [quest.accept_spell, quest.reward_spell].contains(&spell));
+        node.children.extend(quests.take(SHOWN).map(|(&id, quest)| {
+            let when = if quest.accept_spell == spell {
+                AuraCause::QuestAccepted(id)
+            } else {
+                AuraCause::QuestRewarded(id)
+            };
+            Node::test(false, text!(realm; "It is ", aura_cause(realm, when)))
+                .citing(realm, quest.origin)
+        }));
+    }
+    let is_its_row =
+        |row| matches!(row, DroppedRow::SpellArea(row) if world.spell_areas[row].spell == spell);
+    node.children
+        .extend(dropped(realm, "a spell_area row for it", is_its_row));
+    if realm.rules() == Rules::Firelands
+        && world.has(Table::SpellAreas)
+        && world.spell_areas.iter().any(|row| row.spell == spell)
+    {
+        node.children.push(Node::fact(
+            "It has spell_area rows, which firelands never reads",
+        ));
+    }
+    if realm.effects(spell).is_none() {
+        node.children.push(Node::fact(
+            text!(realm; "Its effects are not loaded; ", effect_files(realm), " has them"),
+        ));
+    }
+    node
+}
+
+fn spell_area_node(session: &Session, row: usize) -> Node {
+    let (realm, player) = (session.realm(), session.player());
+    let row = &realm.world().spell_areas[row];
+    let fit = realm.fit(row, player, session.phasing().holding());
+    let part = |&(part, truth): &(FitPart, Truth)| {
+        Node::test(
+            truth,
+            match part {
+                FitPart::Quest(quest, mask) => {
+                    let now = (!truth.is_yes())
+                        .then(|| format!(" (it is {})", words::state(player.quest(quest))));
+                    text!(realm; words::quest_in(realm, quest, mask), now)
+                }
+                _ => words::fit_part(realm, part),
+            },
+        )
+    };
+    let verb = match (row.autocast, fit.truth.is_yes()) {
+        (true, true) => "A spell_area row casts it",
+        (true, false) => "A spell_area row would cast it",
+        (false, _) => "A spell_area row allows it, without casting it",
+    };
+    let conditions = gate_nodes(
+        realm,
+        player,
+        Gated::SpellArea(row.spell, row.area),
+        &fit.conditions,
+    );
+    Node::test(fit.truth, verb)
+        .citing(realm, [row.origin])
+        .with(fit.parts.iter().map(part))
+        .with(conditions)
+}
