@@ -88,6 +88,12 @@ impl<'a> Blame<'a> {
 
     fn gate(&mut self, profile: &Profile, gate: Gate, truth: Truth) {
         match gate {
+            // No quest makes a row certain to apply where the area is unknown.
+            Gate::Phases(_) | Gate::Invisible(..)
+                if truth == Truth::Unknown && self.session.player().area.is_none() =>
+            {
+                return;
+            }
             Gate::Difficulty(mask) => self.flip(Fact::Difficulty.among(mask.into())),
             Gate::RemovedByEvent(event) => self.flip(Fact::Event(event).is(0)),
             Gate::BroughtByEvent => {
@@ -108,9 +114,9 @@ impl<'a> Blame<'a> {
         }
         if matches!(gate, Gate::Phases(_) | Gate::Invisible(..)) {
             self.terrain();
-            if truth == Truth::Unknown {
-                self.doubts();
-            }
+        }
+        if matches!(gate, Gate::Phases(Some(certain)) if certain.sees()) {
+            self.doubts();
         }
     }
 
@@ -163,16 +169,23 @@ impl<'a> Blame<'a> {
         }
     }
 
+    /// What is certain would do, so every doubt has to go, and naming one is enough.
     fn doubts(&mut self) {
         let phasing = self.session.phasing();
-        phasing
-            .possible()
+        let spells = phasing
+            .wildcards()
             .iter()
-            .for_each(|&phase| self.phase(phase));
-        for wildcard in phasing.wildcards() {
-            if let Wildcard::Spell(spell) | Wildcard::Group(spell, _) = wildcard {
-                self.aura(*spell);
-            }
+            .filter_map(|wildcard| match wildcard {
+                Wildcard::Spell(spell) | Wildcard::Group(spell, _) => Some(*spell),
+                _ => None,
+            });
+        if phasing.wildcards().is_empty() {
+            phasing
+                .possible()
+                .iter()
+                .for_each(|&phase| self.phase(phase));
+        } else {
+            self.one_of(spells, Self::aura);
         }
     }
 
@@ -221,8 +234,10 @@ impl<'a> Blame<'a> {
         if self.scripted {
             self.flip(Fact::Aura(spell).is(1));
         }
-        let is_here = |area: AreaId| {
-            area.0 == 0 || player.area.is_none() || [player.area, player.zone].contains(&Some(area))
+        let is_here = |area: AreaId| match player.area {
+            _ if area.0 == 0 => true,
+            Some(own) => area == own || Some(area) == player.zone,
+            None => realm.area_map(area).is_none_or(|map| map == player.map),
         };
         for row in realm
             .spell_rows(spell)

@@ -64,6 +64,10 @@ impl Meet<'_> {
 }
 
 impl Goal for Meet<'_> {
+    fn cost(&self) -> usize {
+        8 * self.spawns.len().max(1)
+    }
+
     fn truth(&self, session: &Session) -> Truth {
         if Goal::truth(&self.when, session).is_no() {
             return Truth::No;

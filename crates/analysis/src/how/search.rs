@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use phasescope_core::{Command, QuestId, Session, Truth};
+use phasescope_core::{Command, QuestId, QuestState, Session, Truth};
 
 use super::draft::{Detour, Draft, Start, accepts};
 use super::schedule::{Schedule, schedule};
@@ -24,6 +24,11 @@ pub(super) trait Goal {
 
     /// Literals that fail, one of which has to hold for the truth to change.
     fn wants(&self, session: &Session) -> Vec<Literal>;
+
+    /// What one test of it costs, in commands.
+    fn cost(&self) -> usize {
+        8
+    }
 }
 
 pub(super) struct Effort(usize);
@@ -91,7 +96,9 @@ impl<'a> Searcher<'a> {
                         ..*way
                     });
                 }
-                _ if self.effort.0 == 0 => return Search::TooHard,
+                _ if self.effort.0 == 0 => {
+                    return self.doubtful.map_or(Search::TooHard, Search::Undetermined);
+                }
                 Some((_, Candidate::Draft(draft))) => {
                     if let Some(way) = self.expand(draft, goal) {
                         return Search::Found(Way {
@@ -182,7 +189,8 @@ impl<'a> Searcher<'a> {
 
     fn try_out(&mut self, mut draft: Draft, schedule: Schedule, goal: &dyn Goal) -> Option<Way> {
         let Schedule { commands, assumed } = schedule;
-        self.effort.spend(COMMAND_EFFORT * (commands.len() + 8));
+        self.effort
+            .spend(COMMAND_EFFORT * (commands.len() + goal.cost()));
         let mut session = self.session.fork();
         for command in &commands {
             session.run(command).ok()?;
@@ -210,6 +218,11 @@ impl<'a> Searcher<'a> {
                 self.enqueue(way.commands.len(), Candidate::Done(Box::new(way)));
             }
         }
+        // Of equally short ways, the one that stops before a turn-in is met first.
+        wants.sort_by_key(|literal| {
+            !literal.allows(QuestState::Complete as u32)
+                && !literal.allows(QuestState::Taken as u32)
+        });
         // Each branch rules out those before it, so no plan is met twice.
         for literal in wants {
             let mut mended = draft.clone();

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use phasescope_core::world::{Origin, ScriptAction, Spawn};
+use phasescope_core::world::{Origin, Quest, ScriptAction, Spawn};
 use phasescope_core::{
-    Command, Gate, PhaseId, Realm, Rules, Session, SpellId, TemplateId, Truth, Verdict,
+    Command, Gate, PhaseId, QuestId, Realm, Rules, Session, SpellId, TemplateId, Truth, Verdict,
 };
 
 use super::advice::{Advice, Adviser};
 use super::blame::sight;
 use super::plan::{Plan, PlanKind, in_words};
 use super::{Block, Character, Search, Way};
+use crate::storyline::Role;
 use crate::travel::approach;
 use crate::{Node, Text, counted, text, why};
 
@@ -159,7 +160,7 @@ impl Adviser<'_> {
         }
     }
 
-    /// The spells with unknown effects that a player can come by, if a spell could help.
+    /// The unread spells that the area or a quest of this map casts, if a spell could help.
     fn unread_spells(&self, there: &Session, spawn: &Spawn) -> Vec<SpellId> {
         let (realm, world, player) = (self.realm, self.realm.world(), there.player());
         let gates = there
@@ -178,10 +179,22 @@ impl Adviser<'_> {
             .chain(player.zone)
             .flat_map(|area| realm.spell_rows_in(area));
         let by_area = rows.map(|&row| world.spell_areas[row].spell);
-        let by_quest = world
+        let is_local = |&(&id, quest): &(&QuestId, &Quest)| {
+            let mut people = [Role::Giver, Role::Ender]
+                .into_iter()
+                .flat_map(|role| role.spawns(realm, id));
+            player
+                .zone
+                .is_some_and(|zone| zone.0.cast_signed() == quest.sort)
+                || people.any(|one| one.location.map == player.map)
+        };
+        let casting = world
             .quests
-            .values()
-            .flat_map(|quest| [quest.accept_spell, quest.reward_spell]);
+            .iter()
+            .filter(|(_, quest)| quest.accept_spell.0 != 0 || quest.reward_spell.0 != 0);
+        let by_quest = casting
+            .filter(is_local)
+            .flat_map(|(_, quest)| [quest.accept_spell, quest.reward_spell]);
         let mut met = BTreeSet::new();
         let is_unread =
             |&spell: &SpellId| spell.0 != 0 && realm.effects(spell).is_none() && met.insert(spell);

@@ -179,15 +179,17 @@ impl Playthrough<'_> {
         });
 
         let mut round = self.lookout.from(&self.session);
-        let givers: Vec<_> = quests
+        let mut givers: Vec<_> = quests
             .iter()
             .map(|&quest| round.meet(Role::Giver, quest))
             .collect();
-        let offered: Vec<_> = givers
-            .into_iter()
-            .filter(|giver| giver.verdict != Verdict::Hidden)
-            .map(|giver| giver.quest)
-            .collect();
+        givers.retain(|giver| giver.verdict != Verdict::Hidden);
+        // Among givers who are in doubt, a quest that changes the world may settle the others.
+        givers.sort_by_key(|giver| {
+            let is_doubtful = giver.verdict == Verdict::Undetermined && giver.spawn.is_some();
+            is_doubtful.then(|| !self.changing.contains(&giver.quest))
+        });
+        let offered: Vec<QuestId> = givers.iter().map(|giver| giver.quest).collect();
         let smooth = offered
             .iter()
             .copied()

@@ -355,7 +355,7 @@ fn authored_rows_load_and_do_what_they_say() {
 }
 
 #[test]
-fn how_reaches_highbank_and_the_later_phases_of_gilneas() {
+fn how_reaches_highbank_as_soon_as_its_quest_is_complete() {
     let Some(corpus) = corpus() else { return };
     let how = run(
         &corpus,
