@@ -142,7 +142,7 @@ test("a load shows its progress, and cancelling it keeps the world", async (t) =
     MessagePort.prototype.postMessage = () => {};
   });
   const loading = viewer.drop(temporaryFile(t, "wipe.sql", "DELETE FROM creature;\n".repeat(100_000)));
-  await viewer.page.locator("progress[value]").waitFor();
+  await viewer.page.locator(".loading", { hasNotText: /Listing|Opening the files/ }).getByRole("progressbar").waitFor();
   await viewer.page.getByRole("button", { name: "Cancel" }).click();
   await loading;
   await viewer.run("relog");

@@ -54,14 +54,19 @@ impl App {
     pub fn take_in(&self, intake: impl Future<Output = Intake> + 'static) {
         self.spawn_load(|app| async move {
             app.show_task("Listing the files");
-            let Intake {
+            let Some(Intake {
                 items, failures, ..
-            } = intake.await;
+            }) = app.cancellable(intake).await
+            else {
+                return Ok(());
+            };
             failures
                 .into_iter()
                 .for_each(|failure| app.complain(failure));
+            let (checks, items): (Vec<_>, Vec<_>) =
+                items.into_iter().partition(|item| app.is_for_checks(item));
             if items.is_empty() {
-                return Ok(());
+                return app.take_in_checks(checks).await;
             }
             let mut sources = Vec::clone(&app.sources.get());
             let added: Vec<OpenSource> = items.into_iter().map(OpenSource::from).collect();
@@ -71,7 +76,8 @@ impl App {
                     None => sources.push(source.clone()),
                 }
             }
-            app.load(sources).await
+            app.load(sources).await?;
+            app.take_in_checks(checks).await
         });
     }
 
@@ -105,7 +111,13 @@ impl App {
         });
     }
 
-    fn show_task(&self, task: &str) {
+    async fn cancellable<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+        let (work, cancel) = abortable(work);
+        self.cancel_load.replace(Some(cancel));
+        work.await.ok()
+    }
+
+    pub(super) fn show_task(&self, task: &str) {
         self.loading.set(Some(Progress {
             task: task.to_owned(),
             ..Progress::default()
@@ -121,12 +133,8 @@ impl App {
         });
         let listed = |source: &OpenSource| (source.serial, DroppedSource::clone(&source.files));
         let on_progress = self.on(|app, progress| app.loading.set(Some(progress)));
-        let (loading, cancel) =
-            abortable(self.work(Job::Open(sources.iter().map(listed).collect()), on_progress));
-        // With no world yet, there would be nothing to go back to.
-        self.cancel_load
-            .replace(self.scene.get().is_some().then_some(cancel));
-        let Ok(loaded) = loading.await else {
+        let loading = self.work(Job::Open(sources.iter().map(listed).collect()), on_progress);
+        let Some(loaded) = self.cancellable(loading).await else {
             return Ok(());
         };
         loaded?;
@@ -144,6 +152,7 @@ impl App {
         if !self.try_waiting().await {
             self.place_player(is_new_world).await?;
         }
+        self.restore_patches(is_new_world).await?;
         self.report_faults(&before);
         if !sources.is_empty() {
             // Without them the next visit only asks for the files again.
