@@ -5,6 +5,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod browser;
+mod checks;
 mod link;
 mod panels;
 #[cfg(not(test))]
@@ -12,6 +13,7 @@ mod panic;
 mod rich;
 mod shell;
 mod state;
+mod story;
 mod tabs;
 #[cfg(test)]
 mod testing;

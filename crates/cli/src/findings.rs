@@ -57,11 +57,30 @@ pub fn colour(severity: Severity) -> Style {
 }
 
 /// One cause with its findings, and with `offers_help`, how to see and mend them.
-pub fn problem(out: &mut impl Write, problem: &Problem, all: bool, offers_help: bool) -> io::Result<()> {
+pub fn problem(
+    out: &mut impl Write,
+    problem: &Problem,
+    all: bool,
+    offers_help: bool,
+) -> io::Result<()> {
     let (style, count) = (colour(problem.severity), problem.findings.len());
-    let tally = if count > 1 { format!(" ({})", grouped(count)) } else { String::new() };
-    writeln!(out, "{style}{}[{}]{style:#}: {BOLD}{}{BOLD:#}{tally}", problem.severity, problem.code, plain(problem.heading()))?;
-    let shown = if all || count == SHOWN + 1 { count } else { SHOWN };
+    let tally = if count > 1 {
+        format!(" ({})", grouped(count))
+    } else {
+        String::new()
+    };
+    writeln!(
+        out,
+        "{style}{}[{}]{style:#}: {BOLD}{}{BOLD:#}{tally}",
+        problem.severity,
+        problem.code,
+        plain(problem.heading())
+    )?;
+    let shown = if all || count == SHOWN + 1 {
+        count
+    } else {
+        SHOWN
+    };
     for (finding, _) in problem.findings.iter().take(shown) {
         if count > 1 {
             writeln!(out, "  - {}", plain(&finding.message))?;
@@ -78,12 +97,20 @@ pub fn problem(out: &mut impl Write, problem: &Problem, all: bool, offers_help: 
     if count > shown {
         writeln!(out, "  {DIM}and {} more{DIM:#}", grouped(count - shown))?;
     }
-    let sql = if offers_help { problem.sql() } else { String::new() };
+    let sql = if offers_help {
+        problem.sql()
+    } else {
+        String::new()
+    };
     for (index, statement) in sql.lines().enumerate() {
         match index {
             0 => writeln!(out, "  {GREEN}Suggested SQL:{GREEN:#}")?,
             SHOWN_STATEMENTS if !all => {
-                writeln!(out, "    {DIM}-- and {} more; --sql prints them all{DIM:#}", sql.lines().count() - index)?;
+                writeln!(
+                    out,
+                    "    {DIM}-- and {} more; --sql prints them all{DIM:#}",
+                    sql.lines().count() - index
+                )?;
                 break;
             }
             _ => {}
@@ -94,7 +121,11 @@ pub fn problem(out: &mut impl Write, problem: &Problem, all: bool, offers_help: 
 }
 
 /// The player, as `see` and `why` take one.
-fn flags(Setup { login, commands, .. }: &Setup) -> String {
+fn flags(
+    Setup {
+        login, commands, ..
+    }: &Setup,
+) -> String {
     let spot = |spot: Spot| spot.to_string().replace(' ', ",");
     let numbers = [
         ("map", login.map.map(|map| map.0)),
@@ -105,35 +136,81 @@ fn flags(Setup { login, commands, .. }: &Setup) -> String {
         ("level", login.level),
         ("difficulty", login.difficulty),
     ];
-    (numbers.into_iter().filter_map(|(flag, number)| Some(format!(" --{flag} {}", number?))))
-        .chain(login.at.map(|at| format!(" --at {}", spot(at))))
-        .chain(login.quests.iter().map(|(quest, state)| format!(" --quest {quest}={state}")))
-        .chain(login.auras.iter().map(|spell| format!(" --aura {spell}")))
-        .chain(login.events.iter().map(|event| format!(" --event {event}")))
-        .chain(commands.iter().map(|command| format!(" --do \"{command}\"")))
-        .collect()
+    (numbers
+        .into_iter()
+        .filter_map(|(flag, number)| Some(format!(" --{flag} {}", number?))))
+    .chain(login.at.map(|at| format!(" --at {}", spot(at))))
+    .chain(
+        login
+            .quests
+            .iter()
+            .map(|(quest, state)| format!(" --quest {quest}={state}")),
+    )
+    .chain(login.auras.iter().map(|spell| format!(" --aura {spell}")))
+    .chain(login.events.iter().map(|event| format!(" --event {event}")))
+    .chain(
+        commands
+            .iter()
+            .map(|command| format!(" --do \"{command}\"")),
+    )
+    .collect()
 }
 
 /// Annotates the line that last wrote each finding's first row of text.
 pub fn annotate_findings(out: &mut impl Write, problems: &[Problem]) -> io::Result<()> {
     let place = |finding: &Finding| {
-        finding.rows().into_iter().find_map(|row| match &row.changed {
-            Some(change) => Some((change.file.clone(), change.line)),
-            None => Some((row.file.clone(), row.line?)),
-        })
+        finding
+            .rows()
+            .into_iter()
+            .find_map(|row| match &row.changed {
+                Some(change) => Some((change.file.clone(), change.line)),
+                None => Some((row.file.clone(), row.line?)),
+            })
     };
     let mut findings = problems.iter().flat_map(|problem| &problem.findings);
     findings.try_for_each(|(finding, sql)| {
-        let fix = sql.iter().take(SHOWN_STATEMENTS).flat_map(|statement| ["\n", statement]);
+        let fix = sql
+            .iter()
+            .take(SHOWN_STATEMENTS)
+            .flat_map(|statement| ["\n", statement]);
         let message = finding.message.to_string() + &String::from_iter(fix);
-        annotate(out, finding.severity, place(finding), finding.code, &message)
+        annotate(
+            out,
+            finding.severity,
+            place(finding),
+            finding.code,
+            &message,
+        )
     })
 }
 
 /// One workflow command. Nothing in the user's text can end it or start another.
-pub fn annotate(out: &mut impl Write, severity: Severity, place: Option<(String, u32)>, title: impl Display, message: &str) -> io::Result<()> {
-    let escape = |text: &str| plain(text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
+pub fn annotate(
+    out: &mut impl Write,
+    severity: Severity,
+    place: Option<(String, u32)>,
+    title: impl Display,
+    message: &str,
+) -> io::Result<()> {
+    let escape = |text: &str| {
+        plain(
+            text.replace('%', "%25")
+                .replace('\r', "%0D")
+                .replace('\n', "%0A"),
+        )
+    };
     let property = |text: &str| escape(text).replace(':', "%3A").replace(',', "%2C");
-    let place = place.map(|(file, line)| format!("file={},line={line},", property(file.trim_start_matches("./"))));
-    writeln!(out, "::{severity} {}title={}::{}", place.unwrap_or_default(), property(&title.to_string()), escape(message))
+    let place = place.map(|(file, line)| {
+        format!(
+            "file={},line={line},",
+            property(file.trim_start_matches("./"))
+        )
+    });
+    writeln!(
+        out,
+        "::{severity} {}title={}::{}",
+        place.unwrap_or_default(),
+        property(&title.to_string()),
+        escape(message)
+    )
 }

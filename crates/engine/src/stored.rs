@@ -20,12 +20,19 @@ pub(crate) struct Stored {
 impl Stored {
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
         if bytes.len() > MAX_STORED_BYTES {
-            return Err(Failure::new(format!("{name}: it is over the limit of {} MiB", MAX_STORED_BYTES >> 20)));
+            return Err(Failure::new(format!(
+                "{name}: it is over the limit of {} MiB",
+                MAX_STORED_BYTES >> 20
+            )));
         }
         // `decode` follows a byte order mark, which Notepad and PowerShell write.
         let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
         let feeds = text.match_indices('\n').map(|(at, _)| at).collect();
-        Ok(Self { name: name.to_owned(), text, feeds })
+        Ok(Self {
+            name: name.to_owned(),
+            text,
+            feeds,
+        })
     }
 
     /// Reads a file of any version up to `newest`.
@@ -39,9 +46,16 @@ impl Stored {
             let line = self.line(error.span().map_or(0, |span| span.start));
             Failure::new(format!("{name}:{line}: {}", error.message().trim()))
         };
-        match toml::from_str::<Stamp>(&self.text).map_err(failure)?.version {
-            None | Some(0) => Err(Failure::new(format!("{name}:1: it must start with `version = {newest}`"))),
-            Some(version) if version > newest => Err(Failure::new(format!("{name}:1: it is of version {version}, and this release reads up to {newest}"))),
+        match toml::from_str::<Stamp>(&self.text)
+            .map_err(failure)?
+            .version
+        {
+            None | Some(0) => Err(Failure::new(format!(
+                "{name}:1: it must start with `version = {newest}`"
+            ))),
+            Some(version) if version > newest => Err(Failure::new(format!(
+                "{name}:1: it is of version {version}, and this release reads up to {newest}"
+            ))),
             Some(_) => toml::from_str(&self.text).map_err(failure),
         }
     }

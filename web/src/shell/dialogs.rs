@@ -6,6 +6,7 @@ use phasescope_import::{Excerpt, Row};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
+use crate::checks;
 use crate::link::reply;
 use crate::state::{App, Modal, use_answer, use_app, use_watch};
 use crate::widgets::{Dialog, Icon, IconButton};
@@ -20,11 +21,19 @@ pub fn Dialogs() -> Html {
     };
     let (title, body) = match modal {
         Modal::Keys => ("Keys".to_owned(), super::keys::help()),
-        Modal::Share => ("Share this session".to_owned(), share(&app)),
+        Modal::Share => (
+            "Share this session".to_owned(),
+            html! { <>{ share(&app) }<checks::SaveScenario /></> },
+        ),
         Modal::Row(row) => (
             format!("A row of {}", row.table),
             html! { <RowSource row={row.clone()} /> },
         ),
+        Modal::Author(at) => (
+            "Copy as SQL".to_owned(),
+            html! { <crate::story::Author at={*at} /> },
+        ),
+        Modal::Scenario(name, run) => (name.clone(), checks::outcome(&app, run)),
         Modal::Copy(text) => (
             "Copy this with Ctrl+C".to_owned(),
             selectable("Text to copy", text, 8),

@@ -2,6 +2,7 @@
 
 mod answer;
 mod bookmark;
+mod checks;
 mod history;
 mod layout;
 mod memory;
@@ -11,6 +12,7 @@ mod served;
 mod session;
 mod signal;
 mod sources;
+mod story;
 mod toasts;
 
 use std::cell::{Cell, RefCell};
@@ -19,6 +21,8 @@ use std::rc::Rc;
 
 pub use answer::{Answer, use_answer, use_background_answer};
 pub use bookmark::Bookmark;
+pub use checks::Checks;
+pub(crate) use checks::checked;
 use futures::future::AbortHandle;
 use futures::lock::Mutex;
 pub use history::History;
@@ -26,13 +30,14 @@ pub use layout::{Layout, Tab};
 pub use memory::Waiting;
 use phasescope_core::world::Citation;
 use phasescope_engine::api::{
-    Catalogue, Failure, LogEntry, Progress, Reply, Request, Script, Subject, Text,
+    Catalogue, Failure, LogEntry, Progress, Reply, Request, Run, Script, Subject, Text,
 };
 use phasescope_render::{Camera, Note};
 pub use scene::{Scene, standing_at};
 pub use served::Served;
 pub use signal::{Signal, use_watch};
 pub use sources::OpenSource;
+pub use story::{Compared, Lenses, Rival};
 pub use toasts::Toast;
 use wasm_bindgen::UnwrapThrowExt;
 use yew::prelude::*;
@@ -64,6 +69,7 @@ pub struct State {
     pub storage_is_full: Signal<bool>,
 
     pub served: Served,
+    pub checks: Checks,
 
     /// Empty while the demo is shown, or a server's world.
     pub sources: Signal<Vec<OpenSource>>,
@@ -83,6 +89,8 @@ pub struct State {
     /// Goes up whenever the data or the rules have changed.
     pub era: Signal<u32>,
 
+    pub lenses: Lenses,
+
     pub selection: Signal<History<Option<Subject>>>,
     /// Where the camera is to jump.
     pub aim: Signal<Option<Camera>>,
@@ -97,6 +105,10 @@ pub enum Modal {
     Keys,
     Share,
     Row(Citation),
+    /// A scenario file that was opened, and how it went.
+    Scenario(String, Rc<Run>),
+    /// New rows for a point, or for where the player stands.
+    Author(Option<phasescope_core::Location>),
     /// Text that the browser would not let the page copy.
     Copy(String),
 }

@@ -63,8 +63,7 @@ impl App {
             failures
                 .into_iter()
                 .for_each(|failure| app.complain(failure));
-            let (checks, items): (Vec<_>, Vec<_>) =
-                items.into_iter().partition(|item| app.is_for_checks(item));
+            let (checks, items) = app.sort_drop(items);
             if items.is_empty() {
                 return app.take_in_checks(checks).await;
             }

@@ -7,7 +7,9 @@ mod sources;
 use yew::prelude::*;
 
 use crate::browser::{focus, focus_soon};
+use crate::checks;
 use crate::state::{App, Tab, use_app, use_watch};
+use crate::story;
 use crate::widgets::{Icon, IconButton};
 
 #[component]
@@ -83,6 +85,8 @@ fn tab_id(tab: Tab) -> String {
 
 fn badge(tab: Tab) -> Html {
     match tab {
+        Tab::Problems => html! { <checks::ProblemsBadge /> },
+        Tab::Diff => html! { <checks::DiffBadge /> },
         Tab::Sources => html! { <sources::Badge /> },
         _ => Html::default(),
     }
@@ -92,8 +96,12 @@ fn badge(tab: Tab) -> Html {
 fn content(tab: Tab, is_shown: bool) -> Html {
     match tab {
         Tab::Events => html! { if is_shown { <events::Events /> } },
+        Tab::Storyline => html! { if is_shown { <story::StorylineTab /> } },
+        Tab::Compare => html! { if is_shown { <story::CompareTab /> } },
+        Tab::Teleports => html! { if is_shown { <story::Teleports /> } },
         Tab::Sources => html! { <sources::Sources /> },
+        Tab::Problems => html! { <checks::Problems /> },
+        Tab::Diff => html! { <checks::DiffTab /> },
         Tab::Console => html! { <console::Console {is_shown} /> },
-        _ => Html::default(),
     }
 }

@@ -19,7 +19,10 @@ pub(crate) struct Chains {
 
 impl Chains {
     pub fn new(realm: Arc<Realm>) -> Self {
-        Self { realm, needs: RefCell::default() }
+        Self {
+            realm,
+            needs: RefCell::default(),
+        }
     }
 
     /// Solves `formula` over the states in which no quest is ahead of its prerequisites.
@@ -28,15 +31,34 @@ impl Chains {
         let untaken = |quest| Formula::from(Literal::quest(quest, [QuestState::None]));
         let mut parts = vec![formula];
         for &quest in &quests {
-            let earlier = self.walk_back(quest, |other| quests.contains(&other) && !self.is_repeatable(other));
-            for other in earlier.into_iter().filter(|other| quests.contains(other) && !self.is_repeatable(*other)) {
+            let earlier = self.walk_back(quest, |other| {
+                quests.contains(&other) && !self.is_repeatable(other)
+            });
+            for other in earlier
+                .into_iter()
+                .filter(|other| quests.contains(other) && !self.is_repeatable(*other))
+            {
                 let rewarded = Literal::quest(other, [QuestState::Rewarded]).into();
                 parts.push(Formula::Any(vec![untaken(quest), rewarded]));
             }
-            let group = self.realm.world().quests.get(&quest).map_or(0, |row| row.exclusive_group);
+            let group = self
+                .realm
+                .world()
+                .quests
+                .get(&quest)
+                .map_or(0, |row| row.exclusive_group);
             let rivals = self.realm.exclusive_group(group.max(0)).iter().copied();
-            let is_rival = |&other: &QuestId| other > quest && quests.contains(&other) && !self.is_repeatable(other) && !self.is_repeatable(quest);
-            parts.extend(rivals.filter(is_rival).map(|other| Formula::Any(vec![untaken(quest), untaken(other)])));
+            let is_rival = |&other: &QuestId| {
+                other > quest
+                    && quests.contains(&other)
+                    && !self.is_repeatable(other)
+                    && !self.is_repeatable(quest)
+            };
+            parts.extend(
+                rivals
+                    .filter(is_rival)
+                    .map(|other| Formula::Any(vec![untaken(quest), untaken(other)])),
+            );
         }
         Formula::All(parts).solve()
     }
@@ -60,7 +82,11 @@ impl Chains {
         let mut next = 0;
         while let Some(&later) = found.get(next).filter(|_| found.len() <= MAX_ANCESTORS) {
             if next == 0 || !stops_at(later) {
-                found.extend(self.needs(later).iter().filter(|&&earlier| met.insert(earlier)));
+                found.extend(
+                    self.needs(later)
+                        .iter()
+                        .filter(|&&earlier| met.insert(earlier)),
+                );
             }
             next += 1;
         }
@@ -72,15 +98,28 @@ impl Chains {
         let work_out = || {
             let histories = self.realm.prerequisites(quest);
             let in_all = |need: &&(QuestId, QuestState)| {
-                need.1 == QuestState::Rewarded && histories[1..].iter().all(|history| history.contains(need))
+                need.1 == QuestState::Rewarded
+                    && histories[1..].iter().all(|history| history.contains(need))
             };
-            histories[0].iter().filter(in_all).map(|need| need.0).collect()
+            histories[0]
+                .iter()
+                .filter(in_all)
+                .map(|need| need.0)
+                .collect()
         };
-        self.needs.borrow_mut().entry(quest).or_insert_with(work_out).clone()
+        self.needs
+            .borrow_mut()
+            .entry(quest)
+            .or_insert_with(work_out)
+            .clone()
     }
 
     fn is_repeatable(&self, quest: QuestId) -> bool {
-        self.realm.world().quests.get(&quest).is_some_and(|row| row.repeatable)
+        self.realm
+            .world()
+            .quests
+            .get(&quest)
+            .is_some_and(|row| row.repeatable)
     }
 }
 

@@ -48,6 +48,8 @@ pub(crate) struct Atlas {
     /// The area of each of those rows.
     areas: Vec<Option<AreaId>>,
     surveyed: usize,
+    /// Another version of the world, in which the same spawns must come out in the same areas.
+    pub peer: Option<Arc<Realm>>,
     casters: OnceCell<Casters>,
     scripts: OnceCell<BTreeMap<Gift, Vec<usize>>>,
     holders: RefCell<HashMap<Place, Rc<[Holder]>>>,
@@ -96,6 +98,7 @@ impl Atlas {
             ground,
             flocks: BTreeMap::new(),
             surveyed: 0,
+            peer: None,
             casters: OnceCell::new(),
             scripts: OnceCell::new(),
             holders: RefCell::default(),
@@ -158,7 +161,12 @@ impl Atlas {
         let mut login = login.clone();
         (login.map, login.area) = (Some(place.map), place.area);
         login.at.get_or_insert_default();
-        let entered = Session::login(self.realm.clone(), Arc::new(NoGround), &login, Scope::Nothing);
+        let entered = Session::login(
+            self.realm.clone(),
+            Arc::new(NoGround),
+            &login,
+            Scope::Nothing,
+        );
         entered.ok().map(|(session, _)| session)
     }
 }
@@ -167,7 +175,11 @@ impl Atlas {
 pub(crate) fn login_as(facts: &[Literal]) -> Login {
     let (mut login, usual) = (Login::default(), Player::default());
     let is_unusual = |fact: &&Literal| fact.values.trailing_zeros() != fact.fact.of(&usual);
-    for command in facts.iter().filter(is_unusual).filter_map(|fact| fact.command()) {
+    for command in facts
+        .iter()
+        .filter(is_unusual)
+        .filter_map(|fact| fact.command())
+    {
         match command {
             Command::Quest(_, QuestState::None) => {}
             Command::Quest(quest, state) => _ = login.quests.insert(quest, state),

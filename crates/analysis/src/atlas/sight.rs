@@ -51,8 +51,12 @@ impl Row {
     /// Its list of conditions.
     pub fn gated(self, realm: &Realm) -> Gated {
         match self {
-            Self::PhaseArea(row) => Gated::Phase(self.area(realm), realm.world().phase_areas[row].phase),
-            Self::SpellArea(row) => Gated::SpellArea(realm.world().spell_areas[row].spell, self.area(realm)),
+            Self::PhaseArea(row) => {
+                Gated::Phase(self.area(realm), realm.world().phase_areas[row].phase)
+            }
+            Self::SpellArea(row) => {
+                Gated::SpellArea(realm.world().spell_areas[row].spell, self.area(realm))
+            }
         }
     }
 }
@@ -64,8 +68,15 @@ impl Atlas {
         if profile.absence.is_some() {
             return Formula::FALSE;
         }
-        let detects = profile.invisibility.iter().map(|needed| self.gift(flock.place, Gift::Detection(needed.kind)));
-        tidy(Formula::All(detects.chain([self.phase_sight(flock.place, flock)]).collect()))
+        let detects = profile
+            .invisibility
+            .iter()
+            .map(|needed| self.gift(flock.place, Gift::Detection(needed.kind)));
+        tidy(Formula::All(
+            detects
+                .chain([self.phase_sight(flock.place, flock)])
+                .collect(),
+        ))
     }
 
     /// When the phases of a player in `place` could let a flock be seen.
@@ -75,14 +86,20 @@ impl Atlas {
             return Formula::TRUE;
         };
         let shifts = [shift].into_iter().chain(&profile.scripted_shifts);
-        tidy(Formula::Any(shifts.map(|shift| self.shift_sight(place, shift)).collect()))
+        tidy(Formula::Any(
+            shifts.map(|shift| self.shift_sight(place, shift)).collect(),
+        ))
     }
 
-        /// Whether a flock is in phases that nothing loaded gives where it stands.
+    /// Whether a flock is in phases that nothing loaded gives where it stands.
     pub fn is_stranded(&self, flock: Flock) -> bool {
         let (profile, ordinary) = (self.profile(flock), self.realm.default_phase());
-        let is_phased = |shift: &PhaseShift| shift.flags & (flag::UNPHASED | flag::INVERSE) == 0 && !shift.holds(ordinary);
-        profile.absence.is_none() && profile.shift.as_ref().is_some_and(is_phased) && self.phase_sight(flock.place, flock) == Formula::FALSE
+        let is_phased = |shift: &PhaseShift| {
+            shift.flags & (flag::UNPHASED | flag::INVERSE) == 0 && !shift.holds(ordinary)
+        };
+        profile.absence.is_none()
+            && profile.shift.as_ref().is_some_and(is_phased)
+            && self.phase_sight(flock.place, flock) == Formula::FALSE
     }
 
     /// When anything loaded could give this to a player in `place`.
@@ -91,24 +108,42 @@ impl Atlas {
             return known.clone();
         }
         let holders = self.holders(place);
-        let by_area = holders.iter().filter(|holder| Gift::Phase(holder.phase) == gift && matches!(holder.row, Row::PhaseArea(_)));
-        let by_aura = self.casters().giving(gift).iter().map(|&spell| self.has_aura(place, spell, 0));
+        let by_area = holders.iter().filter(|holder| {
+            Gift::Phase(holder.phase) == gift && matches!(holder.row, Row::PhaseArea(_))
+        });
+        let by_aura = self
+            .casters()
+            .giving(gift)
+            .iter()
+            .map(|&spell| self.has_aura(place, spell, 0));
         let by_script = self.is_scripted(place, gift).then_some(Formula::TRUE);
-        let ways = by_area.map(|holder| holder.gives.clone()).chain(by_aura).chain(by_script);
+        let ways = by_area
+            .map(|holder| holder.gives.clone())
+            .chain(by_aura)
+            .chain(by_script);
         let formula = tidy(Formula::Any(ways.collect()));
-        self.gifts.borrow_mut().insert((place, gift), formula.clone());
+        self.gifts
+            .borrow_mut()
+            .insert((place, gift), formula.clone());
         formula
     }
 
     pub fn holders(&self, place: Place) -> Rc<[Holder]> {
         let mut known = self.holders.borrow_mut();
-        known.entry(place).or_insert_with(|| self.find_holders(place).into()).clone()
+        known
+            .entry(place)
+            .or_insert_with(|| self.find_holders(place).into())
+            .clone()
     }
 
     /// The spells that `spell_area` casts in a place and whose effects are not loaded.
     pub fn unknown_spells(&self, place: Place) -> Vec<SpellId> {
-        let rows = self.cast_rows(place).map(|row| self.realm.world().spell_areas[row].spell);
-        let mut spells: Vec<SpellId> = rows.filter(|&spell| self.realm.effects(spell).is_none()).collect();
+        let rows = self
+            .cast_rows(place)
+            .map(|row| self.realm.world().spell_areas[row].spell);
+        let mut spells: Vec<SpellId> = rows
+            .filter(|&spell| self.realm.effects(spell).is_none())
+            .collect();
         spells.sort_unstable();
         spells.dedup();
         spells
@@ -135,11 +170,15 @@ impl Atlas {
         if shift.has_flag(flag::ALWAYS_VISIBLE) {
             return Formula::TRUE;
         } else if shift.has_flag(flag::INVERSE) {
-            ways.push(lacks(&|phase| shift.holds(phase) && !self.is_cosmetic(phase)));
+            ways.push(lacks(&|phase| {
+                shift.holds(phase) && !self.is_cosmetic(phase)
+            }));
         } else {
             ways.extend(shift.ids().map(holds));
             if shift.has_flag(flag::UNPHASED) || shift.holds(ordinary) {
-                ways.push(lacks(&|phase| phase != ordinary && !self.is_cosmetic(phase)));
+                ways.push(lacks(&|phase| {
+                    phase != ordinary && !self.is_cosmetic(phase)
+                }));
                 ways.extend(is_trinity.then(|| holds(ordinary)));
             }
         }
@@ -157,18 +196,33 @@ impl Atlas {
             row,
             gives: self.localised(place, passes),
             // Where the area is unknown, so is whether the row applies.
-            fails: place.area.map_or(Formula::TRUE, |_| self.localised(place, &!passes.clone())),
+            fails: place
+                .area
+                .map_or(Formula::TRUE, |_| self.localised(place, &!passes.clone())),
         };
         let mut holders = Vec::new();
         let phasing = Phasing::login(realm, &place.player(realm));
-        for check in phasing.area_checks().iter().filter(|check| !check.applies.is_no()) {
+        for check in phasing
+            .area_checks()
+            .iter()
+            .filter(|check| !check.applies.is_no())
+        {
             let row = Row::PhaseArea(check.row);
-            holders.push(holder(check.phase, row, &Formula::conditions(realm, realm.conditions(row.gated(realm)))));
+            holders.push(holder(
+                check.phase,
+                row,
+                &Formula::conditions(realm, realm.conditions(row.gated(realm))),
+            ));
         }
         for row in self.cast_rows(place) {
             for (_, effect) in realm.phase_effects(world.spell_areas[row].spell) {
                 let fit = fit_here(realm, &world.spell_areas[row]);
-                holders.extend(effect.phases().iter().map(|&phase| holder(phase, Row::SpellArea(row), &fit)));
+                holders.extend(
+                    effect
+                        .phases()
+                        .iter()
+                        .map(|&phase| holder(phase, Row::SpellArea(row), &fit)),
+                );
             }
         }
         holders
@@ -176,9 +230,17 @@ impl Atlas {
 
     /// The `spell_area` rows that the server casts on entering a place.
     fn cast_rows(&self, place: Place) -> impl Iterator<Item = usize> {
-        let zone = place.zone(&self.realm).area.filter(|&zone| Some(zone) != place.area);
-        let rows = place.area.into_iter().chain(zone).flat_map(|area| self.realm.spell_rows_in(area));
-        rows.copied().filter(|&row| self.realm.world().spell_areas[row].autocast)
+        let zone = place
+            .zone(&self.realm)
+            .area
+            .filter(|&zone| Some(zone) != place.area);
+        let rows = place
+            .area
+            .into_iter()
+            .chain(zone)
+            .flat_map(|area| self.realm.spell_rows_in(area));
+        rows.copied()
+            .filter(|&row| self.realm.world().spell_areas[row].autocast)
     }
 
     fn localise(&self, place: Place, formula: &Formula, depth: usize) -> Formula {
@@ -188,9 +250,18 @@ impl Atlas {
                 let holds = self.realm.holds(test, &player, Holding::default());
                 (holds != Truth::Unknown).then(|| constant(holds.is_yes() != negative))
             }
-            Formula::Is(literal @ Literal { fact: Fact::Aura(spell), .. }) if depth < MAX_DEPTH && !self.realm.spell_rows(spell).is_empty() => {
-                let has = literal.allows(1).then(|| self.has_aura(place, spell, depth + 1));
-                let lacks = literal.allows(0).then(|| self.lacks_aura(place, spell, depth + 1));
+            Formula::Is(
+                literal @ Literal {
+                    fact: Fact::Aura(spell),
+                    ..
+                },
+            ) if depth < MAX_DEPTH && !self.realm.spell_rows(spell).is_empty() => {
+                let has = literal
+                    .allows(1)
+                    .then(|| self.has_aura(place, spell, depth + 1));
+                let lacks = literal
+                    .allows(0)
+                    .then(|| self.lacks_aura(place, spell, depth + 1));
                 Some(Formula::Any(has.into_iter().chain(lacks).collect()))
             }
             _ => None,
@@ -199,14 +270,24 @@ impl Atlas {
 
     fn has_aura(&self, place: Place, spell: SpellId, depth: usize) -> Formula {
         let (realm, casters) = (&self.realm, self.casters());
-        let rows = realm.spell_rows(spell).iter().map(|&row| &realm.world().spell_areas[row]);
+        let rows = realm
+            .spell_rows(spell)
+            .iter()
+            .map(|&row| &realm.world().spell_areas[row]);
         if rows.len() == 0 {
             let since = |&(quest, state)| match state {
                 QuestState::Rewarded => Literal::quest(quest, [state]).into(),
                 _ => (!Literal::quest(quest, [QuestState::None])).into(),
             };
             let by_spell = constant(!casters.spells(spell).is_empty());
-            return Formula::Any(casters.quests(spell).iter().map(since).chain([by_spell]).collect());
+            return Formula::Any(
+                casters
+                    .quests(spell)
+                    .iter()
+                    .map(since)
+                    .chain([by_spell])
+                    .collect(),
+            );
         }
         let applies = |row: &&SpellArea| match place.area {
             Some(area) => [0, area.0, realm.zone(area).0].contains(&row.area.0),
@@ -221,7 +302,9 @@ impl Atlas {
     }
 
     fn lacks_aura(&self, place: Place, spell: SpellId, depth: usize) -> Formula {
-        let rows = self.cast_rows(place).map(|row| &self.realm.world().spell_areas[row]);
+        let rows = self
+            .cast_rows(place)
+            .map(|row| &self.realm.world().spell_areas[row]);
         let fails = |row| self.localise(place, &!fit_here(&self.realm, row), depth);
         Formula::All(rows.filter(|row| row.spell == spell).map(fails).collect())
     }
@@ -230,9 +313,17 @@ impl Atlas {
     fn is_scripted(&self, place: Place, gift: Gift) -> bool {
         let (realm, zone) = (&self.realm, place.zone(&self.realm));
         let is_near = |other: Place| {
-            other.map == zone.map && other.zone(realm).area.zip(zone.area).is_none_or(|(one, other)| one == other)
+            other.map == zone.map
+                && other
+                    .zone(realm)
+                    .area
+                    .zip(zone.area)
+                    .is_none_or(|(one, other)| one == other)
         };
-        let scripts = self.scripts.get_or_init(|| scripted_gifts(realm)).get(&gift);
+        let scripts = self
+            .scripts
+            .get_or_init(|| scripted_gifts(realm))
+            .get(&gift);
         scripts.into_iter().flatten().any(|&row| {
             let places = self.script_places(&realm.world().scripts[row]);
             places.is_empty() || places.into_iter().any(is_near)
@@ -251,8 +342,17 @@ impl Atlas {
         };
         let place = |spawn| self.place(spawn);
         match script.owner {
-            ..0 => self.realm.spawn(SpawnId { kind, guid: id }).map(place).into_iter().collect(),
-            0.. => self.realm.spawns_of(TemplateId { kind, entry: id }).map(place).collect(),
+            ..0 => self
+                .realm
+                .spawn(SpawnId { kind, guid: id })
+                .map(place)
+                .into_iter()
+                .collect(),
+            0.. => self
+                .realm
+                .spawns_of(TemplateId { kind, entry: id })
+                .map(place)
+                .collect(),
         }
     }
 }
@@ -267,11 +367,20 @@ pub(crate) fn fit_here(realm: &Realm, row: &SpellArea) -> Formula {
 fn scripted_gifts(realm: &Realm) -> BTreeMap<Gift, Vec<usize>> {
     let mut rows: BTreeMap<Gift, Vec<usize>> = BTreeMap::new();
     let scripts = realm.world().scripts.iter().enumerate();
-    for (row, script) in scripts.filter(|(_, script)| realm.rules() != Rules::Firelands && !script.on_self) {
+    for (row, script) in
+        scripts.filter(|(_, script)| realm.rules() != Rules::Firelands && !script.on_self)
+    {
         let given: Vec<Gift> = match script.action {
-            ScriptAction::Phase(mask, _) if realm.rules() == Rules::AzerothCore => mask_phases(mask.0).map(Gift::Phase).collect(),
+            ScriptAction::Phase(mask, _) if realm.rules() == Rules::AzerothCore => {
+                mask_phases(mask.0).map(Gift::Phase).collect()
+            }
             ScriptAction::Phase(phase, true) => vec![Gift::Phase(phase)],
-            ScriptAction::Group(group, true) => realm.group(group).into_iter().flatten().map(|member| Gift::Phase(member.phase)).collect(),
+            ScriptAction::Group(group, true) => realm
+                .group(group)
+                .into_iter()
+                .flatten()
+                .map(|member| Gift::Phase(member.phase))
+                .collect(),
             // A spell that has `spell_area` rows obeys them, whoever casts it.
             ScriptAction::Cast(spell) => (touched(realm, spell).chain([spell]))
                 .filter(|&spell| realm.spell_rows(spell).is_empty())
@@ -279,7 +388,9 @@ fn scripted_gifts(realm: &Realm) -> BTreeMap<Gift, Vec<usize>> {
                 .collect(),
             _ => Vec::new(),
         };
-        given.into_iter().for_each(|gift| rows.entry(gift).or_default().push(row));
+        given
+            .into_iter()
+            .for_each(|gift| rows.entry(gift).or_default().push(row));
     }
     rows
 }

@@ -1,7 +1,7 @@
 //! Finds the area that each spawn stands in.
 
 use phasescope_core::world::Spawn;
-use phasescope_core::{AreaId, Footing, MapId, Point, Probe, Rules, TILE_SIZE};
+use phasescope_core::{AreaId, Footing, Location, MapId, Point, Probe, Realm, Rules, TILE_SIZE};
 
 use super::Atlas;
 
@@ -39,21 +39,35 @@ impl Atlas {
 
     /// The area underfoot at a point, on the terrain that `spawn` stands on.
     pub fn footing_near(&self, spawn: &Spawn, Point { x, y, z }: Point) -> Footing {
-        let swap = spawn.terrain_swap.filter(|_| self.realm.rules() == Rules::Trinity);
-        (self.ground).probe(Probe::new(spawn.location.map, swap.as_slice(), x, y, Some(z)))
+        let swap = spawn
+            .terrain_swap
+            .filter(|_| self.realm.rules() == Rules::Trinity);
+        (self.ground).probe(Probe::new(
+            spawn.location.map,
+            swap.as_slice(),
+            x,
+            y,
+            Some(z),
+        ))
     }
 
     /// The area in a spawn's own row. Those on transports carry another map's.
     pub fn stored_area(&self, spawn: &Spawn) -> Option<AreaId> {
         let is_on_map = |map: MapId| map == spawn.location.map;
-        Some(spawn.area).filter(|&area| area.0 != 0 && self.realm.area_map(area).is_none_or(is_on_map))
+        Some(spawn.area)
+            .filter(|&area| area.0 != 0 && self.realm.area_map(area).is_none_or(is_on_map))
     }
 
     /// Returns whether it read a file.
     fn survey_tile(&mut self, rows: &[u32]) -> bool {
         let realm = self.realm.clone();
         // A whole client has thousands of tiles, and on most of them the area decides nothing.
-        let reads_ground = rows.iter().any(|&row| self.area_may_matter(row));
+        let at = realm.spawn_at(rows[0]).location;
+        let reads_ground = self
+            .peer
+            .iter()
+            .chain([&realm])
+            .any(|realm| areas_may_matter(realm, at));
         let mut has_read = false;
         for &row in rows {
             let spawn = realm.spawn_at(row);
@@ -62,27 +76,51 @@ impl Atlas {
                 false => Footing::NotLoaded,
             };
             has_read |= footing != Footing::NotLoaded;
-            let of_map = || realm.world().maps.get(&spawn.location.map).map(|map| map.area);
+            let of_map = || {
+                realm
+                    .world()
+                    .maps
+                    .get(&spawn.location.map)
+                    .map(|map| map.area)
+            };
             let area = match footing {
                 Footing::NotLoaded => self.stored_area(spawn),
                 _ => footing.area().or_else(of_map),
             };
-            self.areas[row as usize] = area.filter(|area| area.0 != 0).map(|area| match realm.rules() {
-                Rules::Firelands => realm.resolve_hint(spawn.location.map, area),
-                _ => area,
-            });
+            self.areas[row as usize] =
+                area.filter(|area| area.0 != 0)
+                    .map(|area| match realm.rules() {
+                        Rules::Firelands => realm.resolve_hint(spawn.location.map, area),
+                        _ => area,
+                    });
             self.flocks.entry(self.flock(spawn)).or_default().push(row);
         }
         self.surveyed += rows.len();
         has_read
     }
+}
 
-    fn area_may_matter(&self, row: u32) -> bool {
-        let (realm, spawn) = (&self.realm, self.realm.spawn_at(row));
-        let profile = &realm.cohorts(spawn.location.map)[realm.cohort_index(row)].profile;
-        let is_phased = profile.shift.as_ref().is_none_or(|shift| shift.ids().any(|phase| phase != realm.default_phase()));
-        let has_rows = |area| !realm.phase_rows(area).is_empty() || !realm.spell_rows_in(area).is_empty();
-        let has_quests = || realm.given_by(spawn.template()).chain(realm.ended_by(spawn.template())).next().is_some();
-        is_phased || has_rows(spawn.zone) || has_rows(spawn.area) || spawn.area.0 == 0 && has_quests()
-    }
+/// Whether the area could decide anything for a spawn of the tile that `at` is on.
+fn areas_may_matter(realm: &Realm, at: Location) -> bool {
+    let has_rows =
+        |area| !realm.phase_rows(area).is_empty() || !realm.spell_rows_in(area).is_empty();
+    realm.rows_around(at.map, at.point, 0.0).any(|row| {
+        let spawn = realm.spawn_at(row);
+        let profile = &realm.cohorts(at.map)[realm.cohort_index(row)].profile;
+        let is_phased = profile
+            .shift
+            .as_ref()
+            .is_none_or(|shift| shift.ids().any(|phase| phase != realm.default_phase()));
+        let has_quests = || {
+            realm
+                .given_by(spawn.template())
+                .chain(realm.ended_by(spawn.template()))
+                .next()
+                .is_some()
+        };
+        is_phased
+            || has_rows(spawn.zone)
+            || has_rows(spawn.area)
+            || spawn.area.0 == 0 && has_quests()
+    })
 }

@@ -36,8 +36,11 @@ pub struct Differ {
 
 impl Differ {
     pub fn new(realms: [Arc<Realm>; 2], ground: &SharedGround) -> Self {
+        let linter = |side: usize| {
+            Linter::new(realms[side].clone(), ground.clone()).beside(realms[1 - side].clone())
+        };
         Self {
-            linters: realms.map(|realm| Linter::new(realm, ground.clone())),
+            linters: [0, 1].map(linter),
             findings: Vec::new(),
             places: None,
             steps: Vec::new(),
@@ -71,7 +74,10 @@ impl Differ {
     /// What it is doing, and how far it is, from 0 to 1.
     pub fn progress(&self) -> (String, f32) {
         let comparing = ("Comparing what players see".to_owned(), 0.5);
-        let (task, done) = self.linters.get(self.findings.len()).map_or(comparing, Linter::progress);
+        let (task, done) = self
+            .linters
+            .get(self.findings.len())
+            .map_or(comparing, Linter::progress);
         (task, (self.findings.len() as f32 + done) / 3.0)
     }
 }
@@ -79,6 +85,12 @@ impl Differ {
 /// Those of `findings` that are not among `others`.
 fn lacking(findings: &[Finding], others: &[Finding]) -> Vec<Finding> {
     let mut known = Known::default();
-    others.iter().for_each(|other| known.add(other.code, other.subject, other.severity));
-    findings.iter().filter(|finding| !known.claim(finding)).cloned().collect()
+    others
+        .iter()
+        .for_each(|other| known.add(other.code, other.subject, other.severity));
+    findings
+        .iter()
+        .filter(|finding| !known.claim(finding))
+        .cloned()
+        .collect()
 }

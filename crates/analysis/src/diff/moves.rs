@@ -19,8 +19,14 @@ pub(super) fn moves([before, after]: [&Atlas; 2]) -> Vec<Text> {
     for (&flock, rows) in &after.flocks {
         let is_stranded = std::cell::LazyCell::new(|| after.is_stranded(flock));
         for spawn in rows.iter().map(|&row| realm.spawn_at(row)) {
-            let old = before.realm.spawn(spawn.id).and_then(|old| before.profile(before.flock(old)).shift.as_ref());
-            if let Some((old, new)) = old.zip(after.profile(flock).shift.as_ref()).filter(|(old, new)| old != new) {
+            let old = before
+                .realm
+                .spawn(spawn.id)
+                .and_then(|old| before.profile(before.flock(old)).shift.as_ref());
+            if let Some((old, new)) = old
+                .zip(after.profile(flock).shift.as_ref())
+                .filter(|(old, new)| old != new)
+            {
                 let (count, stranded) = moves.entry((noun(realm, spawn), [old, new])).or_default();
                 (*count, *stranded) = (*count + 1, *stranded + usize::from(*is_stranded));
             }
@@ -28,13 +34,23 @@ pub(super) fn moves([before, after]: [&Atlas; 2]) -> Vec<Text> {
     }
     let mut moves: Vec<_> = moves.into_iter().collect();
     moves.sort_by_key(|&(_, (count, _))| std::cmp::Reverse(count));
-    let sentence = |((noun, [old, new]), (count, stranded)): ((&str, [&PhaseShift; 2]), (usize, usize))| {
+    let sentence = |((noun, [old, new]), (count, stranded)): (
+        (&str, [&PhaseShift; 2]),
+        (usize, usize),
+    )| {
         let fate = match stranded {
             0 => String::new(),
             _ if stranded == count => ", which nothing loaded grants there".to_owned(),
-            _ => format!(", which nothing loaded grants for {} of them", grouped(stranded)),
+            _ => format!(
+                ", which nothing loaded grants for {} of them",
+                grouped(stranded)
+            ),
         };
-        let verb = if count == 1 { " moves from " } else { " move from " };
+        let verb = if count == 1 {
+            " moves from "
+        } else {
+            " move from "
+        };
         text!(realm; counted(count, noun), verb, shift_words(realm, old), " into ", shift_words(realm, new), fate, ".")
     };
     moves.into_iter().take(MAX_MOVES).map(sentence).collect()
@@ -44,7 +60,9 @@ fn noun(realm: &Realm, spawn: &Spawn) -> &'static str {
     let template = realm.world().templates.get(&spawn.template());
     match spawn.id.kind {
         SpawnKind::GameObject => "game object",
-        SpawnKind::Creature if template.is_some_and(|template| template.is_trigger()) => "trigger creature",
+        SpawnKind::Creature if template.is_some_and(|template| template.is_trigger()) => {
+            "trigger creature"
+        }
         SpawnKind::Creature => "creature",
     }
 }

@@ -6,17 +6,34 @@ use phasescope_core::{Realm, Rules};
 use crate::counted;
 
 /// One sentence for each kind of fault that could go unseen. `has_terrain` tells of a map's tiles.
-pub fn unchecked(realm: &Realm, has_terrain: impl Fn(phasescope_core::MapId) -> bool) -> Vec<String> {
+pub fn unchecked(
+    realm: &Realm,
+    has_terrain: impl Fn(phasescope_core::MapId) -> bool,
+) -> Vec<String> {
     let world = realm.world();
-    let has_rows = realm.all_phase_rows().chain(realm.all_spell_rows()).next().is_some();
-    let placeless = world.spawns.iter().filter(|spawn| spawn.area.0 == 0 && !has_terrain(spawn.location.map)).count();
-    let is_spawned = |row: &phasescope_core::world::QuestRelation| realm.spawns_of(row.template).next().is_some();
+    let has_rows = realm
+        .all_phase_rows()
+        .chain(realm.all_spell_rows())
+        .next()
+        .is_some();
+    let placeless = world
+        .spawns
+        .iter()
+        .filter(|spawn| spawn.area.0 == 0 && !has_terrain(spawn.location.map))
+        .count();
+    let is_spawned = |row: &phasescope_core::world::QuestRelation| {
+        realm.spawns_of(row.template).next().is_some()
+    };
     let unspawned = world.quests.keys().filter(|&&quest| {
         let mut cast = realm.givers(quest).chain(realm.enders(quest)).peekable();
         cast.peek().is_some() && !cast.any(is_spawned)
     });
     let unspawned = unspawned.count();
-    let blind = world.teleports.iter().filter(|row| !has_terrain(row.target.map)).count();
+    let blind = world
+        .teleports
+        .iter()
+        .filter(|row| !has_terrain(row.target.map))
+        .count();
     let has_groups = world.has_all(Table::ClientGroups) || world.has_all(Table::ServerGroups);
     let gaps = [
         (has_rows && placeless > 0, format!("The area of {} is unknown, so they are only checked against their whole map. Add the server's maps folder or the client's files.", counted(placeless, "spawn"))),
@@ -27,5 +44,7 @@ pub fn unchecked(realm: &Realm, has_terrain: impl Fn(phasescope_core::MapId) -> 
         (!world.teleports.is_empty() && !world.has(realm.trigger_table()), "Teleports are not checked against their triggers. Add AreaTrigger.dbc.".to_owned()),
         (blind > 0, format!("No terrain is loaded where {} arrive, so their floors are not checked.", counted(blind, "teleport"))),
     ];
-    gaps.into_iter().filter_map(|(applies, gap)| applies.then_some(gap)).collect()
+    gaps.into_iter()
+        .filter_map(|(applies, gap)| applies.then_some(gap))
+        .collect()
 }

@@ -9,7 +9,13 @@ use super::{Code, Context, Finding, Ids, Task, at_once, cite};
 use crate::{Text, text};
 
 pub(super) fn tasks(_: &Context) -> Vec<Task> {
-    at_once(|context| [references(&context.atlas.realm), areas(&context.atlas.realm)].concat())
+    at_once(|context| {
+        [
+            references(&context.atlas.realm),
+            areas(&context.atlas.realm),
+        ]
+        .concat()
+    })
 }
 
 fn references(realm: &Realm) -> Vec<Finding> {
@@ -18,24 +24,41 @@ fn references(realm: &Realm) -> Vec<Finding> {
         Test::Reference(list) => Some(Gated::Reference(list)),
         _ => None,
     };
-    let edges = realm.condition_lists().map(|(gated, list)| (gated, list.iter().filter_map(referred).collect()));
+    let edges = realm
+        .condition_lists()
+        .map(|(gated, list)| (gated, list.iter().filter_map(referred).collect()));
     let finding = |(cycle, entrance): (Vec<Gated>, Gated)| {
-        let lists = Text::list(realm, cycle.iter().map(|&list| gate_words(realm, list)), "and");
+        let lists = Text::list(
+            realm,
+            cycle.iter().map(|&list| gate_words(realm, list)),
+            "and",
+        );
         let is_link = |row: &&usize| referred(row).is_some_and(|list| cycle.contains(&list));
-        let links = cycle.iter().flat_map(|&list| realm.conditions(list)).filter(is_link);
+        let links = cycle
+            .iter()
+            .flat_map(|&list| realm.conditions(list))
+            .filter(is_link);
         let is_used = !matches!(entrance, Gated::Reference(_));
         let when = is_used.then(|| text!(realm; " once it checks ", gate_words(realm, entrance)));
         let message = text!(realm; lists, " refer to one another, so the server recurses until it crashes", when, ".");
         let doubt = "No phase, swap or quest leads into them, but a row of a source type that is not read here could.";
         Finding::new(Code::ConditionCycle, gate_ids(entrance), message)
             .unless(realm, (!is_used).then(|| doubt.into()))
-            .showing([cite(realm, "These rows form the circle", links.map(|&row| rows[row].origin))])
+            .showing([cite(
+                realm,
+                "These rows form the circle",
+                links.map(|&row| rows[row].origin),
+            )])
     };
     cycles(edges.collect()).into_iter().map(finding).collect()
 }
 
 fn areas(realm: &Realm) -> Vec<Finding> {
-    let edges = realm.world().areas.iter().map(|area| (area.id, Vec::from_iter(realm.parent(area.id))));
+    let edges = realm
+        .world()
+        .areas
+        .iter()
+        .map(|area| (area.id, Vec::from_iter(realm.parent(area.id))));
     let finding = |(cycle, _): (Vec<AreaId>, AreaId)| {
         let circle = match cycle[..] {
             [area] => text!(realm; area, " is its own parent"),
@@ -43,10 +66,16 @@ fn areas(realm: &Realm) -> Vec<Finding> {
         };
         let message = text!(realm; circle, ", so TrinityCore hangs when a player enters.");
         let doubt = text!(realm; realm.rules(), " stops at the repeat, but a script that climbs the areas may not.");
-        let origins = cycle.iter().filter_map(|&area| realm.area(area)).map(|area| area.origin);
+        let origins = cycle
+            .iter()
+            .filter_map(|&area| realm.area(area))
+            .map(|area| area.origin);
         let first = cycle.iter().min().copied().unwrap_or_default();
         Finding::new(Code::AreaCycle, Ids::of(first), message)
-            .unless(realm, (realm.rules() != Rules::Trinity).then(|| text!(realm; "Here ", doubt)))
+            .unless(
+                realm,
+                (realm.rules() != Rules::Trinity).then(|| text!(realm; "Here ", doubt)),
+            )
             .showing([cite(realm, "These rows form the circle", origins)])
     };
     cycles(edges.collect()).into_iter().map(finding).collect()
@@ -65,11 +94,16 @@ fn cycles<Key: Ord + Copy>(edges: BTreeMap<Key, Vec<Key>>) -> Vec<(Vec<Key>, Key
                 let circle: Vec<Key> = path[*depth..].iter().map(|&(key, _)| key).collect();
                 depths.clear();
                 cycles.push((circle, start));
-            } else if let Some((key, onward)) = next.filter(|&key| met.insert(key)).and_then(|key| edges.get_key_value(&key)) {
+            } else if let Some((key, onward)) = next
+                .filter(|&key| met.insert(key))
+                .and_then(|key| edges.get_key_value(&key))
+            {
                 depths.insert(*key, path.len());
                 path.push((*key, onward.iter()));
             }
-            let Some((key, onward)) = path.last_mut() else { break };
+            let Some((key, onward)) = path.last_mut() else {
+                break;
+            };
             next = onward.next().copied();
             if next.is_none() {
                 depths.remove(key);

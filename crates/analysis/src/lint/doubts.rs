@@ -25,10 +25,17 @@ impl Context {
         let realm = &self.atlas.realm;
         let unread = || {
             let is_missing = !realm.world().has_all(Table::SpellEffects);
-            is_missing.then(|| text!(realm; "A spell could grant it: ", effect_files(realm), " is not loaded."))
+            is_missing.then(|| text!(realm; "A spell could change that: ", effect_files(realm), " is not loaded."))
         };
-        let code = || (realm.rules() != Rules::Firelands).then(|| "A script in the server's code could grant it.".into());
-        (self.unknown_spell(place).or_else(|| self.uncast_spell(wanted))).or_else(unread).or_else(code)
+        let code = || {
+            (realm.rules() != Rules::Firelands)
+                .then(|| "A script in the server's code could change that.".into())
+        };
+        (self
+            .unknown_spell(place)
+            .or_else(|| self.uncast_spell(wanted)))
+        .or_else(unread)
+        .or_else(code)
     }
 
     /// The spells that are cast in a place, when their effects are not loaded.
@@ -51,12 +58,25 @@ impl Context {
     pub(super) fn is_summoned(&self, template: TemplateId) -> bool {
         let find = || {
             let world = self.atlas.realm.world();
-            let by_script = world.scripts.iter().filter_map(|script| match script.action {
-                ScriptAction::Summon(template) => Some(template),
-                _ => None,
-            });
-            let by_spell = world.spells.values().flat_map(|spell| &spell.effects).filter_map(summoned_by);
-            world.summons.iter().map(|row| row.template).chain(by_script).chain(by_spell).collect()
+            let by_script = world
+                .scripts
+                .iter()
+                .filter_map(|script| match script.action {
+                    ScriptAction::Summon(template) => Some(template),
+                    _ => None,
+                });
+            let by_spell = world
+                .spells
+                .values()
+                .flat_map(|spell| &spell.effects)
+                .filter_map(summoned_by);
+            world
+                .summons
+                .iter()
+                .map(|row| row.template)
+                .chain(by_script)
+                .chain(by_spell)
+                .collect()
         };
         self.doubts.summoned.get_or_init(find).contains(&template)
     }
@@ -64,8 +84,15 @@ impl Context {
 
 fn roaming(realm: &Realm) -> BTreeMap<Gift, Vec<SpellId>> {
     let mut spells: BTreeMap<Gift, Vec<SpellId>> = BTreeMap::new();
-    for &spell in realm.world().spells.keys().filter(|&&spell| realm.spell_rows(spell).is_empty()) {
-        gifts(realm, spell).into_iter().for_each(|gift| spells.entry(gift).or_default().push(spell));
+    for &spell in realm
+        .world()
+        .spells
+        .keys()
+        .filter(|&&spell| realm.spell_rows(spell).is_empty())
+    {
+        gifts(realm, spell)
+            .into_iter()
+            .for_each(|gift| spells.entry(gift).or_default().push(spell));
     }
     spells
 }

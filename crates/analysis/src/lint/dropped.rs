@@ -21,7 +21,9 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
             Some(Gated::Reference(list)) => read.contains(&list),
             _ => false,
         },
-        DroppedRow::SpellArea(row) => may_bear_on_sight(realm, realm.world().spell_areas[row].spell),
+        DroppedRow::SpellArea(row) => {
+            may_bear_on_sight(realm, realm.world().spell_areas[row].spell)
+        }
         other => matches!(other, DroppedRow::PhaseArea(_) | DroppedRow::TerrainSwap(_)),
     };
     batches(realm.dropped().iter().copied().filter(matters), 64, check)
@@ -36,7 +38,14 @@ pub(super) fn may_bear_on_sight(realm: &Realm, spell: SpellId) -> bool {
 /// The reference lists that phases, swaps and `spell_area` rows lead to.
 fn lists_read(realm: &Realm) -> BTreeSet<i32> {
     let gates = realm.condition_lists().map(|(gated, _)| gated);
-    let mut open: Vec<Gated> = gates.filter(|gated| matches!(gated, Gated::Phase(..) | Gated::Swap(_) | Gated::SpellArea(..))).collect();
+    let mut open: Vec<Gated> = gates
+        .filter(|gated| {
+            matches!(
+                gated,
+                Gated::Phase(..) | Gated::Swap(_) | Gated::SpellArea(..)
+            )
+        })
+        .collect();
     let mut read = BTreeSet::new();
     while let Some(gated) = open.pop() {
         for &row in realm.conditions(gated) {
@@ -52,9 +61,18 @@ fn check(context: &Context, Dropped { row, reason, .. }: Dropped) -> Option<Find
     let (realm, world) = (&context.atlas.realm, context.atlas.realm.world());
     let (table, gated) = match row {
         DroppedRow::Condition(row) => return condition(context, &world.conditions[row], reason),
-        DroppedRow::PhaseArea(row) => ("phase_area", Gated::Phase(world.phase_areas[row].area, world.phase_areas[row].phase)),
-        DroppedRow::SpellArea(row) => ("spell_area", Gated::SpellArea(world.spell_areas[row].spell, world.spell_areas[row].area)),
-        DroppedRow::TerrainSwap(row) => ("terrain_swap_defaults", Gated::Swap(world.terrain_swaps[row].swap)),
+        DroppedRow::PhaseArea(row) => (
+            "phase_area",
+            Gated::Phase(world.phase_areas[row].area, world.phase_areas[row].phase),
+        ),
+        DroppedRow::SpellArea(row) => (
+            "spell_area",
+            Gated::SpellArea(world.spell_areas[row].spell, world.spell_areas[row].area),
+        ),
+        DroppedRow::TerrainSwap(row) => (
+            "terrain_swap_defaults",
+            Gated::Swap(world.terrain_swaps[row].swap),
+        ),
         _ => return None,
     };
     let message = text!(realm; "The server drops the ", table, " row for ", gate_words(realm, gated), ", since ", reason, ", so it applies to nobody.");
@@ -76,7 +94,9 @@ fn condition(context: &Context, row: &Condition, reason: DropReason) -> Option<F
     let (name, left) = (gate_words(realm, victim), realm.conditions(victim));
     let outcome = match left {
         _ if reason == DropReason::NothingToGate && victim == gated => Text::default(),
-        [] if matches!(victim, Gated::Reference(_)) => text!(realm; " Without it, ", name, " always passes."),
+        [] if matches!(victim, Gated::Reference(_)) => {
+            text!(realm; " Without it, ", name, " always passes.")
+        }
         [] => text!(realm; " Without it, ", name, " has no condition and applies to everyone."),
         _ => text!(realm; " Without it, ", name, " applies when ", list_words(realm, left), "."),
     };
@@ -84,16 +104,31 @@ fn condition(context: &Context, row: &Condition, reason: DropReason) -> Option<F
     let message = text!(realm; "The server drops the condition of ", gate_words(realm, gated), " that ", asks, ", since ", reason, ".", outcome);
     let entry = |meant: &PhaseArea| vec![("SourceEntry", f64::from(meant.area.0))];
     let edits = match (reason, &meant[..]) {
-        (DropReason::NothingToGate, &[only]) if left.is_empty() => vec![Edit::Update(row.origin, entry(only))],
-        (DropReason::BadValue("SourceEntry"), [_, ..]) => {
-            meant.iter().map(|meant| Edit::Copy(row.origin, entry(meant))).chain([Edit::Delete(row.origin)]).collect()
+        (DropReason::NothingToGate, &[only]) if left.is_empty() => {
+            vec![Edit::Update(row.origin, entry(only))]
         }
-        (DropReason::BadValue(column @ ("ConditionTarget" | "SourceId")), _) => vec![Edit::Update(row.origin, vec![(column, 0.0)])],
+        (DropReason::BadValue("SourceEntry"), [_, ..]) => meant
+            .iter()
+            .map(|meant| Edit::Copy(row.origin, entry(meant)))
+            .chain([Edit::Delete(row.origin)])
+            .collect(),
+        (DropReason::BadValue(column @ ("ConditionTarget" | "SourceId")), _) => {
+            vec![Edit::Update(row.origin, vec![(column, 0.0)])]
+        }
         // Type 23 asks the same of any area.
-        (DropReason::NotAZone(_), _) => vec![Edit::Update(row.origin, vec![("ConditionTypeOrReference", 23.0)])],
+        (DropReason::NotAZone(_), _) => vec![Edit::Update(
+            row.origin,
+            vec![("ConditionTypeOrReference", 23.0)],
+        )],
         _ => Vec::new(),
     };
-    let gated_rows = (!meant.is_empty()).then(|| cite(realm, "The phase_area rows that it seems meant for", meant.iter().map(|row| row.origin)));
+    let gated_rows = (!meant.is_empty()).then(|| {
+        cite(
+            realm,
+            "The phase_area rows that it seems meant for",
+            meant.iter().map(|row| row.origin),
+        )
+    });
     let finding = Finding::new(Code::ConditionDropped, gate_ids(gated), message)
         .unless(realm, harmless(realm, gated))
         .because(cause("conditions", reason))
@@ -109,10 +144,16 @@ fn meant_rows<'a>(realm: &'a Realm, row: &Condition, reason: DropReason) -> Vec<
     let Some(Gated::Phase(area, phase)) = row.gated() else {
         return Vec::new();
     };
-    let rows = realm.all_phase_rows().map(|row| &realm.world().phase_areas[row]);
+    let rows = realm
+        .all_phase_rows()
+        .map(|row| &realm.world().phase_areas[row]);
     let mut rows: Vec<&PhaseArea> = rows.filter(|row| row.phase == phase).collect();
     if area.0 != 0 {
-        let is_kin = |other| realm.area_map(area).is_none() || realm.is_within(area, other) || realm.is_within(other, area);
+        let is_kin = |other| {
+            realm.area_map(area).is_none()
+                || realm.is_within(area, other)
+                || realm.is_within(other, area)
+        };
         rows.retain(|row| reason == DropReason::NothingToGate && is_kin(row.area));
     }
     rows

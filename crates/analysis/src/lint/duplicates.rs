@@ -14,6 +14,8 @@ use crate::{Text, text};
 const NEAR: f32 = 40.0;
 /// A name with more spawns than this, on all maps, is a crowd's.
 const MAX_COPIES: usize = 24;
+/// The same for one that offers no quest or service.
+const MAX_PLAIN_COPIES: usize = 3;
 const QUEST_GIVER: u32 = 2;
 
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
@@ -35,7 +37,10 @@ fn check(context: &Context, entries: Vec<TemplateId>) -> Vec<Finding> {
         return Vec::new();
     }
     spawns.sort_by_key(|spawn| spawn.id);
-    let is_near = |one: &Spawn, other: &Spawn| one.location.map == other.location.map && one.location.point.distance(other.location.point) <= NEAR;
+    let is_near = |one: &Spawn, other: &Spawn| {
+        one.location.map == other.location.map
+            && one.location.point.distance(other.location.point) <= NEAR
+    };
     let doubled = |(at, &one): (usize, &&Spawn)| {
         let mut others = spawns[at + 1..].iter().filter(|other| is_near(one, other));
         others.find_map(|other| Some(report(atlas, one, other, together(atlas, one, other)?)))
@@ -48,40 +53,82 @@ fn is_character(atlas: &Atlas, entries: &[TemplateId], spawns: &[&Spawn]) -> boo
     let realm = &atlas.realm;
     let has_quests = |&entry: &TemplateId| {
         let is_flagged = realm.world().templates[&entry].npc_flags & QUEST_GIVER != 0;
-        is_flagged || realm.given_by(entry).chain(realm.ended_by(entry)).next().is_some()
+        is_flagged
+            || realm
+                .given_by(entry)
+                .chain(realm.ended_by(entry))
+                .next()
+                .is_some()
     };
     let most = if entries.iter().any(has_quests) { 2 } else { 1 };
-    let kind = |spawn: &Spawn| (spawn.entry, spawn.location.map, &atlas.profile(atlas.flock(spawn)).shift);
+    let has_services = entries
+        .iter()
+        .any(|entry| realm.world().templates[entry].npc_flags != 0);
+    if most == 1 && !has_services && spawns.len() > MAX_PLAIN_COPIES {
+        return false;
+    }
+    let kind = |spawn: &Spawn| {
+        (
+            spawn.entry,
+            spawn.location.map,
+            &atlas.profile(atlas.flock(spawn)).shift,
+        )
+    };
     let mut kinds: Vec<_> = spawns.iter().map(|spawn| kind(spawn)).collect();
     kinds.sort_unstable();
-    kinds.chunk_by(PartialEq::eq).all(|copies| copies.len() <= most)
+    kinds
+        .chunk_by(PartialEq::eq)
+        .all(|copies| copies.len() <= most)
 }
 
 /// A player who stands by one copy and certainly sees both.
 fn together(atlas: &Atlas, one: &Spawn, other: &Spawn) -> Option<Login> {
     let place = atlas.place(one);
-    let sights = [atlas.sight(atlas.flock(one)), atlas.phase_sight(place, atlas.flock(other))];
+    let sights = [
+        atlas.sight(atlas.flock(one)),
+        atlas.phase_sight(place, atlas.flock(other)),
+    ];
     let Solved::Yes(facts) = atlas.chains.solve(Formula::All(sights.into())) else {
         return None;
     };
     let login = login_beside(one, &facts);
     let session = atlas.enter(place, &login)?;
-    let is_visible = |spawn: &Spawn| session.judge(spawn.id).is_some_and(|judgement| judgement.verdict == Verdict::Visible);
+    let is_visible = |spawn: &Spawn| {
+        session
+            .judge(spawn.id)
+            .is_some_and(|judgement| judgement.verdict == Verdict::Visible)
+    };
     (is_visible(one) && is_visible(other)).then_some(login)
 }
 
 fn report(atlas: &Atlas, one: &Spawn, other: &Spawn, login: Login) -> Finding {
     let realm = &atlas.realm;
     let phases = |spawn: &Spawn| -> BTreeSet<_> {
-        atlas.profile(atlas.flock(spawn)).shift.iter().flat_map(|shift| shift.ids()).collect()
+        atlas
+            .profile(atlas.flock(spawn))
+            .shift
+            .iter()
+            .flat_map(|shift| shift.ids())
+            .collect()
     };
-    let node = |spawn: &Spawn| cite(realm, text!(realm; spawn.id, ", entry ", spawn.entry, ", is in ", Text::phases(realm, phases(spawn))), [spawn.origin]);
+    let node = |spawn: &Spawn| {
+        cite(
+            realm,
+            text!(realm; spawn.id, ", entry ", spawn.entry, ", is in ", Text::phases(realm, phases(spawn))),
+            [spawn.origin],
+        )
+    };
     let yards = format!("{:.0}", one.location.point.distance(other.location.point));
     let place = atlas.place(one);
     let message = text!(realm; one.id, " and ", other.id, " are visible together ", place.words(realm), ", ", yards, " yards apart.");
     let zone = place.zone(realm).words(realm);
-    let cause = match phases(one).is_disjoint(&phases(other)) && !phases(one).is_empty() && !phases(other).is_empty() {
-        true => text!(realm; "Characters ", zone, " show twice, since a player can hold the phases of both copies"),
+    let cause = match phases(one).is_disjoint(&phases(other))
+        && !phases(one).is_empty()
+        && !phases(other).is_empty()
+    {
+        true => {
+            text!(realm; "Characters ", zone, " show twice, since a player can hold the phases of both copies")
+        }
         false => text!(realm; "Characters ", zone, " are spawned twice in one phase"),
     };
     Finding::new(Code::DuplicateVisible, Ids::of(one.id), message)

@@ -135,13 +135,18 @@ impl Ids {
 
     /// Whether it has every id of `other`.
     pub fn includes(self, other: Self) -> bool {
-        other.pairs().all(|pair| self.pairs().any(|own| own == pair))
+        other
+            .pairs()
+            .all(|pair| self.pairs().any(|own| own == pair))
     }
 }
 
 impl fmt::Display for Ids {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pairs: Vec<_> = self.pairs().map(|(key, id)| format!("{key} {id}")).collect();
+        let pairs: Vec<_> = self
+            .pairs()
+            .map(|(key, id)| format!("{key} {id}"))
+            .collect();
         formatter.write_str(&pairs.join(", "))
     }
 }
@@ -227,7 +232,7 @@ impl Finding {
         self
     }
 
-        /// Has the player who was set up go on to do this.
+    /// Has the player who was set up go on to do this.
     pub(super) fn then(mut self, commands: impl IntoIterator<Item = Command>) -> Self {
         if let Some(setup) = &mut self.setup {
             setup.commands.extend(commands);

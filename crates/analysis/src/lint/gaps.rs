@@ -20,21 +20,34 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
     let listed = realm.world().areas.iter().map(|area| area.id);
     let mut families: BTreeMap<AreaId, BTreeSet<AreaId>> = BTreeMap::new();
     for area in listed.chain(atlas.places().into_iter().filter_map(|place| place.area)) {
-        realm.parent(area).into_iter().for_each(|parent| _ = families.entry(parent).or_default().insert(area));
+        realm
+            .parent(area)
+            .into_iter()
+            .for_each(|parent| _ = families.entry(parent).or_default().insert(area));
     }
     batches(families, 8, check)
 }
 
 fn offers(realm: &Realm, area: AreaId) -> Vec<(Offer, Row)> {
     let world = realm.world();
-    let phases = realm.phase_rows(area).iter().map(|&row| ((Some(world.phase_areas[row].phase), None), Row::PhaseArea(row)));
+    let phases = realm.phase_rows(area).iter().map(|&row| {
+        (
+            (Some(world.phase_areas[row].phase), None),
+            Row::PhaseArea(row),
+        )
+    });
     let spells = realm.spell_rows_in(area).iter().filter_map(|&row| {
         let spell = world.spell_areas[row].spell;
-        let phases = realm.phase_effects(spell).flat_map(|(_, effect)| effect.phases().to_vec());
+        let phases = realm
+            .phase_effects(spell)
+            .flat_map(|(_, effect)| effect.phases().to_vec());
         let phase = phases.max_by_key(|&phase| phase != realm.default_phase());
         may_bear_on_sight(realm, spell).then_some(((phase, Some(spell)), Row::SpellArea(row)))
     });
-    phases.chain(spells).filter(|((phase, _), _)| *phase != Some(realm.default_phase())).collect()
+    phases
+        .chain(spells)
+        .filter(|((phase, _), _)| *phase != Some(realm.default_phase()))
+        .collect()
 }
 
 fn check(context: &Context, (parent, children): (AreaId, BTreeSet<AreaId>)) -> Vec<Finding> {
@@ -42,21 +55,37 @@ fn check(context: &Context, (parent, children): (AreaId, BTreeSet<AreaId>)) -> V
     let mut shared: BTreeMap<Offer, BTreeMap<AreaId, Vec<Row>>> = BTreeMap::new();
     for &child in &children {
         for (offer, row) in offers(realm, child) {
-            shared.entry(offer).or_default().entry(child).or_default().push(row);
+            shared
+                .entry(offer)
+                .or_default()
+                .entry(child)
+                .or_default()
+                .push(row);
         }
     }
-    offers(realm, parent).iter().for_each(|(inherited, _)| _ = shared.remove(inherited));
+    offers(realm, parent)
+        .iter()
+        .for_each(|(inherited, _)| _ = shared.remove(inherited));
     let mut findings = Vec::new();
     for (&offer, siblings) in shared.iter().filter(|(_, siblings)| siblings.len() >= 2) {
         let is_odd_one_out = siblings.len() >= 3 && siblings.len() + 1 == children.len();
-        let lacking = children.iter().filter(|child| !siblings.contains_key(child));
+        let lacking = children
+            .iter()
+            .filter(|child| !siblings.contains_key(child));
         for place in lacking.filter_map(|&child| Place::of_area(realm, child)) {
-            if offer.0.is_some_and(|phase| atlas.gift(place, Gift::Phase(phase)) != Formula::FALSE) {
+            if offer
+                .0
+                .is_some_and(|phase| atlas.gift(place, Gift::Phase(phase)) != Formula::FALSE)
+            {
                 continue;
             }
             let stranded = atlas.flocks_in(place).filter(|&(flock, _)| {
                 let shift = atlas.profile(flock).shift.as_ref();
-                offer.0.zip(shift).is_some_and(|(phase, shift)| shift.holds(phase)) && atlas.is_stranded(flock)
+                offer
+                    .0
+                    .zip(shift)
+                    .is_some_and(|(phase, shift)| shift.holds(phase))
+                    && atlas.is_stranded(flock)
             });
             let stranded: Vec<u32> = stranded.flat_map(|(_, rows)| rows).copied().collect();
             if is_odd_one_out || !stranded.is_empty() {
@@ -67,21 +96,45 @@ fn check(context: &Context, (parent, children): (AreaId, BTreeSet<AreaId>)) -> V
     findings
 }
 
-fn report(atlas: &Atlas, place: Place, (phase, spell): Offer, siblings: &BTreeMap<AreaId, Vec<Row>>, stranded: &[u32]) -> Option<Finding> {
+fn report(
+    atlas: &Atlas,
+    place: Place,
+    (phase, spell): Offer,
+    siblings: &BTreeMap<AreaId, Vec<Row>>,
+    stranded: &[u32],
+) -> Option<Finding> {
     let (realm, area) = (&atlas.realm, place.area?);
-    let subjects: Vec<Subject> = phase.map(Subject::from).into_iter().chain(spell.map(Subject::from)).collect();
+    let subjects: Vec<Subject> = phase
+        .map(Subject::from)
+        .into_iter()
+        .chain(spell.map(Subject::from))
+        .collect();
     let (table, what) = match spell {
-        Some(spell) => ("spell_area", text!(realm; spell, phase.map(|phase| text!(realm; ", which grants ", phase, ",")))),
+        Some(spell) => (
+            "spell_area",
+            text!(realm; spell, phase.map(|phase| text!(realm; ", which grants ", phase, ","))),
+        ),
         None => ("phase_area", text!(realm; phase)),
     };
-    let lost = (!stranded.is_empty()).then(|| format!(" Nobody there sees its {} in that phase.", counted(stranded.len(), "spawn")));
+    let lost = (!stranded.is_empty()).then(|| {
+        format!(
+            " Nobody there sees its {} in that phase.",
+            counted(stranded.len(), "spawn")
+        )
+    });
     let message = text!(realm; area, " lacks the ", table, " row for ", what, " that ", siblings.len(), " of its neighbours have.", lost);
     let doubt = match phase {
         Some(_) => "A script or a spell could grant the phase there.".into(),
-        None => text!(realm; "The spell may not be needed there: ", effect_files(realm), " would tell what it does."),
+        None => {
+            text!(realm; "The spell may not be needed there: ", effect_files(realm), " would tell what it does.")
+        }
     };
     let rows = siblings.values().flatten().map(|row| row.origin(realm));
-    let neighbours = cite(realm, text!(realm; "The rows of ", Text::list(realm, siblings.keys(), "and")), rows);
+    let neighbours = cite(
+        realm,
+        text!(realm; "The rows of ", Text::list(realm, siblings.keys(), "and")),
+        rows,
+    );
 
     let model = siblings.values().next()?;
     let facts = match asks(realm, model[0]).solve() {
@@ -114,8 +167,19 @@ fn asks(realm: &Realm, row: Row) -> Formula {
 /// A row and its own conditions, copied to another area.
 fn copies(realm: &Realm, row: Row, area: AreaId) -> impl Iterator<Item = Edit> {
     let copy = move |origin, column| Edit::Copy(origin, vec![(column, area.0.into())]);
-    let conditions = realm.conditions(row.gated(realm)).iter().map(|&row| &realm.world().conditions[row]);
-    let conditions = conditions.filter(|row| row.source_entry != 0).map(move |row| copy(row.origin, "SourceEntry"));
-    let column = if matches!(row, Row::PhaseArea(_)) { "AreaId" } else { "area" };
-    [copy(row.origin(realm), column)].into_iter().chain(conditions)
+    let conditions = realm
+        .conditions(row.gated(realm))
+        .iter()
+        .map(|&row| &realm.world().conditions[row]);
+    let conditions = conditions
+        .filter(|row| row.source_entry != 0)
+        .map(move |row| copy(row.origin, "SourceEntry"));
+    let column = if matches!(row, Row::PhaseArea(_)) {
+        "AreaId"
+    } else {
+        "area"
+    };
+    [copy(row.origin(realm), column)]
+        .into_iter()
+        .chain(conditions)
 }

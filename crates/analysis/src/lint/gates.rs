@@ -14,10 +14,20 @@ const MAX_SPLITS: usize = 6;
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
     let realm = &context.atlas.realm;
     let is_checked = |gated: &Gated| match gated {
-        Gated::Swap(swap) => realm.swap_rows().iter().any(|&row| realm.world().terrain_swaps[row].swap == *swap),
+        Gated::Swap(swap) => realm
+            .swap_rows()
+            .iter()
+            .any(|&row| realm.world().terrain_swaps[row].swap == *swap),
         other => matches!(other, Gated::Phase(..)),
     };
-    let mut tasks = batches(realm.condition_lists().map(|(gated, _)| gated).filter(is_checked), 32, check_list);
+    let mut tasks = batches(
+        realm
+            .condition_lists()
+            .map(|(gated, _)| gated)
+            .filter(is_checked),
+        32,
+        check_list,
+    );
     tasks.extend(batches(realm.all_spell_rows(), 128, check_spell_row));
     tasks
 }
@@ -56,14 +66,27 @@ fn gate_subject(gated: Gated) -> Option<Subject> {
 }
 
 /// Sets a finding up with a player for whom the gate is checked.
-pub(super) fn at_gate(context: &Context, finding: Finding, gated: Gated, facts: &[Literal]) -> Finding {
+pub(super) fn at_gate(
+    context: &Context,
+    finding: Finding,
+    gated: Gated,
+    facts: &[Literal],
+) -> Finding {
     let atlas = &context.atlas;
     let mut login: Login = match gated {
-        Gated::Phase(area, _) | Gated::SpellArea(_, area) if area.0 != 0 => atlas.login_in(area, facts),
+        Gated::Phase(area, _) | Gated::SpellArea(_, area) if area.0 != 0 => {
+            atlas.login_in(area, facts)
+        }
         _ => crate::atlas::login_as(facts),
     };
     if let Gated::Swap(swap) = gated {
-        login.map = atlas.realm.world().terrain_swaps.iter().find(|row| row.swap == swap).map(|row| row.map);
+        login.map = atlas
+            .realm
+            .world()
+            .terrain_swaps
+            .iter()
+            .find(|row| row.swap == swap)
+            .map(|row| row.map);
     }
     match gate_subject(gated) {
         Some(subject) => finding.set_up(login, subject),
@@ -73,20 +96,46 @@ pub(super) fn at_gate(context: &Context, finding: Finding, gated: Gated, facts: 
 
 /// A list as its alternatives, each row over its line.
 pub(super) fn list_nodes(realm: &Realm, list: &[usize]) -> Vec<Node> {
-    let rows: Vec<&Condition> = list.iter().map(|&row| &realm.world().conditions[row]).collect();
-    let node = |row: &&Condition| cite(realm, words::test(realm, row.test(), row.negative), [row.origin]);
+    let rows: Vec<&Condition> = list
+        .iter()
+        .map(|&row| &realm.world().conditions[row])
+        .collect();
+    let node = |row: &&Condition| {
+        cite(
+            realm,
+            words::test(realm, row.test(), row.negative),
+            [row.origin],
+        )
+    };
     let group = |rows: &[&Condition]| {
         let heading = format!("ElseGroup {} passes when", rows[0].else_group);
         Node::fact(heading).with(rows.iter().map(node))
     };
-    rows.chunk_by(|a, b| a.else_group == b.else_group).map(group).collect()
+    rows.chunk_by(|a, b| a.else_group == b.else_group)
+        .map(group)
+        .collect()
 }
 
 /// `a and b, or c`.
 pub(super) fn list_words(realm: &Realm, list: &[usize]) -> Text {
-    let rows: Vec<&Condition> = list.iter().map(|&row| &realm.world().conditions[row]).collect();
-    let group = |rows: &[&Condition]| Text::list(realm, rows.iter().map(|row| words::test(realm, row.test(), row.negative)), "and");
-    Text::list(realm, rows.chunk_by(|a, b| a.else_group == b.else_group).map(group), "OR")
+    let rows: Vec<&Condition> = list
+        .iter()
+        .map(|&row| &realm.world().conditions[row])
+        .collect();
+    let group = |rows: &[&Condition]| {
+        Text::list(
+            realm,
+            rows.iter()
+                .map(|row| words::test(realm, row.test(), row.negative)),
+            "and",
+        )
+    };
+    Text::list(
+        realm,
+        rows.chunk_by(|a, b| a.else_group == b.else_group)
+            .map(group),
+        "OR",
+    )
 }
 
 fn check_list(context: &Context, gated: Gated) -> Option<Finding> {
@@ -101,34 +150,62 @@ fn check_list(context: &Context, gated: Gated) -> Option<Finding> {
     let (finding, mended) = if !is_possible(realm, gated, &!passes.clone()) {
         let message = text!(realm; name, " is always on: every player passes \"", asks, "\".");
         let finding = Finding::new(Code::ConditionAlwaysTrue, gate_ids(gated), message);
-        (finding.because(text!(realm; subject, " is always on")), regroup(realm, gated, true))
+        (
+            finding.because(text!(realm; subject, " is always on")),
+            regroup(realm, gated, true),
+        )
     } else if !is_possible(realm, gated, &passes) {
         let message = text!(realm; name, " is never on: no player passes \"", asks, "\".");
         let doubt = "The conditions table is only partly loaded, and another ElseGroup could pass.";
-        let finding = Finding::new(Code::ConditionNeverTrue, gate_ids(gated), message)
-            .unless(realm, (!realm.world().has_all(Table::Conditions)).then(|| doubt.into()));
-        (finding.because(text!(realm; subject, " is never on")), regroup(realm, gated, false))
+        let finding = Finding::new(Code::ConditionNeverTrue, gate_ids(gated), message).unless(
+            realm,
+            (!realm.world().has_all(Table::Conditions)).then(|| doubt.into()),
+        );
+        (
+            finding.because(text!(realm; subject, " is never on")),
+            regroup(realm, gated, false),
+        )
     } else if context.atlas.chains.solve(passes.clone()) == Solved::No {
         let message = text!(realm; name, " is never on: the order of the quests keeps every player from passing \"", asks, "\".");
-        let finding = Finding::new(Code::ConditionNeverTrue, gate_ids(gated), message)
-            .unless(realm, Text::from("A script could give a quest out of order."));
-        (finding.because(text!(realm; subject, " is never on in play")), None)
+        let finding = Finding::new(Code::ConditionNeverTrue, gate_ids(gated), message).unless(
+            realm,
+            Text::from("A script could give a quest out of order."),
+        );
+        (
+            finding.because(text!(realm; subject, " is never on in play")),
+            None,
+        )
     } else {
         return None;
     };
     // The telling player is one for whom the mended list answers otherwise.
     let is_always = finding.code == Code::ConditionAlwaysTrue;
-    let telling = mended.as_ref().map(|(mended, _)| if is_always { !mended.clone() } else { mended.clone() });
+    let telling = mended.as_ref().map(|(mended, _)| {
+        if is_always {
+            !mended.clone()
+        } else {
+            mended.clone()
+        }
+    });
     let facts = match telling.map(|telling| telling.solve()) {
         Some(Solved::Yes(facts)) => facts,
         _ => Vec::new(),
     };
     let hint = mended.as_ref().map(|_| match is_always {
-        true => Node::fact("Rows in different ElseGroups are alternatives. In one group, all must hold"),
-        false => Node::fact("Rows in one ElseGroup must all hold. In different groups, one is enough"),
+        true => {
+            Node::fact("Rows in different ElseGroups are alternatives. In one group, all must hold")
+        }
+        false => {
+            Node::fact("Rows in one ElseGroup must all hold. In different groups, one is enough")
+        }
     });
     let edits = mended.map(|(_, edits)| edits).unwrap_or_default();
-    Some(at_gate(context, finding, gated, &facts).showing(list_nodes(realm, list)).showing(hint).fixed_by(edits))
+    Some(
+        at_gate(context, finding, gated, &facts)
+            .showing(list_nodes(realm, list))
+            .showing(hint)
+            .fixed_by(edits),
+    )
 }
 
 fn check_spell_row(context: &Context, row: usize) -> Option<Finding> {
@@ -136,44 +213,92 @@ fn check_spell_row(context: &Context, row: usize) -> Option<Finding> {
     let row = &realm.world().spell_areas[row];
     let gated = Gated::SpellArea(row.spell, row.area);
     let fits = Formula::fit(realm, row);
-    if !super::dropped::may_bear_on_sight(realm, row.spell) || escapes_the_solver(realm, gated) || fits.solve() != Solved::No {
+    if !super::dropped::may_bear_on_sight(realm, row.spell)
+        || escapes_the_solver(realm, gated)
+        || fits.solve() != Solved::No
+    {
         return None;
     }
-    let asks = Text::list(realm, row.parts().map(|part| words::fit_part(realm, part)), "and");
-    let repeatable = quests_of(&fits).into_iter().find(|quest| realm.world().quests.get(quest).is_some_and(|quest| quest.repeatable));
-    let aside = repeatable.map(|quest| Node::fact(text!(realm; quest, " is repeatable, so it never counts as rewarded")));
+    let asks = Text::list(
+        realm,
+        row.parts().map(|part| words::fit_part(realm, part)),
+        "and",
+    );
+    let repeatable = quests_of(&fits).into_iter().find(|quest| {
+        realm
+            .world()
+            .quests
+            .get(quest)
+            .is_some_and(|quest| quest.repeatable)
+    });
+    let aside = repeatable.map(|quest| {
+        Node::fact(text!(realm; quest, " is repeatable, so it never counts as rewarded"))
+    });
     let message = text!(realm; "A spell_area row for ", gate_words(realm, gated), " fits no player: it asks that ", asks, ".");
     let finding = Finding::new(Code::ConditionNeverTrue, gate_ids(gated), message)
         .because(text!(realm; "Rows of spell_area for ", row.spell, " fit no player"))
-        .showing([cite(realm, "The row", [row.origin]).with(list_nodes(realm, realm.conditions(gated)))])
+        .showing([
+            cite(realm, "The row", [row.origin]).with(list_nodes(realm, realm.conditions(gated)))
+        ])
         .showing(aside);
     Some(at_gate(context, finding, gated, &[]))
 }
 
 /// Whether real players have states that formulas leave out: dead, or on a quest for the second time.
 fn escapes_the_solver(realm: &Realm, gated: Gated) -> bool {
-    let is_repeatable = |quest| realm.world().quests.get(&quest).is_some_and(|quest| quest.repeatable);
-    let escapes = |test: Test| test == Test::Alive || realm.rules() == Rules::Firelands && test.quest().is_some_and(is_repeatable);
+    let is_repeatable = |quest| {
+        realm
+            .world()
+            .quests
+            .get(&quest)
+            .is_some_and(|quest| quest.repeatable)
+    };
+    let escapes = |test: Test| {
+        test == Test::Alive
+            || realm.rules() == Rules::Firelands && test.quest().is_some_and(is_repeatable)
+    };
     realm.tests(gated).into_iter().any(escapes)
 }
 
 /// Whether some player, somewhere that the gate is checked, could meet `formula`.
 fn is_possible(realm: &Realm, gated: Gated, formula: &Formula) -> bool {
-    let asks_place = |leaf: &&Formula| matches!(leaf, Formula::Open(Test::Area(_) | Test::Zone(_) | Test::Map(_), _));
+    let asks_place = |leaf: &&Formula| {
+        matches!(
+            leaf,
+            Formula::Open(Test::Area(_) | Test::Zone(_) | Test::Map(_), _)
+        )
+    };
     let area = match gated {
-        Gated::Phase(area, _) if realm.area(area).is_some() && formula.leaves().iter().any(asks_place) => area,
+        Gated::Phase(area, _)
+            if realm.area(area).is_some() && formula.leaves().iter().any(asks_place) =>
+        {
+            area
+        }
         _ => return can_hold(formula, MAX_SPLITS),
     };
-    let within = realm.world().areas.iter().filter(|one| realm.is_within(one.id, area));
-    within.map(|one| Place { map: one.map, area: Some(one.id) }.player(realm)).any(|player| {
-        let decided = formula.map(&|leaf| match *leaf {
-            Formula::Open(test, negative) if asks_place(&leaf) => {
-                Some(assumed(realm.holds(test, &player, Holding::default()).is_yes(), negative))
+    let within = realm
+        .world()
+        .areas
+        .iter()
+        .filter(|one| realm.is_within(one.id, area));
+    within
+        .map(|one| {
+            Place {
+                map: one.map,
+                area: Some(one.id),
             }
-            _ => None,
-        });
-        can_hold(&decided, MAX_SPLITS)
-    })
+            .player(realm)
+        })
+        .any(|player| {
+            let decided = formula.map(&|leaf| match *leaf {
+                Formula::Open(test, negative) if asks_place(&leaf) => Some(assumed(
+                    realm.holds(test, &player, Holding::default()).is_yes(),
+                    negative,
+                )),
+                _ => None,
+            });
+            can_hold(&decided, MAX_SPLITS)
+        })
 }
 
 /// The solver lets each open test go its own way. Two rows that ask the same must agree.
@@ -200,30 +325,56 @@ fn can_hold(formula: &Formula, splits: usize) -> bool {
 }
 
 fn assumed(holds: bool, negative: bool) -> Formula {
-    if holds == negative { Formula::FALSE } else { Formula::TRUE }
+    if holds == negative {
+        Formula::FALSE
+    } else {
+        Formula::TRUE
+    }
 }
 
 /// The list with its rows in one ElseGroup, or each in its own, if that makes it a real gate.
 fn regroup(realm: &Realm, gated: Gated, merge: bool) -> Option<(Formula, Vec<Edit>)> {
     let list = realm.conditions(gated);
-    let rows: Vec<&Condition> = list.iter().map(|&row| &realm.world().conditions[row]).collect();
+    let rows: Vec<&Condition> = list
+        .iter()
+        .map(|&row| &realm.world().conditions[row])
+        .collect();
     let first = rows.first()?;
     let groups = rows.chunk_by(|a, b| a.else_group == b.else_group).count();
-    let is_plain = rows.iter().all(|row| row.source_entry == first.source_entry && row.negative == merge);
+    let is_plain = rows
+        .iter()
+        .all(|row| row.source_entry == first.source_entry && row.negative == merge);
     // Only two slips are clear: "not A, or not B" for "neither", and "A and B" for "either".
-    let repeats = (1..rows.len()).any(|at| rows[..at].iter().any(|row| row.test() == rows[at].test()));
+    let repeats =
+        (1..rows.len()).any(|at| rows[..at].iter().any(|row| row.test() == rows[at].test()));
     let is_one_fact = || {
-        let facts: Vec<Fact> = Formula::conditions(realm, list).literals().map(|literal| literal.fact).collect();
+        let facts: Vec<Fact> = Formula::conditions(realm, list)
+            .literals()
+            .map(|literal| literal.fact)
+            .collect();
         facts.len() == rows.len() && facts.iter().all(|fact| *fact == facts[0])
     };
-    if !is_plain || repeats || groups != if merge { rows.len() } else { 1 } || !merge && !is_one_fact() {
+    if !is_plain
+        || repeats
+        || groups != if merge { rows.len() } else { 1 }
+        || !merge && !is_one_fact()
+    {
         return None;
     }
-    let each = list.iter().map(|&row| Formula::conditions(realm, &[row])).collect();
-    let mended = if merge { Formula::All(each) } else { Formula::Any(each) };
+    let each = list
+        .iter()
+        .map(|&row| Formula::conditions(realm, &[row]))
+        .collect();
+    let mended = if merge {
+        Formula::All(each)
+    } else {
+        Formula::Any(each)
+    };
     let is_gate = is_possible(realm, gated, &mended) && is_possible(realm, gated, &!mended.clone());
     let edit = |(row, offset): (&&Condition, u32)| {
-        let group = first.else_group.saturating_add(if merge { 0 } else { offset });
+        let group = first
+            .else_group
+            .saturating_add(if merge { 0 } else { offset });
         Edit::Update(row.origin, vec![("ElseGroup", group.into())])
     };
     is_gate.then(|| (mended, rows.iter().zip(0..).skip(1).map(edit).collect()))

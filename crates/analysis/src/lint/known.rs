@@ -17,7 +17,10 @@ impl Known {
     /// does not stand for an error.
     pub fn claim(&mut self, finding: &Finding) -> bool {
         let known = self.0.entry((finding.code, finding.subject)).or_default();
-        let fitting = known.iter().enumerate().filter(|(_, known)| **known <= finding.severity);
+        let fitting = known
+            .iter()
+            .enumerate()
+            .filter(|(_, known)| **known <= finding.severity);
         let mildest = fitting.max_by_key(|(_, known)| **known).map(|(at, _)| at);
         mildest.map(|at| known.swap_remove(at)).is_some()
     }

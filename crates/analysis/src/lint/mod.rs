@@ -72,7 +72,10 @@ pub struct Linter {
 impl Linter {
     pub fn new(realm: Arc<Realm>, ground: SharedGround) -> Self {
         Self {
-            context: Context { atlas: Atlas::new(realm, ground), doubts: Doubts::default() },
+            context: Context {
+                atlas: Atlas::new(realm, ground),
+                doubts: Doubts::default(),
+            },
             is_surveyed: false,
             begun: 0,
             tasks: VecDeque::new(),
@@ -94,7 +97,8 @@ impl Linter {
             self.tasks = plan(&self.context).into();
             self.begun += 1;
         } else {
-            self.findings.sort_by_key(|finding| (finding.severity, finding.code, finding.subject));
+            self.findings
+                .sort_by_key(|finding| (finding.severity, finding.code, finding.subject));
             return Some(std::mem::take(&mut self.findings));
         }
         None
@@ -111,7 +115,11 @@ impl Linter {
         (task, done / 2.0)
     }
 
-    
+    /// Places spawns as a linter of `peer` does, so that the two can be compared.
+    pub(crate) fn beside(mut self, peer: Arc<Realm>) -> Self {
+        self.context.atlas.peer = Some(peer);
+        self
+    }
 
     pub(crate) fn atlas(&self) -> &Atlas {
         &self.context.atlas
@@ -126,7 +134,12 @@ fn batches<Item: Clone + 'static, Found: IntoIterator<Item = Finding> + 'static>
 ) -> Vec<Task> {
     let items: Vec<Item> = items.into_iter().collect();
     let task = |batch: Vec<Item>| -> Task {
-        Box::new(move |context| batch.into_iter().flat_map(|item| check(context, item)).collect())
+        Box::new(move |context| {
+            batch
+                .into_iter()
+                .flat_map(|item| check(context, item))
+                .collect()
+        })
     };
     items.chunks(size).map(<[Item]>::to_vec).map(task).collect()
 }
@@ -145,6 +158,7 @@ fn cite(realm: &Realm, text: impl Into<Text>, origins: impl IntoIterator<Item = 
 fn spawn_nodes(realm: &Realm, heading: impl Into<Text>, rows: &[u32]) -> Node {
     let spawns = rows.iter().take(CITED).map(|&row| realm.spawn_at(row));
     let nodes = spawns.map(|spawn| cite(realm, crate::text!(realm; spawn.id), [spawn.origin]));
-    let rest = (rows.len() > CITED).then(|| Node::fact(format!("And {} more", crate::grouped(rows.len() - CITED))));
+    let rest = (rows.len() > CITED)
+        .then(|| Node::fact(format!("And {} more", crate::grouped(rows.len() - CITED))));
     Node::fact(heading).with(nodes).with(rest)
 }

@@ -18,32 +18,72 @@ const REACHES: [f32; 3] = [10.0, 20.0, 35.0];
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
     let atlas = &context.atlas;
     let mut phases: BTreeMap<(MapId, PhaseId), Vec<Flock>> = BTreeMap::new();
-    for &flock in atlas.flocks.keys().filter(|&&flock| atlas.is_stranded(flock)) {
-        let phase = atlas.profile(flock).shift.iter().flat_map(|shift| shift.ids()).min();
-        phase.into_iter().for_each(|phase| phases.entry((flock.place.map, phase)).or_default().push(flock));
+    for &flock in atlas
+        .flocks
+        .keys()
+        .filter(|&&flock| atlas.is_stranded(flock))
+    {
+        let phase = atlas
+            .profile(flock)
+            .shift
+            .iter()
+            .flat_map(|shift| shift.ids())
+            .min();
+        phase.into_iter().for_each(|phase| {
+            phases
+                .entry((flock.place.map, phase))
+                .or_default()
+                .push(flock)
+        });
     }
     let mut tasks = batches(phases.values().flatten().copied(), 4, over_the_border);
     tasks.extend(batches(phases, 16, never_granted));
     tasks
 }
 
-fn never_granted(context: &Context, ((map, phase), flocks): ((MapId, PhaseId), Vec<Flock>)) -> Option<Finding> {
-    let (atlas, realm, world) = (&context.atlas, &context.atlas.realm, context.atlas.realm.world());
-    let rows: Vec<u32> = flocks.iter().flat_map(|flock| &atlas.flocks[flock]).copied().collect();
-    let zones: BTreeSet<AreaId> = flocks.iter().filter_map(|flock| flock.place.zone(realm).area).collect();
+fn never_granted(
+    context: &Context,
+    ((map, phase), flocks): ((MapId, PhaseId), Vec<Flock>),
+) -> Option<Finding> {
+    let (atlas, realm, world) = (
+        &context.atlas,
+        &context.atlas.realm,
+        context.atlas.realm.world(),
+    );
+    let rows: Vec<u32> = flocks
+        .iter()
+        .flat_map(|flock| &atlas.flocks[flock])
+        .copied()
+        .collect();
+    let zones: BTreeSet<AreaId> = flocks
+        .iter()
+        .filter_map(|flock| flock.place.zone(realm).area)
+        .collect();
     let zones = (!zones.is_empty()).then(|| text!(realm; ", in ", Text::list(realm, zones, "and")));
     let spawns = counted(rows.len(), "spawn");
     let message = text!(realm; "Nothing loaded grants ", phase, " where ", spawns, " of it stand", if rows.len() == 1 { "s" } else { "" }, " on ", map, zones, ".");
 
     let wanted = [Gift::Phase(phase)];
-    let unread = world.has(Table::PhaseAreas) && !world.has_all(Table::PhaseAreas) || !world.has(Table::PhaseAreas) && realm.rules() != Rules::AzerothCore;
+    let may_sail = world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map);
+    let unread = world.has(Table::PhaseAreas) && !world.has_all(Table::PhaseAreas)
+        || !world.has(Table::PhaseAreas) && realm.rules() != Rules::AzerothCore;
     let doubt = (flocks.iter().find_map(|flock| context.unknown_spell(flock.place)))
+        .or_else(|| may_sail.then(|| "If this map is a transport, its passengers have the phases of the area that it is in.".into()))
         .or_else(|| unread.then(|| "Not all of phase_area is loaded.".into()))
         .or_else(|| context.unlisted_giver(flocks[0].place, &wanted));
-    let elsewhere = realm.all_phase_rows().map(|row| &world.phase_areas[row]).filter(|row| row.phase == phase);
+    let elsewhere = realm
+        .all_phase_rows()
+        .map(|row| &world.phase_areas[row])
+        .filter(|row| row.phase == phase);
     let elsewhere: Vec<_> = elsewhere.collect();
     let areas = Text::list(realm, elsewhere.iter().map(|row| row.area), "and");
-    let elsewhere = (!areas.is_empty()).then(|| cite(realm, text!(realm; "It is granted only in ", areas), elsewhere.iter().map(|row| row.origin)));
+    let elsewhere = (!areas.is_empty()).then(|| {
+        cite(
+            realm,
+            text!(realm; "It is granted only in ", areas),
+            elsewhere.iter().map(|row| row.origin),
+        )
+    });
     let first = realm.spawn_at(*rows.first()?);
     let finding = Finding::new(Code::PhaseNeverGranted, Ids::of(map).and(phase), message)
         .unless(realm, doubt)
@@ -55,16 +95,39 @@ fn never_granted(context: &Context, ((map, phase), flocks): ((MapId, PhaseId), V
 
 fn over_the_border(context: &Context, flock: Flock) -> Vec<Finding> {
     let (atlas, realm) = (&context.atlas, &context.atlas.realm);
-    let place = |area| Place { area: Some(area), ..flock.place };
+    let place = |area| Place {
+        area: Some(area),
+        ..flock.place
+    };
     // What could show it anywhere on the map is the quick test of whether there is a border at all.
-    if flock.place.area.is_none() || atlas.phase_sight(Place { area: None, ..flock.place }, flock) == Formula::FALSE {
+    if flock.place.area.is_none()
+        || atlas.phase_sight(
+            Place {
+                area: None,
+                ..flock.place
+            },
+            flock,
+        ) == Formula::FALSE
+    {
         return Vec::new();
     }
     let mut sights: BTreeMap<AreaId, Formula> = BTreeMap::new();
     let mut findings = Vec::new();
-    for spawn in atlas.flocks[&flock].iter().map(|&row| realm.spawn_at(row)).filter(|spawn| spawn.id.kind == SpawnKind::Creature) {
-        let mut shows = |area| *sights.entry(area).or_insert_with(|| atlas.phase_sight(place(area), flock)) != Formula::FALSE;
-        if let Some((area, point)) = surroundings(atlas, spawn).into_iter().find(|&(area, _)| shows(area)) {
+    for spawn in atlas.flocks[&flock]
+        .iter()
+        .map(|&row| realm.spawn_at(row))
+        .filter(|spawn| spawn.id.kind == SpawnKind::Creature)
+    {
+        let mut shows = |area| {
+            *sights
+                .entry(area)
+                .or_insert_with(|| atlas.phase_sight(place(area), flock))
+                != Formula::FALSE
+        };
+        if let Some((area, point)) = surroundings(atlas, spawn)
+            .into_iter()
+            .find(|&(area, _)| shows(area))
+        {
             findings.extend(outside(atlas, spawn, area, point, &sights[&area]));
         }
     }
@@ -76,32 +139,66 @@ fn surroundings(atlas: &Atlas, spawn: &Spawn) -> Vec<(AreaId, Point)> {
     let (here, own) = (spawn.location.point, atlas.place(spawn).area);
     let mut points = Vec::new();
     if atlas.footing_near(spawn, here) == Footing::NotLoaded {
-        let rows = atlas.realm.rows_around(spawn.location.map, here, REACHES[2]);
-        let near = rows.map(|row| atlas.realm.spawn_at(row)).filter(|other| other.location.point.distance(here) <= REACHES[2]);
-        points.extend(near.filter_map(|other| Some((atlas.place(other).area?, other.location.point))));
+        let rows = atlas
+            .realm
+            .rows_around(spawn.location.map, here, REACHES[2]);
+        let near = rows
+            .map(|row| atlas.realm.spawn_at(row))
+            .filter(|other| other.location.point.distance(here) <= REACHES[2]);
+        points.extend(
+            near.filter_map(|other| Some((atlas.place(other).area?, other.location.point))),
+        );
         points.sort_by(|a, b| a.1.distance(here).total_cmp(&b.1.distance(here)));
     } else {
-        for (reach, eighth) in REACHES.into_iter().flat_map(|reach| (0..8_u8).map(move |eighth| (reach, eighth))) {
+        for (reach, eighth) in REACHES
+            .into_iter()
+            .flat_map(|reach| (0..8_u8).map(move |eighth| (reach, eighth)))
+        {
             let (sin, cos) = (f32::from(eighth) * FRAC_PI_4).sin_cos();
-            let point = Point::new((here.x + reach * cos).round(), (here.y + reach * sin).round(), here.z);
+            let point = Point::new(
+                (here.x + reach * cos).round(),
+                (here.y + reach * sin).round(),
+                here.z,
+            );
             let footing = atlas.footing_near(spawn, point);
-            points.extend(footing.area().map(|area| (area, Point { z: footing.height().unwrap_or(here.z), ..point })));
+            points.extend(footing.area().map(|area| {
+                (
+                    area,
+                    Point {
+                        z: footing.height().unwrap_or(here.z),
+                        ..point
+                    },
+                )
+            }));
         }
     }
     points.retain(|&(area, _)| Some(area) != own);
     points
 }
 
-fn outside(atlas: &Atlas, spawn: &Spawn, inside: AreaId, point: Point, sight: &Formula) -> Option<Finding> {
+fn outside(
+    atlas: &Atlas,
+    spawn: &Spawn,
+    inside: AreaId,
+    point: Point,
+    sight: &Formula,
+) -> Option<Finding> {
     let (realm, flock) = (&atlas.realm, atlas.flock(spawn));
     let Solved::Yes(facts) = atlas.chains.solve(sight.clone()) else {
         return None;
     };
     let (own, shift) = (flock.place.area?, atlas.profile(flock).shift.as_ref()?);
-    let holders = atlas.holders(Place { area: Some(inside), ..flock.place });
+    let holders = atlas.holders(Place {
+        area: Some(inside),
+        ..flock.place
+    });
     let holders = holders.iter().filter(|holder| shift.holds(holder.phase));
-    let phase = holders.clone().map(|holder| holder.phase).next().or(shift.ids().next())?;
-    let yards = format!("{:.0}", point.horizontal_distance(spawn.location.point).ceil());
+    let phase = holders
+        .clone()
+        .map(|holder| holder.phase)
+        .next()
+        .or(shift.ids().next())?;
+    let yards = format!("{:.0}", point.horizontal_distance(spawn.location.point));
     let message = text!(realm; spawn.id, " stands in ", own, ", within ", yards, " yards of ", inside, ". Only the latter grants its ", phase, ", so it vanishes as the player walks up.");
     let mut login = login_beside(spawn, &facts);
     login.at = Some(point.into());
@@ -111,5 +208,5 @@ fn outside(atlas: &Atlas, spawn: &Spawn, inside: AreaId, point: Point, sight: &F
         .showing([cite(realm, text!(realm; "It stands in ", own), [spawn.origin])])
         .showing([cite(realm, text!(realm; inside, " grants ", phase), holders.map(|holder| holder.row.origin(realm)))])
         .set_up(login, spawn.id);
-        Some(finding.then([Command::Go(spawn.location.point.into())]))
+    Some(finding.then([Command::Go(spawn.location.point.into())]))
 }

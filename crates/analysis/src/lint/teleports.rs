@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use phasescope_core::world::{Teleport, Trigger};
 use phasescope_core::{
-    Command, DropReason, DroppedRow, Footing, Location, Login, MapId, Point, Probe, Realm, SpawnKind, TriggerId, TriggerRules,
+    Command, DropReason, DroppedRow, Footing, Location, Login, MapId, Point, Probe, Realm,
+    SpawnKind, TriggerId, TriggerRules,
 };
 
 use super::{Code, Context, Edit, Finding, Ids, Task, at_once, batches, cite};
@@ -19,26 +20,49 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
     let realm = &context.atlas.realm;
     let mut kept: Vec<&Teleport> = kept(realm).collect();
     kept.sort_by_key(|row| row.target.map);
-    let mut tasks = batches(kept.iter().map(|row| row.trigger), 2, |context, id| [bounce(&context.atlas.realm, id), no_floor(context, id)].into_iter().flatten());
-    tasks.extend(at_once(|context| [dangling(&context.atlas.realm), dead_ends(&context.atlas.realm)].concat()));
+    let mut tasks = batches(kept.iter().map(|row| row.trigger), 2, |context, id| {
+        [bounce(&context.atlas.realm, id), no_floor(context, id)]
+            .into_iter()
+            .flatten()
+    });
+    tasks.extend(at_once(|context| {
+        [
+            dangling(&context.atlas.realm),
+            dead_ends(&context.atlas.realm),
+        ]
+        .concat()
+    }));
     tasks
 }
 
 fn kept(realm: &Realm) -> impl Iterator<Item = &Teleport> {
-    let is_kept = |row: &&Teleport| realm.teleport(row.trigger).is_some_and(|kept| std::ptr::eq(kept, *row));
+    let is_kept = |row: &&Teleport| {
+        realm
+            .teleport(row.trigger)
+            .is_some_and(|kept| std::ptr::eq(kept, *row))
+    };
     realm.world().teleports.iter().filter(is_kept)
 }
 
 /// The trigger with a teleport that holds a point.
-fn portal_at(realm: &Realm, Location { map, point, .. }: Location) -> Option<(&Trigger, &Teleport)> {
-    let holding = realm.triggers_on(map).filter(|trigger| realm.volume(trigger).contains(point));
-    holding.filter_map(|trigger| Some((trigger, realm.teleport(trigger.id)?))).next()
+fn portal_at(
+    realm: &Realm,
+    Location { map, point, .. }: Location,
+) -> Option<(&Trigger, &Teleport)> {
+    let holding = realm
+        .triggers_on(map)
+        .filter(|trigger| realm.volume(trigger).contains(point));
+    holding
+        .filter_map(|trigger| Some((trigger, realm.teleport(trigger.id)?)))
+        .next()
 }
 
 fn bounce(realm: &Realm, id: TriggerId) -> Option<Finding> {
     let row = realm.teleport(id)?;
     let (next, onward) = portal_at(realm, row.target)?;
-    let mut hops = std::iter::successors(Some(onward), |row| portal_at(realm, row.target).map(|(_, onward)| onward));
+    let mut hops = std::iter::successors(Some(onward), |row| {
+        portal_at(realm, row.target).map(|(_, onward)| onward)
+    });
     let never_rests = hops.nth(realm.world().teleports.len().min(64)).is_some();
     let fires_at_once = realm.options().triggers == TriggerRules::OpenRealm;
     let outcome = match (fires_at_once, never_rests) {
@@ -51,9 +75,21 @@ fn bounce(realm: &Realm, id: TriggerId) -> Option<Finding> {
     let doubt = "Whether it fires on arrival is up to the client, which is not simulated.";
     let finding = Finding::new(Code::TeleportLoop, Ids::of(id), message)
         .unless(realm, (!fires_at_once).then(|| doubt.into()))
-        .because(if never_rests { "Teleports lead into one another in a circle" } else { "Teleports arrive inside other teleports" })
-        .showing([cite(realm, text!(realm; "It leads to ", arrival(realm, row)), [row.origin])])
-        .showing([cite(realm, text!(realm; next.id, " covers that point, and leads to ", arrival(realm, onward)), [next.origin, onward.origin])]);
+        .because(if never_rests {
+            "Teleports lead into one another in a circle"
+        } else {
+            "Teleports arrive inside other teleports"
+        })
+        .showing([cite(
+            realm,
+            text!(realm; "It leads to ", arrival(realm, row)),
+            [row.origin],
+        )])
+        .showing([cite(
+            realm,
+            text!(realm; next.id, " covers that point, and leads to ", arrival(realm, onward)),
+            [next.origin, onward.origin],
+        )]);
     Some(arriving(finding, realm, row, next.id))
 }
 
@@ -61,31 +97,68 @@ fn no_floor(context: &Context, id: TriggerId) -> Option<Finding> {
     let (realm, ground) = (&context.atlas.realm, &context.atlas.ground);
     let row = realm.teleport(id)?;
     let (map, Point { x, y, z }) = (row.target.map, row.target.point);
-    let is_safe = |footing: Footing| footing == Footing::NotLoaded || footing.height().is_some_and(|floor| z - floor <= DEADLY_FALL);
+    let is_safe = |footing: Footing| {
+        footing == Footing::NotLoaded
+            || footing
+                .height()
+                .is_some_and(|floor| z - floor <= DEADLY_FALL)
+    };
     let footing = ground.probe(Probe::new(map, &[], x, y, Some(z)));
-    let mut swaps = realm.world().terrain_swaps.iter().filter(|swap| swap.map == map);
-    if is_safe(footing) || swaps.any(|swap| is_safe(ground.probe(Probe::new(map, &[swap.swap], x, y, Some(z))))) {
+    let mut swaps = realm
+        .world()
+        .terrain_swaps
+        .iter()
+        .filter(|swap| swap.map == map);
+    if is_safe(footing)
+        || swaps.any(|swap| is_safe(ground.probe(Probe::new(map, &[swap.swap], x, y, Some(z)))))
+    {
         return None;
     }
-    let surface = ground.probe(Probe::new(map, &[], x, y, None)).height().filter(|&surface| surface > z);
+    let surface = ground
+        .probe(Probe::new(map, &[], x, y, None))
+        .height()
+        .filter(|&surface| surface > z);
     let fault = match (footing.height(), surface) {
         (Some(floor), _) => format!("{:.0} yards above the nearest floor", z - floor),
-        (None, Some(surface)) => format!("{:.0} yards under the ground, with nothing below", surface - z),
+        (None, Some(surface)) => format!(
+            "{:.0} yards under the ground, with nothing below",
+            surface - z
+        ),
         (None, None) => "over a hole, with nothing below".to_owned(),
     };
-    let mut near = realm.rows_around(map, row.target.point, PLATFORM_REACH).map(|row| realm.spawn_at(row));
-    let platform = near.find(|spawn| spawn.id.kind == SpawnKind::GameObject && spawn.location.point.distance(row.target.point) <= PLATFORM_REACH);
+    let mut near = realm
+        .rows_around(map, row.target.point, PLATFORM_REACH)
+        .map(|row| realm.spawn_at(row));
+    let platform = near.find(|spawn| {
+        spawn.id.kind == SpawnKind::GameObject
+            && spawn.location.point.distance(row.target.point) <= PLATFORM_REACH
+    });
     let doubt = match footing {
-        Footing::NoFloor { buildings_known: true, .. } => platform.map(|spawn| text!(realm; "The model of ", spawn.id, " could be its floor.")),
-        Footing::NoFloor { .. } => Some("A building or a cave that is not loaded could hold a floor.".into()),
+        Footing::NoFloor {
+            buildings_known: true,
+            ..
+        } => platform.map(|spawn| text!(realm; "The model of ", spawn.id, " could be its floor.")),
+        Footing::NoFloor { .. } => {
+            Some("A building or a cave that is not loaded could hold a floor.".into())
+        }
         _ => Some("A building or a platform that is not loaded could catch the player.".into()),
     };
-    let raised = surface.filter(|_| doubt.is_none()).map(|surface| (f64::from(surface) * 10.0).ceil() / 10.0);
-    let finding = Finding::new(Code::TeleportNoFloor, Ids::of(id), text!(realm; id, " arrives ", fault, "."))
-        .unless(realm, doubt)
-        .because("Teleports arrive where there is no floor")
-        .showing([cite(realm, text!(realm; "It leads to ", arrival(realm, row)), [row.origin])])
-        .fixed_by(raised.map(|z| Edit::Update(row.origin, vec![("target_position_z", z)])));
+    let raised = surface
+        .filter(|_| doubt.is_none())
+        .map(|surface| (f64::from(surface) * 10.0).ceil() / 10.0);
+    let finding = Finding::new(
+        Code::TeleportNoFloor,
+        Ids::of(id),
+        text!(realm; id, " arrives ", fault, "."),
+    )
+    .unless(realm, doubt)
+    .because("Teleports arrive where there is no floor")
+    .showing([cite(
+        realm,
+        text!(realm; "It leads to ", arrival(realm, row)),
+        [row.origin],
+    )])
+    .fixed_by(raised.map(|z| Edit::Update(row.origin, vec![("target_position_z", z)])));
     Some(arriving(finding, realm, row, id))
 }
 
@@ -101,34 +174,59 @@ fn dangling(realm: &Realm) -> Vec<Finding> {
             })
             .showing([cite(realm, "The row that is dropped", [row.origin])])
     };
-    let dropped = realm.dropped().iter().filter_map(|dropped| match dropped.row {
-        DroppedRow::Teleport(row) => Some(finding(&realm.world().teleports[row], dropped.reason)),
-        _ => None,
-    });
+    let dropped = realm
+        .dropped()
+        .iter()
+        .filter_map(|dropped| match dropped.row {
+            DroppedRow::Teleport(row) => {
+                Some(finding(&realm.world().teleports[row], dropped.reason))
+            }
+            _ => None,
+        });
     dropped.collect()
 }
 
 fn dead_ends(realm: &Realm) -> Vec<Finding> {
     let mut entrances: BTreeMap<MapId, Vec<&Teleport>> = BTreeMap::new();
-    for row in kept(realm).filter(|row| realm.trigger(row.trigger).is_some_and(|trigger| trigger.map != row.target.map)) {
+    for row in kept(realm).filter(|row| {
+        realm
+            .trigger(row.trigger)
+            .is_some_and(|trigger| trigger.map != row.target.map)
+    }) {
         entrances.entry(row.target.map).or_default().push(row);
     }
     let has_exit = |map: MapId| {
-        let swaps = realm.world().terrain_swaps.iter().filter(|row| row.map == map).map(|row| row.swap);
+        let swaps = realm
+            .world()
+            .terrain_swaps
+            .iter()
+            .filter(|row| row.map == map)
+            .map(|row| row.swap);
         let mut triggers = swaps.chain([map]).flat_map(|map| realm.triggers_on(map));
-        triggers.any(|trigger| realm.teleport(trigger.id).is_some_and(|row| row.target.map != map))
+        triggers.any(|trigger| {
+            realm
+                .teleport(trigger.id)
+                .is_some_and(|row| row.target.map != map)
+        })
     };
     let finding = |(map, rows): (MapId, Vec<&Teleport>)| {
         let is_bare = realm.triggers_on(map).next().is_none();
-        let bare = is_bare.then_some(" It has no area trigger at all, after which old clients report none until a relog.");
-        let message = text!(realm; map, " has ", counted(rows.len(), "teleport"), " in and none out.", bare);
+        let bare = is_bare.then_some(
+            " It has no area trigger at all, after which old clients report none until a relog.",
+        );
+        let message =
+            text!(realm; map, " has ", counted(rows.len(), "teleport"), " in and none out.", bare);
         let finding = Finding::new(Code::MapWithoutExit, Ids::of(map), message)
             .unless(realm, Text::from("A script, a spell or a game object could lead out."))
             .because("Teleports lead into maps that none leads out of")
             .showing([cite(realm, text!(realm; "It is entered by ", Text::list(realm, rows.iter().map(|row| row.trigger), "and")), rows.iter().map(|row| row.origin))]);
         arriving(finding, realm, rows[0], map)
     };
-    entrances.into_iter().filter(|&(map, _)| !has_exit(map)).map(finding).collect()
+    entrances
+        .into_iter()
+        .filter(|&(map, _)| !has_exit(map))
+        .map(finding)
+        .collect()
 }
 
 fn arrival(realm: &Realm, row: &Teleport) -> Text {
@@ -137,11 +235,27 @@ fn arrival(realm: &Realm, row: &Teleport) -> Text {
 }
 
 /// Sets a finding up with a player who steps into the trigger, or if it is not loaded, has arrived.
-fn arriving(finding: Finding, realm: &Realm, row: &Teleport, inspect: impl Into<crate::Subject>) -> Finding {
+fn arriving(
+    finding: Finding,
+    realm: &Realm,
+    row: &Teleport,
+    inspect: impl Into<crate::Subject>,
+) -> Finding {
     let (mut login, trigger) = (Login::default(), realm.trigger(row.trigger));
     (login.map, login.at) = match trigger {
-        Some(trigger) => (Some(trigger.map), Some(Point { z: trigger.centre.z + 1000.0, ..trigger.centre }.into())),
+        Some(trigger) => (
+            Some(trigger.map),
+            Some(
+                Point {
+                    z: trigger.centre.z + 1000.0,
+                    ..trigger.centre
+                }
+                .into(),
+            ),
+        ),
         None => (Some(row.target.map), Some(row.target.point.into())),
     };
-    finding.set_up(login, inspect).then(trigger.map(|trigger| Command::Go(trigger.centre.into())))
+    finding
+        .set_up(login, inspect)
+        .then(trigger.map(|trigger| Command::Go(trigger.centre.into())))
 }

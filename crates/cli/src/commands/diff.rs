@@ -32,7 +32,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
-    let patches = Sources { sources: arguments.patch }.open()?;
+    let patches = Sources {
+        sources: arguments.patch,
+    }
+    .open()?;
     let (mut engine, _) = arguments.sources.engine(global.script())?;
     let patching = engine.patch(patches);
     finish(&mut engine, patching)?;
@@ -47,7 +50,13 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         Format::Github => {
             for remark in &diff.statements {
                 let place = Some((remark.file.clone(), remark.line));
-                findings::annotate(&mut out, remark.kind.severity(), place, remark.kind.label(), &remark.message)?;
+                findings::annotate(
+                    &mut out,
+                    remark.kind.severity(),
+                    place,
+                    remark.kind.label(),
+                    &remark.message,
+                )?;
             }
             findings::annotate_findings(&mut out, &diff.added)?;
         }
@@ -60,35 +69,70 @@ fn text(out: &mut impl Write, diff: &Diff, all: bool) -> Result<()> {
     if !diff.statements.is_empty() {
         writeln!(out, "{BOLD}Statements{BOLD:#}")?;
         for remark in &diff.statements {
-            let (style, label) = (findings::colour(remark.kind.severity()), remark.kind.label());
-            writeln!(out, "  {}:{}: {style}{label}{style:#}: {}", plain(&remark.file), remark.line, plain(&remark.message))?;
+            let (style, label) = (
+                findings::colour(remark.kind.severity()),
+                remark.kind.label(),
+            );
+            writeln!(
+                out,
+                "  {}:{}: {style}{label}{style:#}: {}",
+                plain(&remark.file),
+                remark.line,
+                plain(&remark.message)
+            )?;
         }
         writeln!(out)?;
     }
     for table in &diff.tables {
-        writeln!(out, "{BOLD}{}{BOLD:#}: {}", plain(&table.table), table.summary())?;
-        table.changes.iter().try_for_each(|change| writeln!(out, "  {}", plain(change)))?;
+        writeln!(
+            out,
+            "{BOLD}{}{BOLD:#}: {}",
+            plain(&table.table),
+            table.summary()
+        )?;
+        table
+            .changes
+            .iter()
+            .try_for_each(|change| writeln!(out, "  {}", plain(change)))?;
         writeln!(out)?;
     }
 
     writeln!(out, "{BOLD}What players see{BOLD:#}")?;
-    diff.moves.iter().try_for_each(|sentence| writeln!(out, "  {}", plain(sentence)))?;
+    diff.moves
+        .iter()
+        .try_for_each(|sentence| writeln!(out, "  {}", plain(sentence)))?;
     for step in &diff.steps {
         writeln!(out, "  {}:", plain(&step.when))?;
-        step.effects.iter().try_for_each(|effect| writeln!(out, "    {}", plain(effect)))?;
+        step.effects
+            .iter()
+            .try_for_each(|effect| writeln!(out, "    {}", plain(effect)))?;
     }
     if diff.unlisted_steps > 0 {
-        writeln!(out, "  {DIM}and {}{DIM:#}", counted(diff.unlisted_steps, "more step"))?;
+        writeln!(
+            out,
+            "  {DIM}and {}{DIM:#}",
+            counted(diff.unlisted_steps, "more step")
+        )?;
     } else if diff.steps.is_empty() {
         writeln!(out, "  No spawn appears or vanishes.")?;
     }
     writeln!(out)?;
 
-    for (style, title, problems, is_new) in [(RED, "Findings added", &diff.added, true), (GREEN, "Findings mended", &diff.mended, false)] {
+    for (style, title, problems, is_new) in [
+        (RED, "Findings added", &diff.added, true),
+        (GREEN, "Findings mended", &diff.mended, false),
+    ] {
         if !problems.is_empty() {
             writeln!(out, "{BOLD}{style}{title}{style:#}")?;
         }
-        problems.iter().try_for_each(|problem| findings::problem(out, problem, all, is_new))?;
+        problems
+            .iter()
+            .try_for_each(|problem| findings::problem(out, problem, all, is_new))?;
     }
-    Ok(writeln!(out, "{BOLD}{}{BOLD:#} ({} rules).", diff.summary(), diff.rules)?)
+    Ok(writeln!(
+        out,
+        "{BOLD}{}{BOLD:#} ({} rules).",
+        diff.summary(),
+        diff.rules
+    )?)
 }

@@ -46,25 +46,40 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
-    let read = |path: &PathBuf| Ok::<_, anyhow::Error>(Baseline::read(&path.to_string_lossy(), &read_stored(path)?)?);
+    let read = |path: &PathBuf| {
+        Ok::<_, anyhow::Error>(Baseline::read(
+            &path.to_string_lossy(),
+            &read_stored(path)?,
+        )?)
+    };
     let baseline = arguments.baseline.as_ref().map(read).transpose()?;
-    if let Some(path) = arguments.write_baseline.as_ref().filter(|path| path.exists()) {
+    if let Some(path) = arguments
+        .write_baseline
+        .as_ref()
+        .filter(|path| path.exists())
+    {
         read(path).context("only an earlier baseline is overwritten")?;
     }
     let (mut engine, _) = arguments.sources.engine(global.script())?;
-    let Reply::Check(Checked::Lint(mut lint)) = ask(&mut engine, Request::Check(Check::Lint))? else {
+    let Reply::Check(Checked::Lint(mut lint)) = ask(&mut engine, Request::Check(Check::Lint))?
+    else {
         bail!("the engine answered another question")
     };
     if let Some(path) = &arguments.write_baseline {
-        fs::write(path, Baseline::write(&lint)).with_context(|| format!("cannot write {}", path.display()))?;
+        fs::write(path, Baseline::write(&lint))
+            .with_context(|| format!("cannot write {}", path.display()))?;
         output::note(format_args!("wrote {}: {}", path.display(), lint.summary()));
         return Ok(ExitCode::SUCCESS);
     }
     if let Some(baseline) = baseline {
         let (known, gone) = baseline.apply(&mut lint);
-        output::note(format_args!("the baseline covers {}, and lists {gone} that lint no longer finds", counted(known, "finding")));
+        output::note(format_args!(
+            "the baseline covers {}, and lists {gone} that lint no longer finds",
+            counted(known, "finding")
+        ));
     }
-    lint.problems.retain(|problem| arguments.code.is_empty() || arguments.code.contains(&problem.code));
+    lint.problems
+        .retain(|problem| arguments.code.is_empty() || arguments.code.contains(&problem.code));
 
     let mut out = output::stdout();
     match arguments.presentation.format(global) {
@@ -83,8 +98,17 @@ fn text(out: &mut impl Write, lint: &Lint, all: bool) -> Result<()> {
     for problem in &lint.problems {
         findings::problem(out, problem, all, true)?;
     }
-    let hint = if all || lint.problems.is_empty() { "" } else { " --all prints each with its evidence." };
-    Ok(writeln!(out, "{BOLD}{}{BOLD:#} ({} rules).{hint}", lint.summary(), lint.rules)?)
+    let hint = if all || lint.problems.is_empty() {
+        ""
+    } else {
+        " --all prints each with its evidence."
+    };
+    Ok(writeln!(
+        out,
+        "{BOLD}{}{BOLD:#} ({} rules).{hint}",
+        lint.summary(),
+        lint.rules
+    )?)
 }
 
 fn sql(out: &mut impl Write, lint: &Lint) -> Result<()> {

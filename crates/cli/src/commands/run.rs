@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::arguments::{Global, Sources};
 use crate::findings::annotate;
-use crate::load::{finish, load, read_stored};
+use crate::load::{self, finish, read_stored};
 use crate::output::{self, BOLD, DIM, GREEN, RED, plain};
 
 /// Run scenario files and check their expectations
@@ -63,7 +63,15 @@ struct Failure {
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
-    let mut runner = Runner { global, extra: &arguments.source, last: None };
+    let extra = Sources {
+        sources: arguments.source,
+    }
+    .open()?;
+    let mut runner = Runner {
+        global,
+        extra,
+        last: None,
+    };
     let (mut outcomes, mut is_broken) = (Vec::new(), false);
     for file in files(&arguments.scenarios)? {
         // One bad file is named, and the rest still run.
@@ -83,9 +91,16 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     let passed = outcomes.iter().filter(|outcome| outcome.passed).count();
     let failed = outcomes.len() - passed;
     if global.json {
-        output::json(&Answer { passed, failed, scenarios: outcomes })?;
+        output::json(&Answer {
+            passed,
+            failed,
+            scenarios: outcomes,
+        })?;
     } else if !outcomes.is_empty() {
-        writeln!(output::stdout(), "\n{BOLD}{passed} passed, {failed} failed{BOLD:#}")?;
+        writeln!(
+            output::stdout(),
+            "\n{BOLD}{passed} passed, {failed} failed{BOLD:#}"
+        )?;
     }
     Ok(if is_broken { 2 } else { u8::from(failed > 0) }.into())
 }
@@ -94,8 +109,13 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
 fn files(paths: &[PathBuf]) -> Result<Vec<String>> {
     let mut files = Vec::new();
     for path in paths {
-        let found = Source::open(path)?.into_iter().flat_map(|source| source.files).map(|file| file.path);
-        let found: Vec<String> = found.filter(|file| !path.is_dir() || file.to_lowercase().ends_with(".toml")).collect();
+        let found = Source::open(path)?
+            .into_iter()
+            .flat_map(|source| source.files)
+            .map(|file| file.path);
+        let found: Vec<String> = found
+            .filter(|file| !path.is_dir() || file.to_lowercase().ends_with(".toml"))
+            .collect();
         ensure!(!found.is_empty(), "{} holds no .toml file", path.display());
         files.extend(found);
     }
@@ -104,7 +124,7 @@ fn files(paths: &[PathBuf]) -> Result<Vec<String>> {
 
 struct Runner<'a> {
     global: &'a Global,
-    extra: &'a [PathBuf],
+    extra: Vec<Source>,
     /// The scenarios of one folder mostly share their sources.
     last: Option<((bool, Vec<PathBuf>), Arc<Project>)>,
 }
@@ -115,7 +135,9 @@ impl Runner<'_> {
         scenario.rules = self.global.rules.or(scenario.rules);
         scenario.triggers = self.global.triggers.unwrap_or(scenario.triggers);
         scenario.as_shipped |= self.global.as_shipped;
-        let project = self.project(file.as_ref(), &scenario).with_context(|| file.to_owned())?;
+        let project = self
+            .project(file.as_ref(), &scenario)
+            .with_context(|| file.to_owned())?;
         match finish(&mut Engine::default(), scenario.start(&project))? {
             Reply::Check(Checked::Run(run)) => Ok(*run),
             _ => bail!("the engine answered another question"),
@@ -128,14 +150,23 @@ impl Runner<'_> {
             Some(list) => format!("@{}", beside(list).display()).into(),
             None => beside(source),
         };
-        let key = (scenario.demo, scenario.sources.iter().map(path).chain(self.extra.iter().cloned()).collect::<Vec<_>>());
-        ensure!(key.0 || !key.1.is_empty(), "it names no sources; list them in it, or give --source");
+        let key = (
+            scenario.demo,
+            scenario.sources.iter().map(path).collect::<Vec<PathBuf>>(),
+        );
+        ensure!(
+            key.0 || !key.1.is_empty() || !self.extra.is_empty(),
+            "it names no sources; list them in it, or give --source"
+        );
         if let Some((_, project)) = self.last.as_ref().filter(|(last, _)| *last == key) {
             return Ok(project.clone());
         }
-        let demo = scenario.demo.then(phasescope_demo::source);
-        let sources = Sources { sources: key.1.clone() }.open()?;
-        let project = load(demo.into_iter().chain(sources).collect())?;
+        let mut sources = Vec::from_iter(scenario.demo.then(phasescope_demo::source));
+        // Scenarios come with bug reports, so they name files only, and never a server to connect to.
+        for path in &key.1 {
+            sources.extend(Source::open(path)?);
+        }
+        let project = load::project([sources, self.extra.clone()].concat())?;
         self.last = Some((key, project.clone()));
         Ok(project)
     }
@@ -149,21 +180,54 @@ impl Outcome {
             reason: unmet.reason.map(|reason| reason.text),
         });
         let failures: Vec<Failure> = failures.collect();
-        Self { file, title: run.title, rules: run.rules, passed: failures.is_empty(), expectations: run.expectations, failures }
+        Self {
+            file,
+            title: run.title,
+            rules: run.rules,
+            passed: failures.is_empty(),
+            expectations: run.expectations,
+            failures,
+        }
     }
 
     fn print(&self, annotates: bool) -> Result<()> {
         let (mut out, file) = (output::stdout(), plain(&self.file));
-        let (style, mark) = if self.passed { (GREEN, "ok  ") } else { (RED, "FAIL") };
-        let title = if self.title.is_empty() { String::new() } else { format!(": {}", plain(&self.title)) };
-        writeln!(out, "{style}{mark}{style:#} {file}{title} {DIM}({}, {} rules){DIM:#}", counted(self.expectations, "expectation"), self.rules)?;
-        for Failure { line, message, reason } in &self.failures {
+        let (style, mark) = if self.passed {
+            (GREEN, "ok  ")
+        } else {
+            (RED, "FAIL")
+        };
+        let title = if self.title.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", plain(&self.title))
+        };
+        writeln!(
+            out,
+            "{style}{mark}{style:#} {file}{title} {DIM}({}, {} rules){DIM:#}",
+            counted(self.expectations, "expectation"),
+            self.rules
+        )?;
+        for Failure {
+            line,
+            message,
+            reason,
+        } in &self.failures
+        {
             if annotates {
                 let message = format!("{message}\n{}", reason.as_deref().unwrap_or_default());
-                annotate(&mut out, Severity::Error, Some((self.file.clone(), *line)), "scenario", message.trim())?;
+                annotate(
+                    &mut out,
+                    Severity::Error,
+                    Some((self.file.clone(), *line)),
+                    "scenario",
+                    message.trim(),
+                )?;
             } else {
                 writeln!(out, "     {file}:{line}: {}", plain(message))?;
-                reason.iter().try_for_each(|reason| writeln!(out, "       {DIM}{}{DIM:#}", plain(reason)))?;
+                reason
+                    .iter()
+                    .try_for_each(|reason| writeln!(out, "       {DIM}{}{DIM:#}", plain(reason)))?;
             }
         }
         Ok(out.flush()?)

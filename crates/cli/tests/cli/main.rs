@@ -1,6 +1,12 @@
 //! The program, run as users run it: from files to verdict.
 
+mod archives;
+mod checks;
 mod corpus;
+mod screenshot;
 mod servers;
+mod serve;
+mod story;
 mod support;
+mod table;
 mod usage;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fmt;
 
 pub use phasescope_analysis::diff::Step as DiffStep;
-use phasescope_analysis::{counted, grouped};
 pub use phasescope_analysis::lint::{Code, Finding, Ids, Setup, Severity};
+use phasescope_analysis::{counted, grouped};
 use phasescope_core::Rules;
 pub use phasescope_import::{CellChange, ChangeKind};
 use serde::{Deserialize, Serialize};
@@ -57,13 +57,17 @@ pub struct Lint {
 impl Lint {
     /// How many findings have this severity.
     pub fn count(&self, severity: Severity) -> usize {
-        let problems = self.problems.iter().filter(|problem| problem.severity == severity);
+        let problems = self
+            .problems
+            .iter()
+            .filter(|problem| problem.severity == severity);
         problems.map(|problem| problem.findings.len()).sum()
     }
 
     /// `2 errors and 14 warnings, from 5 causes`.
     pub fn summary(&self) -> String {
-        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| counted(self.count(severity), &severity.to_string()));
+        let [errors, warnings] = [Severity::Error, Severity::Warning]
+            .map(|severity| counted(self.count(severity), &severity.to_string()));
         match self.problems.len() {
             0 => "No findings".to_owned(),
             causes => format!("{errors} and {warnings}, from {}", counted(causes, "cause")),
@@ -184,9 +188,15 @@ pub struct RowChange {
 impl TableDiff {
     /// `2 inserted, 1,580 changed`.
     pub fn summary(&self) -> String {
-        let counts = [(self.inserted, "inserted"), (self.changed, "changed"), (self.deleted, "deleted")];
+        let counts = [
+            (self.inserted, "inserted"),
+            (self.changed, "changed"),
+            (self.deleted, "deleted"),
+        ];
         let counts = counts.iter().filter(|(count, _)| *count > 0);
-        let counts: Vec<_> = counts.map(|&(count, verb)| format!("{} {verb}", grouped(count))).collect();
+        let counts: Vec<_> = counts
+            .map(|&(count, verb)| format!("{} {verb}", grouped(count)))
+            .collect();
         counts.join(", ")
     }
 }
@@ -200,14 +210,22 @@ impl fmt::Display for RowChange {
             ChangeKind::Deleted => "deleted",
         };
         write!(formatter, "{} {verb}", counted(self.rows, "row"))?;
-        for CellChange { column, before, after } in &self.cells {
+        for CellChange {
+            column,
+            before,
+            after,
+        } in &self.cells
+        {
             write!(formatter, ", {column} {before} → {after}")?;
         }
-        let rest = if self.rows > self.keys.len() { "; …" } else { "" };
+        let rest = if self.rows > self.keys.len() {
+            "; …"
+        } else {
+            ""
+        };
         write!(formatter, ": {}{rest}", self.keys.join("; "))
     }
 }
-
 
 /// A scenario, run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,9 @@ use phasescope_core::world::Citation;
 use phasescope_core::{AreaId, Command, Login, MapId, PhaseId, Rules, SpawnId, SpawnKind};
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Diff, DiffStep, Finding, Ids, Lint, Problem, Remark, Severity, TableDiff, WhyNode};
+use super::{
+    Code, Diff, DiffStep, Finding, Ids, Lint, Problem, Remark, Severity, TableDiff, WhyNode,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LintAnswer {
@@ -112,16 +114,34 @@ fn findings(problems: &[Problem]) -> Vec<FindingAnswer> {
         cause: finding.cause.to_string(),
         evidence: finding.evidence.iter().map(WhyNode::from).collect(),
         login: finding.setup.as_ref().map(|setup| setup.login.clone()),
-        commands: finding.setup.iter().flat_map(|setup| setup.commands.clone()).collect(),
+        commands: finding
+            .setup
+            .iter()
+            .flat_map(|setup| setup.commands.clone())
+            .collect(),
         sql: (!sql.is_empty()).then(|| sql.join("\n")),
     };
-    problems.iter().flat_map(|problem| &problem.findings).map(answer).collect()
+    problems
+        .iter()
+        .flat_map(|problem| &problem.findings)
+        .map(answer)
+        .collect()
 }
 
 fn step(step: &DiffStep) -> StepAnswer {
     let of_kind = |kind: SpawnKind| {
-        let guids = |spawns: &[SpawnId]| spawns.iter().filter(|id| id.kind == kind).map(|id| id.guid).collect();
-        Comings { appear: guids(&step.appear), vanish: guids(&step.vanish), undetermined: guids(&step.undetermined) }
+        let guids = |spawns: &[SpawnId]| {
+            spawns
+                .iter()
+                .filter(|id| id.kind == kind)
+                .map(|id| id.guid)
+                .collect()
+        };
+        Comings {
+            appear: guids(&step.appear),
+            vanish: guids(&step.vanish),
+            undetermined: guids(&step.undetermined),
+        }
     };
     StepAnswer {
         map: step.map,

@@ -37,13 +37,23 @@ impl Baseline {
     /// The file that accepts all of `lint`: one sorted line a finding, so that it merges well.
     pub fn write(lint: &Lint) -> String {
         let findings = lint.problems.iter().flat_map(|problem| &problem.findings);
-        let mut keys: Vec<_> = findings.map(|(finding, _)| (finding.code.name(), finding.subject, finding.severity)).collect();
+        let mut keys: Vec<_> = findings
+            .map(|(finding, _)| (finding.code.name(), finding.subject, finding.severity))
+            .collect();
         keys.sort_unstable();
-        let mut text = format!("# Findings that `phasescope lint --baseline` passes over.\nversion = {VERSION}\nknown = [\n");
+        let mut text = format!(
+            "# Findings that `phasescope lint --baseline` passes over.\nversion = {VERSION}\nknown = [\n"
+        );
         for (code, subject, severity) in keys {
-            let ids: Vec<String> = subject.pairs().map(|(key, id)| format!(" {key} = {id}")).collect();
+            let ids: Vec<String> = subject
+                .pairs()
+                .map(|(key, id)| format!(" {key} = {id}"))
+                .collect();
             let ids = ids.join(",");
-            let _ = writeln!(text, "  {{ code = \"{code}\", severity = \"{severity}\", subject = {{{ids} }} }},");
+            let _ = writeln!(
+                text,
+                "  {{ code = \"{code}\", severity = \"{severity}\", subject = {{{ids} }} }},"
+            );
         }
         text + "]\n"
     }
@@ -51,9 +61,13 @@ impl Baseline {
     /// Takes the known findings out of `lint`. Returns how many that were, and how many are gone.
     pub fn apply(&self, lint: &mut Lint) -> (usize, usize) {
         let mut known = Known::default();
-        self.known.iter().for_each(|entry| known.add(entry.code, entry.subject, entry.severity));
+        self.known
+            .iter()
+            .for_each(|entry| known.add(entry.code, entry.subject, entry.severity));
         lint.problems.retain_mut(|problem| {
-            problem.findings.retain(|(finding, _)| !known.claim(finding));
+            problem
+                .findings
+                .retain(|(finding, _)| !known.claim(finding));
             !problem.findings.is_empty()
         });
         (self.known.len() - known.unclaimed(), known.unclaimed())

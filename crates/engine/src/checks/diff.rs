@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use phasescope_analysis::diff::{Difference, Differ};
+use phasescope_analysis::diff::{Differ, Difference};
 use phasescope_core::{Rules, SharedGround};
 use phasescope_files::Source;
 use phasescope_import::{Load, PatchIssue, PatchIssueKind, TableChanges};
 
 use super::{problems, progress};
-use crate::api::{Checked, Diff, Failure, Progress, Remark, RemarkKind, Reply, RowChange, TableDiff};
+use crate::api::{
+    Checked, Diff, Failure, Progress, Remark, RemarkKind, Reply, RowChange, TableDiff,
+};
 use crate::{Engine, Job, Project};
 
 const MAX_STEPS: usize = 300;
@@ -20,9 +22,18 @@ impl Engine {
     /// Applies `sources` to the tables as they were loaded, in place of any earlier patch, and keeps
     /// the player. With none, the patch comes off.
     pub fn patch(&self, sources: Vec<Source>) -> Box<dyn Job> {
-        let base = self.project().unpatched.as_ref().unwrap_or(self.project()).clone();
+        let base = self
+            .project()
+            .unpatched
+            .as_ref()
+            .unwrap_or(self.project())
+            .clone();
         let load = (!sources.is_empty()).then(|| base.loaded.patching(&sources));
-        Box::new(PatchJob { base, sources, load })
+        Box::new(PatchJob {
+            base,
+            sources,
+            load,
+        })
     }
 }
 
@@ -43,26 +54,44 @@ impl Job for PatchJob {
             }
             None => self.base.clone(),
         };
-        let loaded = engine.project().unpatched.as_ref().unwrap_or(engine.project());
+        let loaded = engine
+            .project()
+            .unpatched
+            .as_ref()
+            .unwrap_or(engine.project());
         if !Arc::ptr_eq(loaded, &self.base) {
-            return Some(Err(Failure::new("The sources changed while the patch was being applied.")));
+            return Some(Err(Failure::new(
+                "The sources changed while the patch was being applied.",
+            )));
         }
         Some(engine.adopt(project, None).map(Reply::Update))
     }
 
     fn progress(&self) -> Progress {
         let progress = self.load.as_ref().map(Load::progress).unwrap_or_default();
-        Progress { task: progress.file, done: progress.done, total: progress.total }
+        Progress {
+            task: progress.file,
+            done: progress.done,
+            total: progress.total,
+        }
     }
 }
 
 pub(super) fn start(engine: &Engine) -> Result<Box<dyn Job>, Failure> {
     let after = engine.project().clone();
-    let before = after.unpatched.clone().ok_or_else(|| Failure::new("No patch is applied."))?;
+    let before = after
+        .unpatched
+        .clone()
+        .ok_or_else(|| Failure::new("No patch is applied."))?;
     let options = engine.session().realm().options();
     let ground: SharedGround = after.terrain.clone();
     let differ = Differ::new([before.realm(options), after.realm(options)], &ground);
-    Ok(Box::new(DiffJob { before, after, rules: options.rules, differ }))
+    Ok(Box::new(DiffJob {
+        before,
+        after,
+        rules: options.rules,
+        differ,
+    }))
 }
 
 struct DiffJob {
@@ -74,11 +103,27 @@ struct DiffJob {
 
 impl Job for DiffJob {
     fn step(&mut self, _: &mut Engine) -> Option<Result<Reply, Failure>> {
-        let Difference { moves, mut steps, added, mended } = self.differ.step()?;
+        let Difference {
+            moves,
+            mut steps,
+            added,
+            mended,
+        } = self.differ.step()?;
         let (before, after) = (&self.before.loaded, &self.after.loaded);
-        let mut statements: Vec<Remark> = after.patch_issues.iter().filter(|issue| !issue.is_routine).map(remark).collect();
+        let mut statements: Vec<Remark> = after
+            .patch_issues
+            .iter()
+            .filter(|issue| !issue.is_routine)
+            .map(remark)
+            .collect();
         // The second run's come last.
-        let file_number = |remark: &Remark| after.report.files.iter().rposition(|file| file.path == remark.file);
+        let file_number = |remark: &Remark| {
+            after
+                .report
+                .files
+                .iter()
+                .rposition(|file| file.path == remark.file)
+        };
         statements.sort_by_cached_key(|remark| (file_number(remark), remark.line));
         Some(Ok(Reply::Check(Checked::Diff(Box::new(Diff {
             rules: self.rules,
@@ -104,20 +149,56 @@ fn remark(issue: &PatchIssue) -> Remark {
         PatchIssueKind::FailsIfRunTwice => RemarkKind::FailsTwice,
         PatchIssueKind::MatchesNoRow => RemarkKind::MatchesNothing,
     };
-    Remark { kind, file: issue.file.clone(), line: issue.line, message: issue.message.clone() }
+    Remark {
+        kind,
+        file: issue.file.clone(),
+        line: issue.line,
+        message: issue.message.clone(),
+    }
 }
 
-fn table(TableChanges { table, inserted, changed, deleted, rows }: TableChanges) -> TableDiff {
+fn table(
+    TableChanges {
+        table,
+        inserted,
+        changed,
+        deleted,
+        rows,
+    }: TableChanges,
+) -> TableDiff {
     let mut changes: Vec<RowChange> = Vec::new();
     for row in rows {
-        let alike = changes.iter_mut().find(|change| change.kind == row.kind && change.cells == row.cells);
+        let alike = changes
+            .iter_mut()
+            .find(|change| change.kind == row.kind && change.cells == row.cells);
         if let Some(change) = alike {
             change.rows += 1;
-            change.keys.extend((change.rows <= MAX_KEYS).then_some(row.key));
+            change
+                .keys
+                .extend((change.rows <= MAX_KEYS).then(|| short(&row.key)));
         } else if changes.len() < MAX_CHANGES {
-            changes.push(RowChange { kind: row.kind, rows: 1, keys: vec![row.key], cells: row.cells });
+            changes.push(RowChange {
+                kind: row.kind,
+                rows: 1,
+                keys: vec![short(&row.key)],
+                cells: row.cells,
+            });
         }
     }
     changes.sort_by_key(|change| std::cmp::Reverse(change.rows));
-    TableDiff { table, inserted, changed, deleted, changes }
+    TableDiff {
+        table,
+        inserted,
+        changed,
+        deleted,
+        changes,
+    }
+}
+
+/// Most of the ten columns in a condition's key are 0, and only hide the others.
+fn short(key: &str) -> String {
+    let mut columns: Vec<&str> = key.split(", ").collect();
+    let is_long = columns.len() > 4;
+    columns.retain(|column| !(is_long && column.ends_with(" = 0")));
+    columns.join(", ")
 }

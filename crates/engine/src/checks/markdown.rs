@@ -18,10 +18,16 @@ impl Page {
         self.0.push_str(markup);
         for character in text.to_string().chars() {
             match character {
-                '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '$' => self.0.extend(['\\', character]),
+                '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '$' => {
+                    self.0.extend(['\\', character])
+                }
                 // A backslash does not keep it from calling a user.
                 '@' => self.0.push_str("@\u{200B}"),
-                _ => self.0.push(if character.is_control() { ' ' } else { character }),
+                _ => self.0.push(if character.is_control() {
+                    ' '
+                } else {
+                    character
+                }),
             }
         }
         self.0.push('\n');
@@ -36,13 +42,23 @@ impl Page {
     fn problems(&mut self, title: &str, problems: &[Problem], with_fixes: bool) {
         self.heading(title, !problems.is_empty());
         for problem in problems {
-            self.line(&format!("- **{}** `{}`: ", problem.severity, problem.code), problem.heading());
+            self.line(
+                &format!("- **{}** `{}`: ", problem.severity, problem.code),
+                problem.heading(),
+            );
             let count = problem.findings.len();
             for (finding, _) in problem.findings.iter().take(LISTED) {
                 let row = finding.rows().first().map(ToString::to_string);
                 match (count, row) {
                     (1, row) => row.into_iter().for_each(|row| self.line("  - ", row)),
-                    (_, row) => self.line("  - ", format!("{} {}", finding.message, row.map(|row| format!("({row})")).unwrap_or_default())),
+                    (_, row) => self.line(
+                        "  - ",
+                        format!(
+                            "{} {}",
+                            finding.message,
+                            row.map(|row| format!("({row})")).unwrap_or_default()
+                        ),
+                    ),
                 }
             }
             if count > LISTED {
@@ -50,8 +66,14 @@ impl Page {
             }
             let sql = problem.sql();
             if with_fixes && !sql.is_empty() {
-                let statements = sql.lines().map(|line| format!("  {}\n", line.replace(char::is_control, " ")));
-                let _ = write!(self.0, "\n  ```sql\n{}  ```\n", String::from_iter(statements));
+                let statements = sql
+                    .lines()
+                    .map(|line| format!("  {}\n", line.replace(char::is_control, " ")));
+                let _ = write!(
+                    self.0,
+                    "\n  ```sql\n{}  ```\n",
+                    String::from_iter(statements)
+                );
             }
         }
     }
@@ -71,9 +93,19 @@ impl Lint {
 impl Diff {
     /// `The patch changes 4 rows, mends 2 findings and adds none`.
     pub fn summary(&self) -> String {
-        let rows = self.tables.iter().map(|table| table.inserted + table.changed + table.deleted).sum();
-        let [mended, added] = [&self.mended, &self.added].map(|problems| problems.iter().map(|problem| problem.findings.len()).sum());
-        format!("The patch changes {}, mends {} and adds {}", counted(rows, "row"), counted(mended, "finding"), grouped(added))
+        let rows = self
+            .tables
+            .iter()
+            .map(|table| table.inserted + table.changed + table.deleted)
+            .sum();
+        let [mended, added] = [&self.mended, &self.added]
+            .map(|problems| problems.iter().map(|problem| problem.findings.len()).sum());
+        format!(
+            "The patch changes {}, mends {} and adds {}",
+            counted(rows, "row"),
+            counted(mended, "finding"),
+            grouped(added)
+        )
     }
 
     pub fn markdown(&self) -> String {
@@ -81,23 +113,39 @@ impl Diff {
         page.line("## ", format!("{} ({} rules)", self.summary(), self.rules));
         page.heading("Statements", !self.statements.is_empty());
         for remark in &self.statements {
-            page.line(&format!("- **{}**: ", remark.kind.label()), format!("{}:{}: {}", remark.file, remark.line, remark.message));
+            page.line(
+                &format!("- **{}**: ", remark.kind.label()),
+                format!("{}:{}: {}", remark.file, remark.line, remark.message),
+            );
         }
         page.heading("Rows", !self.tables.is_empty());
         for table in &self.tables {
             page.line("- ", format!("{}: {}", table.table, table.summary()));
-            table.changes.iter().for_each(|change| page.line("  - ", change));
+            table
+                .changes
+                .iter()
+                .for_each(|change| page.line("  - ", change));
         }
         page.heading("What players see", true);
-        self.moves.iter().for_each(|sentence| page.line("- ", sentence));
+        self.moves
+            .iter()
+            .for_each(|sentence| page.line("- ", sentence));
         for step in &self.steps {
             page.line("- ", &step.when);
-            step.effects.iter().for_each(|effect| page.line("  - ", effect));
+            step.effects
+                .iter()
+                .for_each(|effect| page.line("  - ", effect));
         }
         if self.unlisted_steps > 0 {
-            page.line("- ", format!("and {}", counted(self.unlisted_steps, "more step")));
+            page.line(
+                "- ",
+                format!("and {}", counted(self.unlisted_steps, "more step")),
+            );
         } else if self.steps.is_empty() {
-            page.line(if self.moves.is_empty() { "" } else { "\n" }, "No spawn appears or vanishes.");
+            page.line(
+                if self.moves.is_empty() { "" } else { "\n" },
+                "No spawn appears or vanishes.",
+            );
         }
         page.problems("Findings added", &self.added, true);
         page.problems("Findings mended", &self.mended, false);

@@ -27,14 +27,20 @@ pub(crate) fn start(engine: &mut Engine, check: Check) -> Answer {
             let saved = Scenario::of_session(engine, title).and_then(|scenario| scenario.to_toml());
             return Answer::Done(saved.map(|text| Reply::Check(Checked::Scenario(text))));
         }
-        Check::RunScenario { name, bytes } => Scenario::read(&name, &bytes).map(|scenario| scenario.start(engine.project())),
+        Check::RunScenario { name, bytes } => {
+            Scenario::read(&name, &bytes).map(|scenario| scenario.start(engine.project()))
+        }
     };
     job.map_or_else(|failure| Answer::Done(Err(failure)), Answer::Working)
 }
 
 /// The progress of work that tells how far it is from 0 to 1.
 pub(crate) fn progress((task, fraction): (String, f32)) -> Progress {
-    Progress { task, done: (fraction * 1000.0) as u64, total: 1000 }
+    Progress {
+        task,
+        done: (fraction * 1000.0) as u64,
+        total: 1000,
+    }
 }
 
 /// It keeps its own project, since the engine can move to another while it runs.
@@ -46,7 +52,10 @@ struct LintJob {
 impl LintJob {
     fn new(engine: &Engine) -> Self {
         let session = engine.session();
-        Self { project: engine.project().clone(), linter: Linter::new(session.realm().clone(), session.ground().clone()) }
+        Self {
+            project: engine.project().clone(),
+            linter: Linter::new(session.realm().clone(), session.ground().clone()),
+        }
     }
 }
 
@@ -54,7 +63,13 @@ impl Job for LintJob {
     fn step(&mut self, _: &mut Engine) -> Option<Result<Reply, Failure>> {
         let findings = self.linter.step()?;
         let realm = self.linter.realm();
-        let with_terrain: HashSet<_> = self.project.terrain.maps().into_iter().map(|(map, _)| map).collect();
+        let with_terrain: HashSet<_> = self
+            .project
+            .terrain
+            .maps()
+            .into_iter()
+            .map(|(map, _)| map)
+            .collect();
         Some(Ok(Reply::Check(Checked::Lint(Lint {
             rules: realm.rules(),
             problems: problems::group(&self.project.loaded, findings),

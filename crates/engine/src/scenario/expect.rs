@@ -5,7 +5,8 @@ use std::fmt::Display;
 
 use phasescope_analysis::{Subject, Text, counted, grouped, why};
 use phasescope_core::{
-    AreaId, Event, Footing, MapId, PhaseId, QuestId, Session, SpawnId, SpawnKind, SpellId, TriggerId, Verdict,
+    AreaId, Event, Footing, MapId, PhaseId, QuestId, Session, SpawnId, SpawnKind, SpellId,
+    TriggerId, Verdict,
 };
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -79,23 +80,59 @@ pub(super) struct Tally {
 impl Tally {
     fn note<Value>(&mut self, field: &Spanned<Value>, complaint: Option<(String, Option<Text>)>) {
         self.checked += 1;
-        self.unmet.extend(complaint.map(|(message, reason)| (field.span().start, message, reason)));
+        self.unmet
+            .extend(complaint.map(|(message, reason)| (field.span().start, message, reason)));
     }
 
-    fn value<Value: PartialEq + Display>(&mut self, name: &str, field: &Field<Value>, actual: Option<Value>) {
+    fn value<Value: PartialEq + Display>(
+        &mut self,
+        name: &str,
+        field: &Field<Value>,
+        actual: Option<Value>,
+    ) {
         let Some(field) = field else { return };
-        let found = actual.as_ref().map_or("it is not known".to_owned(), |actual| format!("it is {actual}"));
+        let found = actual
+            .as_ref()
+            .map_or("it is not known".to_owned(), |actual| {
+                format!("it is {actual}")
+            });
         let is_met = actual.as_ref() == Some(field.get_ref());
-        self.note(field, (!is_met).then(|| (format!("expected {name} to be {}, but {found}", field.get_ref()), None)));
+        self.note(
+            field,
+            (!is_met).then(|| {
+                (
+                    format!("expected {name} to be {}, but {found}", field.get_ref()),
+                    None,
+                )
+            }),
+        );
     }
 
     /// `explain` is asked about the first id that differs.
-    fn set<Id: Ord + Copy + Display>(&mut self, name: &str, field: &Field<BTreeSet<Id>>, actual: impl IntoIterator<Item = Id>, explain: impl Fn(Id) -> Option<Text>) {
+    fn set<Id: Ord + Copy + Display>(
+        &mut self,
+        name: &str,
+        field: &Field<BTreeSet<Id>>,
+        actual: impl IntoIterator<Item = Id>,
+        explain: impl Fn(Id) -> Option<Text>,
+    ) {
         let Some(field) = field else { return };
         let (expected, actual) = (field.get_ref(), BTreeSet::from_iter(actual));
         let list = |ids: &BTreeSet<Id>| Vec::from_iter(ids.iter().map(Id::to_string)).join(", ");
-        let complain = |&odd: &Id| (format!("expected {name} [{}], but found [{}]", list(expected), list(&actual)), explain(odd));
-        self.note(field, expected.symmetric_difference(&actual).next().map(complain));
+        let complain = |&odd: &Id| {
+            (
+                format!(
+                    "expected {name} [{}], but found [{}]",
+                    list(expected),
+                    list(&actual)
+                ),
+                explain(odd),
+            )
+        };
+        self.note(
+            field,
+            expected.symmetric_difference(&actual).next().map(complain),
+        );
     }
 }
 
@@ -131,18 +168,47 @@ impl Expect {
         let (player, phasing) = (session.player(), session.phasing());
         tally.value("the map", &self.map, Some(player.map));
         tally.value("the area", &self.area, player.area);
-        tally.value("has_floor", &self.has_floor, self.has_floor.as_ref().and_then(|_| has_floor(session)));
-        tally.set("phases", &self.phases, phasing.shift().ids(), |id| reason(session, id));
-        tally.set("swaps", &self.swaps, phasing.visible_maps().iter().copied(), |id| reason(session, Subject::Swap(id)));
-        let auras = player.auras.iter().filter(|aura| aura.certain).map(|aura| aura.spell);
+        tally.value(
+            "has_floor",
+            &self.has_floor,
+            self.has_floor.as_ref().and_then(|_| has_floor(session)),
+        );
+        tally.set("phases", &self.phases, phasing.shift().ids(), |id| {
+            reason(session, id)
+        });
+        tally.set(
+            "swaps",
+            &self.swaps,
+            phasing.visible_maps().iter().copied(),
+            |id| reason(session, Subject::Swap(id)),
+        );
+        let auras = player
+            .auras
+            .iter()
+            .filter(|aura| aura.certain)
+            .map(|aura| aura.spell);
         tally.set("auras", &self.auras, auras, |id| reason(session, id));
-        tally.set("teleports", &self.teleports, happened.teleports, |id| reason(session, id));
-        tally.set("refused", &self.refused, happened.refused, |id| reason(session, id));
-        tally.set("arrived_inside", &self.arrived_inside, happened.arrived_inside, |_| None);
-        tally.set("offers", &self.offers, happened.offers, |id| reason(session, id));
-        tally.set("takes", &self.takes, happened.takes, |id| reason(session, id));
+        tally.set("teleports", &self.teleports, happened.teleports, |id| {
+            reason(session, id)
+        });
+        tally.set("refused", &self.refused, happened.refused, |id| {
+            reason(session, id)
+        });
+        tally.set(
+            "arrived_inside",
+            &self.arrived_inside,
+            happened.arrived_inside,
+            |_| None,
+        );
+        tally.set("offers", &self.offers, happened.offers, |id| {
+            reason(session, id)
+        });
+        tally.set("takes", &self.takes, happened.takes, |id| {
+            reason(session, id)
+        });
         self.creatures.check(session, SpawnKind::Creature, tally);
-        self.gameobjects.check(session, SpawnKind::GameObject, tally);
+        self.gameobjects
+            .check(session, SpawnKind::GameObject, tally);
     }
 }
 
@@ -150,18 +216,42 @@ impl Spawns {
     fn check(&self, session: &Session, kind: SpawnKind, tally: &mut Tally) {
         let count = self.count.as_ref().map(|_| visible_count(session, kind));
         tally.value(&format!("the count of visible {kind}s"), &self.count, count);
-        let lists = [(Verdict::Visible, &self.visible), (Verdict::Hidden, &self.hidden), (Verdict::Undetermined, &self.undetermined)];
-        for (expected, field) in lists.into_iter().flat_map(|(verdict, list)| list.iter().map(move |field| (verdict, field))) {
-            let (realm, id) = (session.realm(), SpawnId { kind, guid: *field.get_ref() });
-            let wanted = format!("expected {} to be {expected}", Subject::from(id).label(realm));
+        let lists = [
+            (Verdict::Visible, &self.visible),
+            (Verdict::Hidden, &self.hidden),
+            (Verdict::Undetermined, &self.undetermined),
+        ];
+        for (expected, field) in lists
+            .into_iter()
+            .flat_map(|(verdict, list)| list.iter().map(move |field| (verdict, field)))
+        {
+            let (realm, id) = (
+                session.realm(),
+                SpawnId {
+                    kind,
+                    guid: *field.get_ref(),
+                },
+            );
+            let wanted = format!(
+                "expected {} to be {expected}",
+                Subject::from(id).label(realm)
+            );
             // A typing slip must not pass for hidden.
             let complaint = match realm.spawn(id).zip(session.judge(id)) {
                 None => Some((format!("{wanted}, but there is no such spawn"), None)),
-                Some((spawn, _)) if spawn.location.map != session.player().map => {
-                    Some((format!("{wanted}, but it is on map {} and the player on map {}", spawn.location.map, session.player().map), None))
-                }
+                Some((spawn, _)) if spawn.location.map != session.player().map => Some((
+                    format!(
+                        "{wanted}, but it is on map {} and the player on map {}",
+                        spawn.location.map,
+                        session.player().map
+                    ),
+                    None,
+                )),
                 Some((_, judgement)) if judgement.verdict == expected => None,
-                Some((_, judgement)) => Some((format!("{wanted}, but it is {}", judgement.verdict), reason(session, id))),
+                Some((_, judgement)) => Some((
+                    format!("{wanted}, but it is {}", judgement.verdict),
+                    reason(session, id),
+                )),
             };
             tally.note(field, complaint);
         }
@@ -170,20 +260,43 @@ impl Spawns {
 
 impl LintExpect {
     pub fn check(&self, findings: &[Finding], tally: &mut Tally) {
-        for (field, severity) in [(&self.errors, Severity::Error), (&self.warnings, Severity::Warning)] {
+        for (field, severity) in [
+            (&self.errors, Severity::Error),
+            (&self.warnings, Severity::Warning),
+        ] {
             let Some(field) = field else { continue };
-            let mut found = findings.iter().filter(|finding| finding.severity == severity);
+            let mut found = findings
+                .iter()
+                .filter(|finding| finding.severity == severity);
             let (expected, count) = (*field.get_ref(), found.clone().count());
-            let message = format!("expected {}, but lint finds {}", counted(expected, &severity.to_string()), grouped(count));
-            tally.note(field, (count != expected).then(|| (message, found.next().map(|first| first.message.clone()))));
+            let message = format!(
+                "expected {}, but lint finds {}",
+                counted(expected, &severity.to_string()),
+                grouped(count)
+            );
+            tally.note(
+                field,
+                (count != expected)
+                    .then(|| (message, found.next().map(|first| first.message.clone()))),
+            );
         }
         let first = |pattern: &Pattern| findings.iter().find(|finding| pattern.matches(finding));
         for field in &self.finds {
-            let missing = || (format!("expected lint to find {}, but it does not", field.get_ref()), None);
+            let missing = || {
+                (
+                    format!("expected lint to find {}, but it does not", field.get_ref()),
+                    None,
+                )
+            };
             tally.note(field, first(field.get_ref()).is_none().then(missing));
         }
         for field in &self.lacks {
-            let present = |finding: &Finding| (format!("expected lint not to find {}, but it does", field.get_ref()), Some(finding.message.clone()));
+            let present = |finding: &Finding| {
+                (
+                    format!("expected lint not to find {}, but it does", field.get_ref()),
+                    Some(finding.message.clone()),
+                )
+            };
             tally.note(field, first(field.get_ref()).map(present));
         }
     }
@@ -191,13 +304,19 @@ impl LintExpect {
 
 impl Pattern {
     fn matches(&self, finding: &Finding) -> bool {
-        finding.code == self.code && finding.subject.includes(self.subject) && self.severity.is_none_or(|severity| severity == finding.severity)
+        finding.code == self.code
+            && finding.subject.includes(self.subject)
+            && self
+                .severity
+                .is_none_or(|severity| severity == finding.severity)
     }
 }
 
 impl Display for Pattern {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.severity.iter().try_for_each(|severity| write!(formatter, "the {severity} "))?;
+        self.severity
+            .iter()
+            .try_for_each(|severity| write!(formatter, "the {severity} "))?;
         match is_default(&self.subject) {
             true => self.code.fmt(formatter),
             false => write!(formatter, "{} for {}", self.code, self.subject),
@@ -206,8 +325,13 @@ impl Display for Pattern {
 }
 
 pub(super) fn visible_count(session: &Session, kind: SpawnKind) -> usize {
-    let cohorts = session.realm().cohorts(session.player().map).iter().zip(session.verdicts());
-    let visible = cohorts.filter(|(cohort, verdict)| cohort.kind == kind && *verdict == Verdict::Visible);
+    let cohorts = session
+        .realm()
+        .cohorts(session.player().map)
+        .iter()
+        .zip(session.verdicts());
+    let visible =
+        cohorts.filter(|(cohort, verdict)| cohort.kind == kind && *verdict == Verdict::Visible);
     visible.map(|(cohort, _)| cohort.rows.len()).sum()
 }
 

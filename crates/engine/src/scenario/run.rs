@@ -20,12 +20,21 @@ impl Scenario {
                 Some(session)
             }
             Err(error) => {
-                tally.unmet.push((0, format!("the login is refused: {error}"), None));
+                tally
+                    .unmet
+                    .push((0, format!("the login is refused: {error}"), None));
                 None
             }
         };
         let linter = Linter::new(project.realm(options), project.terrain.clone());
-        Box::new(Running { scenario: self, session, played: 0, happened, linter, tally })
+        Box::new(Running {
+            scenario: self,
+            session,
+            played: 0,
+            happened,
+            linter,
+            tally,
+        })
     }
 }
 
@@ -42,19 +51,27 @@ struct Running {
 
 impl Running {
     fn play_next(&mut self) -> Option<()> {
-        let (step, session) = (self.scenario.steps.get(self.played)?, self.session.as_mut()?);
+        let (step, session) = (
+            self.scenario.steps.get(self.played)?,
+            self.session.as_mut()?,
+        );
         self.played += 1;
         for command in &step.commands {
             match session.run(command.get_ref()) {
                 Ok(events) => self.happened.add(events),
                 Err(error) => {
-                    self.tally.unmet.push((command.span().start, format!("`{}`: {error}", command.get_ref()), None));
+                    self.tally.unmet.push((
+                        command.span().start,
+                        format!("`{}`: {error}", command.get_ref()),
+                        None,
+                    ));
                     self.session = None;
                     return None;
                 }
             }
         }
-        step.expect.check(session, std::mem::take(&mut self.happened), &mut self.tally);
+        step.expect
+            .check(session, std::mem::take(&mut self.happened), &mut self.tally);
         Some(())
     }
 }
@@ -68,7 +85,11 @@ impl Job for Running {
         if let Some(lint) = &scenario.lint {
             lint.check(&self.linter.step()?, &mut self.tally);
         }
-        let unmet = |(offset, message, reason)| Unmet { line: scenario.file.line(offset), message, reason };
+        let unmet = |(offset, message, reason)| Unmet {
+            line: scenario.file.line(offset),
+            message,
+            reason,
+        };
         Some(Ok(Reply::Check(Checked::Run(Box::new(Run {
             title: scenario.title.clone(),
             rules: self.linter.realm().rules(),

@@ -18,12 +18,22 @@ const AROUND: f32 = 150.0;
 impl Scenario {
     pub fn of_session(engine: &Engine, title: String) -> Result<Self, Failure> {
         let (project, script) = (engine.project(), engine.script());
-        let (session, outcomes) = project.replay(script, engine.session().realm().options(), Scope::Nothing)?;
+        let (session, outcomes) =
+            project.replay(script, engine.session().realm().options(), Scope::Nothing)?;
         // Commands that this data refuses have no effect, and would only fail the scenario.
-        let accepted = script.commands.iter().zip(&outcomes[1..]).filter(|(_, outcome)| outcome.is_ok());
-        let commands = accepted.map(|(command, _)| field(command.clone())).collect();
+        let accepted = script
+            .commands
+            .iter()
+            .zip(&outcomes[1..])
+            .filter(|(_, outcome)| outcome.is_ok());
+        let commands = accepted
+            .map(|(command, _)| field(command.clone()))
+            .collect();
         let mut happened = Happened::default();
-        outcomes.into_iter().flatten().for_each(|events| happened.add(events));
+        outcomes
+            .into_iter()
+            .flatten()
+            .for_each(|events| happened.add(events));
 
         let (player, phasing) = (session.player(), session.phasing());
         let expect = Expect {
@@ -39,7 +49,8 @@ impl Scenario {
             ..Expect::default()
         };
         let names = project.sources.iter().map(|source| source.name.clone());
-        let (demo, sources): (Vec<String>, _) = names.partition(|name| name == phasescope_demo::NAME);
+        let (demo, sources): (Vec<String>, _) =
+            names.partition(|name| name == phasescope_demo::NAME);
         Ok(Self {
             version: VERSION,
             title,
@@ -67,14 +78,25 @@ fn unless_empty<Id>(ids: BTreeSet<Id>) -> Option<Spanned<BTreeSet<Id>>> {
 fn spawns(session: &Session, kind: SpawnKind) -> Spawns {
     let (realm, here) = (session.realm(), session.location());
     let gap = |spawn: &Spawn| spawn.location.point.horizontal_distance(here.point);
-    let around = realm.rows_around(here.map, here.point, AROUND).map(|row| realm.spawn_at(row));
-    let mut near: Vec<&Spawn> = around.filter(|spawn| spawn.id.kind == kind && gap(spawn) <= AROUND).collect();
+    let around = realm
+        .rows_around(here.map, here.point, AROUND)
+        .map(|row| realm.spawn_at(row));
+    let mut near: Vec<&Spawn> = around
+        .filter(|spawn| spawn.id.kind == kind && gap(spawn) <= AROUND)
+        .collect();
     near.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
     near.truncate(NAMED);
     near.sort_by_key(|spawn| spawn.id);
     let with = |verdict| {
-        let has_it = |spawn: &&&Spawn| session.judge(spawn.id).is_some_and(|judgement| judgement.verdict == verdict);
-        near.iter().filter(has_it).map(|spawn| field(spawn.id.guid)).collect()
+        let has_it = |spawn: &&&Spawn| {
+            session
+                .judge(spawn.id)
+                .is_some_and(|judgement| judgement.verdict == verdict)
+        };
+        near.iter()
+            .filter(has_it)
+            .map(|spawn| field(spawn.id.guid))
+            .collect()
     };
     Spawns {
         count: Some(field(visible_count(session, kind))),

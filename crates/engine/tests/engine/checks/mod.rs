@@ -1,0 +1,189 @@
+//! Lint, diff and scenario files.
+
+mod brute_force;
+mod corpus;
+mod diff;
+mod gates;
+mod phases;
+mod stored;
+mod teleports;
+
+use std::sync::Arc;
+
+use phasescope_core::{Rules, TriggerRules};
+use phasescope_demo::build::Dbc;
+use phasescope_engine::api::{
+    Check, Checked, Code, Diff, Finding, Lint, Patch, Reply, Request, Script,
+};
+use phasescope_engine::{Engine, Loading, Project};
+use phasescope_files::Source;
+
+const COMMON: &str = include_str!("../../../../../tests/scenarios/common.sql");
+const CATACLYSM: &str = include_str!("../../../../../tests/scenarios/cataclysm.sql");
+const WRATH: &str = include_str!("../../../../../tests/scenarios/wrath.sql");
+
+/// An engine on some sources, under one rule set.
+struct Bench(Engine);
+
+fn sql(name: &str, text: &str) -> Source {
+    Source::from_bytes(name, text.into())
+}
+
+/// AreaTable.dbc of map 0, from each area and its parent.
+fn area_table(folder: &str, areas: &[(u32, u32)]) -> Source {
+    let mut table = Dbc::new(26);
+    areas
+        .iter()
+        .for_each(|&(id, parent)| _ = table.row(id).set(2, parent));
+    let mut source = Source::from_bytes(&format!("{folder}/AreaTable.dbc"), table.to_bytes());
+    source.name = folder.to_owned();
+    source
+}
+
+/// An INSERT of conditions for a phase of an area: else group, type, two values and negation.
+fn gate(area: u32, phase: u32, rows: &[[i32; 5]]) -> String {
+    let row = |[group, kind, first, second, negative]: &[i32; 5]| {
+        format!(
+            "INSERT INTO conditions VALUES (26, {phase}, {area}, {group}, {kind}, {first}, {second}, {negative});\n"
+        )
+    };
+    rows.iter().map(row).collect()
+}
+
+impl Bench {
+    fn new(rules: Rules, sources: Vec<Source>) -> Self {
+        let project = Loading::new(sources, &Project::default()).finish();
+        Self(Engine::new(Arc::new(project))).under(rules, TriggerRules::Trinity)
+    }
+
+    /// The scenarios' schema with quests 1 to 4, of which 2 follows 1, and then `world`.
+    fn world(rules: Rules, world: &str) -> Self {
+        Self::world_with(rules, Vec::new(), world)
+    }
+
+    fn world_with(rules: Rules, mut sources: Vec<Source>, world: &str) -> Self {
+        let schema = if rules == Rules::AzerothCore {
+            WRATH
+        } else {
+            CATACLYSM
+        };
+        let quests = "INSERT INTO quest_template (ID) VALUES (1), (2), (3), (4);
+            INSERT INTO quest_template_addon (ID, PrevQuestID) VALUES (2, 1);
+            INSERT INTO creature_template (entry, name) VALUES (100, 'Ada'), (101, 'Bram'), (102, 'Ada');";
+        sources.extend([
+            sql("schema.sql", &[COMMON, schema, quests].concat()),
+            sql("world.sql", world),
+        ]);
+        let bench = Self::new(rules, sources);
+        assert_eq!(bench.0.project().loaded.report.warnings().next(), None);
+        bench
+    }
+
+    fn under(mut self, rules: Rules, triggers: TriggerRules) -> Self {
+        let script = Script {
+            rules: Some(rules),
+            triggers,
+            ..Script::default()
+        };
+        self.0.request(Request::Replay(script)).unwrap();
+        self
+    }
+
+    fn check(&mut self, check: Check) -> Checked {
+        match self.0.request(Request::Check(check)).unwrap() {
+            Reply::Check(checked) => checked,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    fn lint(&mut self) -> Lint {
+        let Checked::Lint(lint) = self.check(Check::Lint) else {
+            panic!()
+        };
+        lint
+    }
+
+    fn findings(&mut self, code: Code) -> Vec<Finding> {
+        let problems = self
+            .lint()
+            .problems
+            .into_iter()
+            .filter(|problem| problem.code == code);
+        problems
+            .flat_map(|problem| problem.findings)
+            .map(|(finding, _)| finding)
+            .collect()
+    }
+
+    /// Each finding of a code, as `error: area 11, phase 170`.
+    fn found(&mut self, code: Code) -> Vec<String> {
+        let describe = |finding: Finding| {
+            assert!(!finding.rows().is_empty(), "{finding:?}");
+            format!("{}: {}", finding.severity, finding.subject)
+        };
+        self.findings(code).into_iter().map(describe).collect()
+    }
+
+    /// The same once `patch` is on.
+    fn found_after(&mut self, patch: &str, code: Code) -> Vec<String> {
+        assert_eq!(
+            self.diff(patch)
+                .statements
+                .iter()
+                .find(|remark| remark.kind.label() == "fails"),
+            None
+        );
+        let found = self.found(code);
+        self.0
+            .request(Request::Check(Check::Patch(Vec::new())))
+            .unwrap();
+        found
+    }
+
+    fn suggested(&mut self, code: Code) -> String {
+        let problems = self
+            .lint()
+            .problems
+            .into_iter()
+            .filter(|problem| problem.code == code);
+        problems.map(|problem| problem.sql()).collect()
+    }
+
+    #[track_caller]
+    fn assert_suggestion_mends(&mut self, code: Code) {
+        let sql = self.suggested(code);
+        assert!(
+            !sql.is_empty() && self.found_after(&sql, code).is_empty(),
+            "{sql}"
+        );
+    }
+
+    /// Leaves the patch on.
+    fn diff(&mut self, patch: &str) -> Box<Diff> {
+        let patch = Patch {
+            name: "fix.sql".into(),
+            bytes: patch.into(),
+        };
+        self.0
+            .request(Request::Check(Check::Patch(vec![patch])))
+            .unwrap();
+        let Checked::Diff(diff) = self.check(Check::Diff) else {
+            panic!()
+        };
+        diff
+    }
+
+    /// Replays what a finding sets up.
+    fn set_up(&mut self, finding: &Finding) -> &phasescope_core::Session {
+        let setup = finding.setup.clone().unwrap();
+        let script = Script {
+            login: setup.login,
+            commands: setup.commands,
+            ..self.0.script().clone()
+        };
+        self.0.request(Request::See(script)).unwrap();
+        self.0.session()
+    }
+}
+
+const NONE: [&str; 0] = [];
