@@ -33,7 +33,7 @@ pub fn run(shell: &Shell, suites: &[Suite]) -> Result<()> {
 }
 
 fn native(shell: &Shell) -> Result<()> {
-    let references = ["mariadb-server", "smpq", "libstorm-dev"];
+    let references = ["mariadb-server", "smpq", "libstorm-dev", "p7zip-full"];
     packages::install_debian(shell, &references)?;
     packages::install_debian(shell, &["libvulkan1", "mesa-vulkan-drivers"])?;
     shell

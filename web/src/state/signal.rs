@@ -82,7 +82,8 @@ mod tests {
     #[component]
     fn Counter() -> Html {
         let count = COUNT.with(Rc::clone);
-        html! { *use_watch(&count) }
+        let count = use_watch(&count);
+        html! { *count }
     }
 
     #[wasm_bindgen_test]

@@ -3,5 +3,6 @@
 mod checks;
 mod client;
 mod demo;
+mod links;
 mod requests;
 mod story;

@@ -1,0 +1,48 @@
+//! Share links, whole and damaged.
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine as _};
+use phasescope_engine::Bookmark;
+use phasescope_engine::api::{Script, Subject};
+
+const LINK_PREFIX: &str = "#session=";
+
+type Sample = Bookmark<[f32; 3]>;
+
+fn link() -> String {
+    let mut bookmark = Sample::new(Script::default());
+    bookmark
+        .script
+        .commands
+        .push("warp Näme ✓".parse().unwrap());
+    (bookmark.camera, bookmark.selection) = (Some([1.0; 3]), Some(Subject::Creature(7)));
+    assert_eq!(
+        Sample::from_fragment(&bookmark.to_fragment()),
+        Ok(Some(bookmark.clone()))
+    );
+    bookmark.to_fragment()
+}
+
+#[test]
+fn a_link_that_is_cut_anywhere_is_refused() {
+    let link = link();
+    for end in LINK_PREFIX.len()..link.len() {
+        assert!(Sample::from_fragment(&link[..end]).is_err(), "{end}");
+    }
+}
+
+#[test]
+fn a_mutated_link_is_refused_or_can_be_shared_again() {
+    for bytes in testkit::mutations(&BASE64.decode(&link()[LINK_PREFIX.len()..]).unwrap(), 2000) {
+        if let Ok(Some(read)) =
+            Sample::from_fragment(&format!("{LINK_PREFIX}{}", BASE64.encode(bytes)))
+        {
+            assert_eq!(Sample::from_fragment(&read.to_fragment()), Ok(Some(read)));
+        }
+    }
+}
+
+#[test]
+fn a_newer_version_is_named_as_that() {
+    let failure = Sample::from_json(r#"{"version":2,"script":7}"#).unwrap_err();
+    assert!(failure.message.contains("newer"));
+}
