@@ -1,7 +1,10 @@
 //! The TOML files that users keep: scenarios and lint baselines.
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
 
 use crate::api::Failure;
 
@@ -63,4 +66,15 @@ impl Stored {
     pub fn line(&self, offset: usize) -> u32 {
         self.feeds.partition_point(|&feed| feed < offset) as u32 + 1
     }
+}
+
+/// A name in any letter case, as the command line takes it.
+pub(crate) fn by_name<'de, Source, Name, Field>(source: Source) -> Result<Field, Source::Error>
+where
+    Source: Deserializer<'de>,
+    Name: FromStr<Err: Display>,
+    Field: From<Name>,
+{
+    let name = String::deserialize(source)?.trim().parse::<Name>();
+    name.map(Field::from).map_err(Error::custom)
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phasescope_core::{Command, Point};
+use phasescope_core::{Command, Location, Point};
 use phasescope_files::is_game_file;
 use phasescope_render::{Note, Target, Vec3};
 use phasescope_workers::files::DroppedSource;
@@ -11,7 +11,8 @@ use yew::prelude::*;
 use super::hint::Hint;
 use super::overlays::{Counts, Loading, Toasts};
 use super::served::OtherPlayers;
-use crate::state::{App, OpenSource, standing_at, use_app, use_watch};
+use crate::state::{App, Modal, OpenSource, standing_at, use_app, use_watch};
+use crate::story::{CompareCard, GroundCard};
 use crate::viewport::{Files, Viewport};
 
 #[component]
@@ -19,7 +20,7 @@ pub fn Stage() -> Html {
     html! {
         <main class="stage">
             <Map />
-            <div class="corner"><Hint /><OtherPlayers /></div>
+            <div class="corner"><Hint /><OtherPlayers /><CompareCard /><GroundCard /></div>
             <Counts />
             <Toasts />
             <Loading />
@@ -30,7 +31,10 @@ pub fn Stage() -> Html {
 #[component]
 fn Map() -> Html {
     let app = use_app();
-    let (scene, aim) = (use_watch(&app.scene), use_watch(&app.aim));
+    use_watch(&app.scene);
+    use_watch(&app.lenses.compared);
+    let (scene, aim) = (app.drawn_scene(), use_watch(&app.aim));
+    let area_tints = use_watch(&app.lenses.tints);
     let selection = use_watch(&app.selection).now;
     let era = *use_watch(&app.era);
     // By era, so that new files and the player who stands on them arrive together.
@@ -49,12 +53,18 @@ fn Map() -> Html {
 
     let player = &scene.view.player;
     let on_select = app.on(|app, target: Option<Target>| {
-        let scene = app.scene.get();
+        let scene = app.drawn_scene();
         app.select(
             Option::as_ref(&scene)
                 .zip(target)
                 .and_then(|(scene, target)| scene.subject(target)),
         );
+    });
+    let here = player.location;
+    let on_context = app.on(move |app, (at, _): (Vec3, [i32; 2])| {
+        let point = Point::new(at.x, at.y, at.z);
+        app.modal
+            .set(Some(Modal::Author(Some(Location { point, ..here }))));
     });
     html! {
         <Viewport
@@ -69,7 +79,9 @@ fn Map() -> Html {
             flash={scene.flash}
             selected={*selected}
             camera={*aim}
+            {area_tints}
             {on_select}
+            {on_context}
             on_move={app.on(|app, to: Vec3| app.command(Command::Go(Point::new(to.x, to.y, to.z).into())))}
             on_walk={app.on(|app, step| app.walk(step))}
             on_camera={app.on(|app, camera| app.camera_rested(camera))}

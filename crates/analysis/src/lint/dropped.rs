@@ -149,11 +149,7 @@ fn meant_rows<'a>(realm: &'a Realm, row: &Condition, reason: DropReason) -> Vec<
         .map(|row| &realm.world().phase_areas[row]);
     let mut rows: Vec<&PhaseArea> = rows.filter(|row| row.phase == phase).collect();
     if area.0 != 0 {
-        let is_kin = |other| {
-            realm.area_map(area).is_none()
-                || realm.is_within(area, other)
-                || realm.is_within(other, area)
-        };
+        let is_kin = |other| realm.is_within(area, other) || realm.is_within(other, area);
         rows.retain(|row| reason == DropReason::NothingToGate && is_kin(row.area));
     }
     rows

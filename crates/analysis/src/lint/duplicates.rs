@@ -8,7 +8,7 @@ use phasescope_core::{Login, SpawnKind, TemplateId, Verdict};
 use super::{Code, Context, Finding, Ids, Task, batches, cite};
 use crate::atlas::{Atlas, login_beside};
 use crate::logic::{Formula, Solved};
-use crate::{Text, text};
+use crate::{Text, counted, text};
 
 /// Copies further apart than this are not in one scene.
 const NEAR: f32 = 40.0;
@@ -118,9 +118,12 @@ fn report(atlas: &Atlas, one: &Spawn, other: &Spawn, login: Login) -> Finding {
             [spawn.origin],
         )
     };
-    let yards = format!("{:.0}", one.location.point.distance(other.location.point));
+    let yards = counted(
+        one.location.point.distance(other.location.point).round() as usize,
+        "yard",
+    );
     let place = atlas.place(one);
-    let message = text!(realm; one.id, " and ", other.id, " are visible together ", place.words(realm), ", ", yards, " yards apart.");
+    let message = text!(realm; one.id, " and ", other.id, " are visible together ", place.words(realm), ", ", yards, " apart.");
     let zone = place.zone(realm).words(realm);
     let cause = match phases(one).is_disjoint(&phases(other))
         && !phases(one).is_empty()

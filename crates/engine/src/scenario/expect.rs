@@ -13,6 +13,7 @@ use toml::Spanned;
 
 use super::is_default;
 use crate::api::{Code, Finding, Ids, Severity};
+use crate::stored::by_name;
 
 type Field<Value> = Option<Spanned<Value>>;
 
@@ -64,6 +65,7 @@ pub(super) struct LintExpect {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Pattern {
+    #[serde(deserialize_with = "by_name::<_, Code, _>")]
     code: Code,
     severity: Option<Severity>,
     #[serde(default)]

@@ -160,6 +160,16 @@ fn a_condition_with_the_wrong_area_is_moved_to_its_row() {
 }
 
 #[test]
+fn no_fix_is_suggested_between_areas_that_are_not_known_to_be_related() {
+    let mut bench = Bench::world(Rules::Trinity, &(gate(12, 170, &[[0, 8, 1, 0, 0]]) + ROW));
+    assert_eq!(
+        bench.found(Code::ConditionDropped),
+        ["error: area 12, phase 170"]
+    );
+    assert_eq!(bench.suggested(Code::ConditionDropped), "");
+}
+
+#[test]
 fn references_that_lead_back_to_themselves_are_a_cycle() {
     let lists = |last| {
         format!(

@@ -84,7 +84,15 @@ fn the_first_version_is_read_however_windows_saves_it() {
         "\u{FEFF}".to_owned() + &SCENARIO.replace('\n', "\r\n"),
     );
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [SCENARIO.into(), windows.into_bytes(), utf16] {
+    let capitals = SCENARIO
+        .replace("trinity", "Trinity")
+        .replace("teleport-loop", "TELEPORT-LOOP");
+    for bytes in [
+        SCENARIO.into(),
+        windows.into_bytes(),
+        utf16,
+        capitals.into_bytes(),
+    ] {
         let run = run(&mut bench, bytes);
         assert_eq!(
             (run.failures, run.expectations, run.script.commands.len()),
