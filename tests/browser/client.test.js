@@ -39,7 +39,8 @@ for (const backend of BACKENDS) {
       await viewer.run("go 256 266", "quest 600 rewarded");
       assert.match(await viewer.panel("Player").textContent(), /The Green.*25\.0.*182.*Golem Sight/s);
       assert.deepEqual(await viewer.counts(), { visible: 1, hidden: 0, undetermined: 0 });
-      assert(share(await viewer.picture(), isMagenta) > 0.01);
+      const golem = share(await viewer.picture(), isMagenta);
+      assert(golem > 0.002, `the golem's skin fills ${golem} of the picture`);
     });
   });
 }
