@@ -21,7 +21,7 @@ describe("the panels", () => {
 
   test("Make visible plays the chain, copies it as GM commands, and is one step to undo", async (t) => {
     const viewer = await open(t);
-    await viewer.find("lantern dancer", "creature 53");
+    await viewer.find("lantern dancer");
     await viewer.press("Make visible");
     assert.equal(await verdict(viewer), "Visible");
     const steps = await viewer.panel("How").getByRole("listitem").allTextContents();
