@@ -108,7 +108,8 @@ impl<'q, 'd, 'a> Binder<'q, 'd, 'a> {
                 Binder::new(&mut inner, self.assigns).select(select)?;
                 inner.require_rows()?;
                 let names: Vec<&str> = select.columns().map(|(name, _)| &**name).collect();
-                Table::from_rows(&names, inner.rows(select, None)?).map(Cow::Owned)
+                Table::from_rows(&names, inner.rows(select, None)?, Default::default())
+                    .map(Cow::Owned)
             }
         }
     }

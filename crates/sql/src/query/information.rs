@@ -36,7 +36,11 @@ pub(super) fn table(database: &Database, state: &State, name: &str) -> Result<Ta
         state.spend(details.len() * 16)?;
         rows.extend(details.into_iter().map(|own| [&place[..], &own].concat()));
     }
-    Table::from_rows(&[&["TABLE_SCHEMA", "TABLE_NAME"], own_names].concat(), rows)
+    Table::from_rows(
+        &[&["TABLE_SCHEMA", "TABLE_NAME"], own_names].concat(),
+        rows,
+        Default::default(),
+    )
 }
 
 fn tables(schema: &Schema) -> Details<'_> {

@@ -5,7 +5,7 @@ use super::{Note, Run, Verb};
 use crate::error::{Error, Result};
 use crate::query::Binder;
 use crate::schema::{Column, Schema, Type};
-use crate::storage::Table;
+use crate::storage::{RowOrigin, Table};
 use crate::syntax::tree::{Expr, Name, Rows, Select};
 use crate::syntax::{AlterTable, CreateTable};
 use crate::value::Value;
@@ -90,8 +90,7 @@ impl Run<'_> {
             return Ok(());
         }
         let names: Vec<&str> = columns.iter().map(|column| &*column.name).collect();
-        let mut selected = Table::from_rows(&names, rows)?;
-        selected.reassign(|_| self.place());
+        let mut selected = Table::from_rows(&names, rows, RowOrigin::at(self.place(), 0))?;
         selected.next_id = table.next_id;
         let schema = table.schema().clone();
         let sources: Vec<_> = schema

@@ -2,40 +2,20 @@
 
 use memchr::{memchr_iter, memrchr};
 
-use super::change::{assign, bind_assignments};
-use super::counter::Counter;
+use super::change::bind_assignments;
+use super::writer::Writer;
 use super::{Run, Verb};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Binder;
-use crate::schema::{Column, Schema};
-use crate::storage::{Journal, Place, Refusal, RowOrigin};
-use crate::syntax::tree::{Expr, Join, Name, Relation, Select, Selection};
+use crate::schema::Schema;
+use crate::storage::{Place, RowOrigin};
+use crate::syntax::tree::{Expr, Join, Name, Relation, Rows, Select, Selection};
 use crate::syntax::{Assignment, Insert, InsertSource, Parser};
-use crate::value::Value;
 
 /// A table that is not in use keeps its rows while it has fewer than this, and while they come in
 /// statements shorter than this. Update files make such tables to join with.
 const FEW_ROWS: usize = 500;
 const SHORT_STATEMENT: usize = 16 << 10;
-
-/// Writes the rows of one statement into one table.
-struct Writer<'s, 'a> {
-    schema: &'s Schema,
-    /// The column that each value goes to.
-    columns: Vec<usize>,
-    /// The row being made. Columns that are not given keep their defaults throughout.
-    row: Vec<Value<'s>>,
-    replaces: bool,
-    ignores: bool,
-    is_single_row: bool,
-    on_duplicate: Vec<Assignment<'a>>,
-    journal: Journal,
-    counter: Counter,
-    counted_column: Option<usize>,
-    /// The rows of `VALUES`, should they need counting.
-    values: Option<Parser<'a>>,
-    written: u64,
-}
 
 impl Run<'_> {
     pub(super) fn insert(&mut self, mut insert: Insert<'_>, assigns: bool) -> Result<()> {
@@ -45,45 +25,39 @@ impl Run<'_> {
         if self.passes_over(&insert, columns.len())? {
             return Ok(());
         }
-        let mut writer = Writer {
-            schema: &schema,
-            row: schema.columns.iter().map(Column::fallback).collect(),
-            replaces: insert.replaces,
-            ignores: insert.ignores,
-            is_single_row: false,
-            on_duplicate: self.on_duplicate(&mut insert, columns.len())?,
-            journal: self.database.require(&insert.table)?.journal(),
-            counter: Counter::default(),
-            counted_column: schema.auto_increment(),
-            values: None,
-            written: 0,
+        let on_duplicate = self.on_duplicate(&mut insert, columns.len())?;
+        let mut writer = Writer::new(
+            self.database.require(&insert.table)?,
+            &insert,
             columns,
-        };
+            on_duplicate,
+        );
+        let origin = RowOrigin::at(self.place(), self.statement.offset);
         let result = match insert.source {
-            InsertSource::Values(parser) => self.insert_values(&mut writer, parser),
-            InsertSource::Row(mut cells) => {
+            InsertSource::Values(parser) => self.insert_values(&mut writer, parser, origin),
+            InsertSource::Row(cells) => {
                 writer.is_single_row = true;
-                self.write(
-                    &mut writer,
-                    &mut cells,
-                    RowOrigin::at(self.place(), self.statement.offset),
-                )
+                writer.write(self, cells.into_iter(), origin)
             }
-            InsertSource::Select(mut select) => {
-                self.insert_selected(&mut writer, &mut select, assigns)
-            }
+            InsertSource::Select(mut select) => self
+                .selected_rows(&mut select, writer.width(), assigns)
+                .and_then(|rows| {
+                    rows.into_iter().try_for_each(|row| {
+                        writer.write(self, row.into_iter().map(Expr::Literal), origin)
+                    })
+                }),
         };
-        self.finish_insert(writer, result)
+        writer.finish(self, result)
     }
 
     fn given_columns(&self, insert: &Insert<'_>, schema: &Schema) -> Result<Vec<usize>> {
-        let mut first_row = Vec::new();
+        let mut first_row = 0;
         if let InsertSource::Values(parser) = &insert.source
             && (schema.is_assumed || parser.is_at_empty_row())
             && insert.columns.is_none()
         {
-            parser.clone().row(&mut first_row)?;
-            if first_row.is_empty() {
+            first_row = parser.clone().skip_row()?.0;
+            if first_row == 0 {
                 return Ok(Vec::new());
             }
         }
@@ -94,7 +68,7 @@ impl Run<'_> {
             None => {
                 let layout = self
                     .catalog
-                    .layout(&schema.name, first_row.len())
+                    .layout(&schema.name, first_row)
                     .ok_or_else(|| {
                         Error::missing_table(&schema.name).adding(
                             "Load its CREATE TABLE first, or name the columns in the INSERT",
@@ -170,212 +144,65 @@ impl Run<'_> {
         bound.map(|()| assignments)
     }
 
-    fn insert_values<'s, 'a: 's>(
+    fn insert_values<'a>(
         &mut self,
-        writer: &mut Writer<'s, 'a>,
+        writer: &mut Writer<'a>,
         mut parser: Parser<'a>,
+        origin: RowOrigin,
     ) -> Result<()> {
-        let first_row = parser.clone();
+        let (first_row, width) = (parser.clone(), writer.width());
         writer.values = Some(parser.clone());
         let mut position = Position {
             at: 0,
-            place: self.place(),
-            offset: self.statement.offset,
+            place: origin.inserted,
+            offset: origin.offset,
         };
-        let mut cells = Vec::new();
-        for number in 1.. {
-            let (start, has_next) = parser.row(&mut cells)?;
-            if cells.len() != writer.columns.len() {
-                return check_rows(first_row, writer.columns.len()).map(drop);
-            }
+        for number in 1u64.. {
+            let (start, is_empty) = parser.open_row()?;
             if self.depth == 0 {
                 position.advance(parser.text(), start);
             }
-            writer.is_single_row = number == 1 && !has_next;
-            if let Err(error) = self.write(
-                writer,
-                &mut cells,
-                RowOrigin::at(position.place, position.offset),
-            ) {
-                // A server parses all the rows before it writes any.
-                check_rows(first_row, writer.columns.len())?;
-                return Err(match position.place == self.place() {
-                    true => error,
-                    false => {
-                        error.adding(format_args!("The row is on line {}", position.place.line))
-                    }
+            let origin = RowOrigin::at(position.place, position.offset);
+            let written = writer
+                .read_row(self, &mut parser, is_empty, origin)
+                .and_then(|()| {
+                    let has_next = parser.close_row();
+                    writer.is_single_row = number == 1 && !has_next;
+                    writer.store(self, origin).map(|()| has_next)
                 });
-            }
-            if !has_next {
-                break;
+            match written {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => {
+                    // A server parses all the rows before it writes any.
+                    check_rows(first_row, width)?;
+                    return Err(match position.place == self.place() {
+                        true => error,
+                        false => {
+                            error.adding(format_args!("The row is on line {}", position.place.line))
+                        }
+                    });
+                }
             }
         }
         parser.on_duplicate()?;
         parser.expect_end()
     }
 
-    fn insert_selected(
+    fn selected_rows(
         &mut self,
-        writer: &mut Writer<'_, '_>,
         select: &mut Select<'_>,
+        width: usize,
         assigns: bool,
-    ) -> Result<()> {
+    ) -> Result<Rows> {
         let mut query = self.query();
         Binder::new(&mut query, assigns).select(select)?;
-        check_width(select.items.len(), writer.columns.len(), 1)?;
+        check_width(select.items.len(), width, 1)?;
         query.require_rows()?;
         query.order_by_covering_index(select);
         let rows = query.rows(select, None)?;
         self.outcome.matched = Some(rows.len() as u64);
-        let origin = RowOrigin::at(self.place(), self.statement.offset);
-        rows.into_iter().try_for_each(|row| {
-            self.write(
-                writer,
-                &mut row.into_iter().map(Expr::Literal).collect(),
-                origin,
-            )
-        })
-    }
-
-    fn write<'s, 'c: 's>(
-        &mut self,
-        writer: &mut Writer<'s, '_>,
-        cells: &mut Vec<Expr<'c>>,
-        origin: RowOrigin,
-    ) -> Result<()> {
-        let mut lacks_id = writer.counted_column.is_some();
-        for (cell, &at) in cells.drain(..).zip(&writer.columns) {
-            let (column, value) = (&writer.schema.columns[at], &mut writer.row[at]);
-            *value = match cell {
-                Expr::Literal(value) => value,
-                Expr::Default => self.default_of(column),
-                mut other => self.constant(&mut other)?,
-            };
-            if column.is_auto_increment && value.is_null() {
-                continue;
-            }
-            if value.is_null() && !column.is_nullable && writer.is_single_row && !writer.ignores {
-                return Err(Error::rejected(format!(
-                    "Column '{}' cannot be null",
-                    column.name
-                )));
-            }
-            if let Some(loss) = column.coerce(value) {
-                self.session.state.complain(|| {
-                    format!("{} on line {}", loss.describe(column), origin.inserted.line)
-                });
-            }
-            if column.is_auto_increment {
-                lacks_id = value.to_integer() == 0 && !self.session.keeps_zero_ids;
-            }
-        }
-        self.store(writer, lacks_id, origin)
-    }
-
-    fn default_of<'s>(&self, column: &'s Column) -> Value<'s> {
-        if column.is_required() {
-            self.session
-                .state
-                .complain(|| format!("Field '{}' doesn't have a default value", column.name));
-        }
-        if column.is_auto_increment {
-            Value::Null
-        } else {
-            column.fallback()
-        }
-    }
-
-    fn store(
-        &mut self,
-        writer: &mut Writer<'_, '_>,
-        lacks_id: bool,
-        origin: RowOrigin,
-    ) -> Result<()> {
-        let table = self.database.require_mut(&writer.schema.name)?;
-        if let (true, Some(at)) = (lacks_id, writer.counted_column) {
-            let count_rows = || match writer.values.clone() {
-                Some(parser) => {
-                    check_rows(parser, writer.columns.len()).map_or(0, |(rows, _)| rows)
-                }
-                None => 0,
-            };
-            writer.row[at] = Value::Unsigned(writer.counter.take(table, count_rows));
-            let column = &writer.schema.columns[at];
-            if let Some(loss) = column.coerce(&mut writer.row[at]) {
-                return Err(Error::rejected(loss.describe(column)));
-            }
-        }
-        let mut result = table.insert(&writer.row, origin);
-        while let (Err(Refusal::Duplicate { slot, .. }), true) = (&result, writer.replaces) {
-            table.delete(&mut writer.journal, *slot);
-            result = table.insert(&writer.row, origin);
-        }
-        if let Some(at) = writer.counted_column {
-            let id = u64::try_from(writer.row[at].to_integer()).ok();
-            writer
-                .counter
-                .passed(id.filter(|_| result.is_ok()), lacks_id);
-        }
-        let is_written = match result {
-            Err(Refusal::Duplicate { slot, .. }) if !writer.on_duplicate.is_empty() => {
-                self.update_duplicate(writer, slot, origin.inserted)?
-            }
-            Err(Refusal::Duplicate { .. }) if writer.ignores => false,
-            Err(refusal) => return Err(table.explain(&refusal)),
-            Ok(_) => true,
-        };
-        writer.written += u64::from(is_written);
-        Ok(())
-    }
-
-    fn update_duplicate(
-        &mut self,
-        writer: &mut Writer<'_, '_>,
-        slot: u32,
-        place: Place,
-    ) -> Result<bool> {
-        let mut query = self.query();
-        Binder::new(&mut query, true).enter(&mut only(&writer.schema.name))?;
-        query.sources[0].slot.set(Some(slot));
-        query.inserted = writer.row.iter().cloned().map(Value::into_owned).collect();
-        let forbids_null = writer.is_single_row && !writer.ignores;
-        let changes = assign(
-            &query,
-            &self.session.state,
-            &writer.on_duplicate,
-            0,
-            forbids_null,
-        )?;
-        let table = self.database.require_mut(&writer.schema.name)?;
-        match table.update(&mut writer.journal, slot, &changes, place) {
-            Err(Refusal::Duplicate { .. }) if writer.ignores => Ok(false),
-            other => other.map_err(|refusal| table.explain(&refusal)),
-        }
-    }
-
-    fn finish_insert(&mut self, writer: Writer<'_, '_>, result: Result<()>) -> Result<()> {
-        let columns = writer.schema.columns.iter().enumerate();
-        let mut left_out =
-            columns.filter(|(at, column)| column.is_required() && !writer.columns.contains(at));
-        if let Some((_, column)) = left_out.next() {
-            self.default_of(column);
-        }
-        let Err(error) = result.and_then(|()| self.check_strictness(writer.ignores)) else {
-            self.outcome.changed += writer.written;
-            let last_id = &mut self.session.state.last_insert_id;
-            *last_id = writer.counter.first_given.unwrap_or(*last_id);
-            return Ok(());
-        };
-        self.database
-            .require_mut(&writer.schema.name)?
-            .undo(writer.journal);
-        let is_duplicate = error.to_string().starts_with("Duplicate");
-        Err(match writer.written {
-            rows @ 1.. if writer.schema.is_myisam && is_duplicate => error.adding(format_args!(
-                "The table is MyISAM, so a server would keep the {rows} earlier row(s)"
-            )),
-            _ => error,
-        })
+        Ok(rows)
     }
 }
 
@@ -401,7 +228,7 @@ impl Position {
     }
 }
 
-fn only(table: &str) -> Selection<'static> {
+pub(super) fn only(table: &str) -> Selection<'static> {
     let relation = Relation::Table(table.to_owned().into());
     let join = Join {
         relation,
@@ -416,7 +243,7 @@ fn only(table: &str) -> Selection<'static> {
     }
 }
 
-fn check_width(values: usize, columns: usize, row: u64) -> Result<()> {
+pub(super) fn check_width(values: usize, columns: usize, row: u64) -> Result<()> {
     match values == columns {
         true => Ok(()),
         false => Err(Error::rejected(format!(
@@ -426,12 +253,15 @@ fn check_width(values: usize, columns: usize, row: u64) -> Result<()> {
 }
 
 /// Parses all of `VALUES` and what follows. Gives the number of rows, and the `ON DUPLICATE` clause.
-fn check_rows(mut parser: Parser<'_>, width: usize) -> Result<(u64, Vec<Assignment<'_>>)> {
-    let (mut cells, mut rows, mut widths) = (Vec::new(), 0, Ok(()));
+pub(super) fn check_rows(
+    mut parser: Parser<'_>,
+    width: usize,
+) -> Result<(u64, Vec<Assignment<'_>>)> {
+    let (mut rows, mut widths) = (0, Ok(()));
     loop {
-        let (_, has_next) = parser.row(&mut cells)?;
+        let (cells, has_next) = parser.skip_row()?;
         rows += 1;
-        widths = widths.and_then(|()| check_width(cells.len(), width, rows));
+        widths = widths.and_then(|()| check_width(cells, width, rows));
         if !has_next {
             break;
         }

@@ -8,6 +8,7 @@ mod define;
 mod insert;
 mod outcome;
 mod program;
+mod writer;
 
 use std::collections::HashMap;
 use std::sync::Arc;

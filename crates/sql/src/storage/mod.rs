@@ -2,9 +2,11 @@
 
 mod changes;
 mod index;
+mod layout;
 mod page;
 mod reshape;
 mod table;
+mod words;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +14,7 @@ use std::sync::Arc;
 
 pub use changes::RowChange;
 pub(crate) use index::text_rank;
+pub(crate) use layout::{Field, NewRow};
 pub use page::{Place, RowOrigin};
 pub(crate) use table::{Journal, Refusal};
 pub use table::{Row, Table};

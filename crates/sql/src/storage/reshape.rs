@@ -39,7 +39,7 @@ impl Table {
                 }
                 values.push(value);
             }
-            match table.insert(&values, row.origin()) {
+            match table.insert_values(&values, row.origin()) {
                 Err(Refusal::Duplicate { .. }) if drops_duplicates => {}
                 Err(refusal) => return Err(table.explain(&refusal)),
                 Ok(_) => {}
@@ -49,7 +49,11 @@ impl Table {
     }
 
     /// A query's result as a table. A column of whole numbers is typed, so that it can be indexed.
-    pub(crate) fn from_rows(names: &[&str], rows: Vec<Vec<Value<'_>>>) -> Result<Self> {
+    pub(crate) fn from_rows(
+        names: &[&str],
+        rows: Vec<Vec<Value<'_>>>,
+        origin: RowOrigin,
+    ) -> Result<Self> {
         let column = |(at, name): (usize, &&str)| {
             let fits = |value: &Value<'_>| {
                 value.is_null()
@@ -74,7 +78,7 @@ impl Table {
         });
         for row in rows {
             table
-                .insert(&row, RowOrigin::default())
+                .insert_values(&row, origin)
                 .map_err(|refusal| table.explain(&refusal))?;
         }
         Ok(table)
@@ -102,7 +106,7 @@ impl Table {
         for (at, value) in cells.iter() {
             values[*at] = value.borrowed();
         }
-        let written = match self.insert(&values, RowOrigin::at(place, 0)) {
+        let written = match self.insert_values(&values, RowOrigin::at(place, 0)) {
             Err(Refusal::Duplicate { slot, .. }) => {
                 let earlier = self.at(slot).origin();
                 self.update(&mut self.journal(), slot, cells, place)

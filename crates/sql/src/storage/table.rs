@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use super::index::{Lookup, UniqueIndex, key_hash, rank};
-use super::page::{Layout, PAGE_ROWS, Page, Place, RowOrigin};
+use super::layout::{Layout, NewRow};
+use super::page::{PAGE_ROWS, Page, Place, RowOrigin};
 use crate::error::{Error, snippet};
 use crate::limits;
-use crate::schema::{Key, Schema};
+use crate::schema::{Column, Key, Schema};
 use crate::value::Value;
 
 #[derive(Clone)]
@@ -50,7 +51,8 @@ impl<'a> Row<'a> {
     }
 
     pub fn origin(&self) -> RowOrigin {
-        self.page.origins[self.slot as usize % PAGE_ROWS].unwrap_or_default()
+        self.page
+            .origin(self.layout, self.slot as usize % PAGE_ROWS)
     }
 
     /// The number by which [`Table::row`] finds it.
@@ -76,7 +78,7 @@ pub(crate) struct Journal {
 }
 
 enum Step {
-    Deleted(u32, RowOrigin),
+    Deleted(u32),
     Updated(u32, RowOrigin, Vec<(usize, Value<'static>)>),
 }
 
@@ -121,14 +123,15 @@ impl Table {
         self.is_skipped
     }
 
+    /// The most that its rows can take, which is when none is packed.
     pub(crate) fn bytes(&self) -> usize {
-        self.slots as usize * self.layout.row_bytes() + self.text_bytes
+        self.slots as usize * self.layout.width * size_of::<u32>() + self.text_bytes
     }
 
     pub fn row(&self, slot: u32) -> Option<Row<'_>> {
         let page = self.pages.get(slot as usize / PAGE_ROWS)?;
-        page.origins.get(slot as usize % PAGE_ROWS)?.as_ref()?;
-        Some(self.at(slot))
+        page.is_live(slot as usize % PAGE_ROWS)
+            .then(|| self.at(slot))
     }
 
     #[inline]
@@ -148,10 +151,7 @@ impl Table {
     }
 
     pub(crate) fn live_slots(&self) -> impl Iterator<Item = u32> {
-        let origins = self.pages.iter().flat_map(|page| &page.origins);
-        (0..)
-            .zip(origins)
-            .filter_map(|(slot, origin)| origin.map(|_| slot))
+        (0..self.slots).filter(|&slot| self.row(slot).is_some())
     }
 
     /// Puts ascending `slots` in key order.
@@ -217,14 +217,6 @@ impl Table {
         }
     }
 
-    /// Says of every row that it was inserted at `place(row)`.
-    pub(crate) fn reassign(&mut self, mut place: impl FnMut(Row<'_>) -> Place) {
-        for slot in self.live_slots().collect::<Vec<_>>() {
-            let origin = RowOrigin::at(place(self.at(slot)), 0);
-            *self.origin_mut(slot) = Some(origin);
-        }
-    }
-
     pub(crate) fn journal(&self) -> Journal {
         Journal {
             slots: self.slots,
@@ -232,18 +224,40 @@ impl Table {
         }
     }
 
+    /// A row to fill in, with the defaults of the columns that are not `given`.
+    pub(crate) fn new_row(&self, given: &[usize]) -> NewRow {
+        let mut columns: Vec<Option<&Column>> = self.schema.columns.iter().map(Some).collect();
+        given.iter().for_each(|&at| columns[at] = None);
+        let defaults = (0..)
+            .zip(columns)
+            .filter_map(|(at, column)| Some((at, column?.fallback())));
+        NewRow::new(self.layout.clone(), defaults)
+    }
+
     /// `values` must have been coerced to the columns.
-    pub(crate) fn insert(
+    pub(crate) fn insert_values(
         &mut self,
         values: &[Value<'_>],
         origin: RowOrigin,
     ) -> Result<u32, Refusal> {
-        self.check(None, |column| values[column].borrowed())?;
+        let row = NewRow::new(
+            self.layout.clone(),
+            values.iter().map(Value::borrowed).enumerate(),
+        );
+        self.insert(&row, origin)
+    }
+
+    pub(crate) fn insert(&mut self, row: &NewRow, origin: RowOrigin) -> Result<u32, Refusal> {
+        self.check(None, |column| row.get(column))?;
         let slot = self.slots;
         if (slot as usize).is_multiple_of(PAGE_ROWS) {
-            self.pages.push(Arc::default());
+            let next = self
+                .pages
+                .last_mut()
+                .map(|full| Arc::make_mut(full).next(&self.layout));
+            self.pages.push(Arc::new(next.unwrap_or_default()));
         }
-        self.write(slot, |page, layout| page.push(layout, values, origin));
+        self.write(slot, |page, layout| page.push(layout, row, origin));
         self.slots += 1;
         self.len += 1;
         self.is_sorted = self.is_sorted && (slot == 0 || self.key_order(slot - 1, slot).is_lt());
@@ -287,8 +301,8 @@ impl Table {
     }
 
     pub(crate) fn delete(&mut self, journal: &mut Journal, slot: u32) {
-        if let Some(origin) = self.remove(slot) {
-            journal.steps.push(Step::Deleted(slot, origin));
+        if self.set_live(slot, false) {
+            journal.steps.push(Step::Deleted(slot));
         }
     }
 
@@ -297,15 +311,11 @@ impl Table {
         for step in journal.steps.into_iter().rev() {
             match step {
                 Step::Updated(slot, origin, old) => self.overwrite(slot, &old, origin),
-                Step::Deleted(slot, origin) => {
-                    *self.origin_mut(slot) = Some(origin);
-                    self.len += 1;
-                    self.index(slot, |_| true, true);
-                }
+                Step::Deleted(slot) => drop(self.set_live(slot, true)),
             }
         }
         for slot in journal.slots..self.slots {
-            self.remove(slot);
+            self.set_live(slot, false);
         }
         self.slots = journal.slots;
         let slots = self.slots as usize;
@@ -360,26 +370,23 @@ impl Table {
         let is_changed = |column| changes.iter().any(|change| change.0 == column);
         self.index(slot, is_changed, false);
         self.write(slot, |page, layout| {
-            let row = slot as usize % PAGE_ROWS;
-            page.origins[row] = Some(origin);
-            for (column, value) in changes {
-                page.set(layout, row, *column, value);
-            }
+            page.set(layout, slot as usize % PAGE_ROWS, changes, origin);
         });
         self.index(slot, is_changed, true);
         self.is_sorted &= !self.schema.identity().iter().copied().any(is_changed);
     }
 
-    fn remove(&mut self, slot: u32) -> Option<RowOrigin> {
-        let origin = self.origin_mut(slot).take()?;
-        self.len -= 1;
-        self.index(slot, |_| true, false);
-        Some(origin)
-    }
-
-    fn origin_mut(&mut self, slot: u32) -> &mut Option<RowOrigin> {
-        let page = Arc::make_mut(&mut self.pages[slot as usize / PAGE_ROWS]);
-        &mut page.origins[slot as usize % PAGE_ROWS]
+    /// Deletes a row or brings it back, and tells whether that changed anything.
+    fn set_live(&mut self, slot: u32, is_live: bool) -> bool {
+        if self.row(slot).is_some() == is_live {
+            return false;
+        }
+        self.write(slot, |page, _| {
+            page.set_live(slot as usize % PAGE_ROWS, is_live)
+        });
+        self.len = if is_live { self.len + 1 } else { self.len - 1 };
+        self.index(slot, |_| true, is_live);
+        true
     }
 
     fn write(&mut self, slot: u32, change: impl FnOnce(&mut Page, &Layout)) {

@@ -1,5 +1,7 @@
 //! The grammar of INSERT, REPLACE, UPDATE and DELETE.
 
+use std::ops::RangeInclusive;
+
 use super::lexer::Token;
 use super::parser::Parser;
 use super::tree::{ColumnName, Expr, Name, Select, Selection};
@@ -81,35 +83,63 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Reads one row of `VALUES` into `cells`. Gives where it starts, and whether another follows.
-    pub fn row(&mut self, cells: &mut Vec<Expr<'a>>) -> Result<(usize, bool)> {
-        cells.clear();
+    /// Starts a row of `VALUES`, and gives where it is and whether it is empty. Until `close_row`,
+    /// the lexer stands just past a bracket or a comma, and `token` lags behind.
+    pub fn open_row(&mut self) -> Result<(usize, bool)> {
         self.terms = 0;
-        if self.token != Token::Symbol("(") {
+        if !matches!(self.token, Token::Symbol("(")) {
             return Err(self.unexpected());
         }
         let start = self.start;
-        // From here the lexer stands just past each bracket or comma, and `token` lags behind.
-        loop {
-            self.count_term()?;
-            let is_last = if let Some((value, is_last)) = self.lexer.plain_cell() {
-                cells.push(Expr::Literal(value));
-                is_last
-            } else {
-                self.advance();
-                if !(cells.is_empty() && self.is(")")) {
-                    cells.push(self.value()?);
-                }
-                if !self.is_any(&[",", ")"]) {
-                    return Err(self.unexpected());
-                }
-                self.is(")")
-            };
-            if is_last {
-                self.advance();
-                return Ok((start, self.eat(",")));
-            }
+        let starts_with_digit = self
+            .rest()
+            .as_bytes()
+            .get(1)
+            .is_some_and(u8::is_ascii_digit);
+        let is_empty = !starts_with_digit && self.is_at_empty_row();
+        if is_empty {
+            self.advance();
         }
+        Ok((start, is_empty))
+    }
+
+    /// The next cell if it is a whole number within `range`, and whether it ends its row.
+    #[inline]
+    pub fn integer_cell(&mut self, range: &RangeInclusive<i64>) -> Option<(i64, bool)> {
+        self.lexer.plain_integer(range)
+    }
+
+    /// The next cell, and whether it ends its row.
+    #[inline]
+    pub fn cell(&mut self) -> Result<(Expr<'a>, bool)> {
+        if let Some((value, is_last)) = self.lexer.plain_cell() {
+            return Ok((Expr::Literal(value), is_last));
+        }
+        self.advance();
+        let value = self.value()?;
+        match self.is_any(&[",", ")"]) {
+            true => Ok((value, self.is(")"))),
+            false => Err(self.unexpected()),
+        }
+    }
+
+    /// Tells whether another row follows.
+    pub fn close_row(&mut self) -> bool {
+        self.advance();
+        self.eat(",")
+    }
+
+    /// Passes over a row. Gives how many cells it has, and whether another follows.
+    pub fn skip_row(&mut self) -> Result<(usize, bool)> {
+        let (mut cells, (_, mut is_over)) = (0, self.open_row()?);
+        while !is_over {
+            is_over = match self.integer_cell(&(i64::MIN..=i64::MAX)) {
+                Some((_, is_last)) => is_last,
+                None => self.cell()?.1,
+            };
+            cells += 1;
+        }
+        Ok((cells, self.close_row()))
     }
 
     pub fn is_at_empty_row(&self) -> bool {

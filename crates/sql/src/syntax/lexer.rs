@@ -1,6 +1,7 @@
 //! The tokens of one statement, on demand.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use memchr::{memchr, memchr3};
 
@@ -88,6 +89,32 @@ impl<'a> Lexer<'a> {
         Some((value, is_last))
     }
 
+    /// The same for a whole number within `range`, which is what most cells are.
+    #[inline]
+    pub fn plain_integer(&mut self, range: &RangeInclusive<i64>) -> Option<(i64, bool)> {
+        const DIGITS: usize = 10;
+        let bytes = self.text.as_bytes();
+        let mut at = self.at + usize::from(*bytes.get(self.at)? == b' ');
+        let is_negative = *bytes.get(at)? == b'-';
+        at += usize::from(is_negative);
+        let (start, mut number) = (at, 0i64);
+        let end = loop {
+            match *bytes.get(at)? {
+                digit @ b'0'..=b'9' if at - start < DIGITS => {
+                    number = number * 10 + i64::from(digit - b'0')
+                }
+                other => break other,
+            }
+            at += 1;
+        };
+        let number = if is_negative { -number } else { number };
+        if at == start || !matches!(end, b',' | b')') || !range.contains(&number) {
+            return None;
+        }
+        self.at = at + 1;
+        Some((number, end == b')'))
+    }
+
     fn skip_comments(&mut self) -> Option<()> {
         loop {
             let rest = self.rest();
@@ -150,7 +177,10 @@ impl<'a> Lexer<'a> {
             [b'.', b'0'..=b'9', ..] if !follows_name => number_or_word(text),
             [first, ..] if is_word(*first) => number_or_word(text),
             _ => {
-                let long = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
+                let may_be_long = matches!(rest, [_, b'<' | b'=' | b'>' | b'&' | b'|', ..]);
+                let long = SYMBOLS
+                    .iter()
+                    .find(|symbol| may_be_long && text.starts_with(**symbol));
                 let length = long.map_or(1, |symbol| symbol.len());
                 (Token::Symbol(&text[..length]), length)
             }
