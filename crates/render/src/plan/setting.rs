@@ -82,14 +82,15 @@ fn thinned(fog: Fog, altitude: f32) -> Fog {
     }
 }
 
-/// Opens the building that has a floor under these feet and a roof over them.
+/// Opens the largest building that has a floor under these feet and a roof over them.
 fn cut(feet: Vec3, around: &Surroundings) -> Option<Bounds> {
     let head = feet + Vec3::Z * EYE_HEIGHT;
     let is_roofed = around.cast(Ray::new(head, Vec3::Z), 500.0).is_some();
-    let site = around
+    let holding = around
         .sites
         .iter()
-        .find(|site| is_roofed && site.group_at(head).is_some())?;
+        .filter(|site| is_roofed && site.group_at(head).is_some());
+    let site = holding.max_by(|a, b| a.bounds.radius().total_cmp(&b.bounds.radius()))?;
     let (min, max): (Vec2, Vec2) = match site.is_global {
         true => (feet.truncate() - DUNGEON_CUT, feet.truncate() + DUNGEON_CUT),
         false => (site.bounds.min.truncate(), site.bounds.max.truncate()),

@@ -78,7 +78,7 @@ fn a_terrain_swap_changes_the_ground_that_is_drawn() {
 }
 
 #[test]
-fn a_dungeon_has_no_terrain_and_its_walls_stop_a_walk() {
+fn a_dungeon_has_no_terrain_and_a_walk_takes_its_stairs_and_stops_at_its_walls() {
     let Some(mut studio) = Studio::new(SIZE) else {
         return;
     };
@@ -98,6 +98,13 @@ fn a_dungeon_has_no_terrain_and_its_walls_stop_a_walk() {
     assert!(
         frame.eye().length() < view.camera.distance - 5.0,
         "the camera is in the room"
+    );
+    let below = frame.walk(Vec3::ZERO, Vec2::X * 32.0);
+    assert!(below.x > 31.9 && below.z < -2.0, "{below}");
+    assert!(
+        frame
+            .walk(below, Vec2::X * -32.0)
+            .abs_diff_eq(Vec3::ZERO, 0.1)
     );
     let at_the_wall = frame.walk(Vec3::ZERO, Vec2::Y * 60.0);
     assert!(

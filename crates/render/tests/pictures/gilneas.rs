@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::Mat4;
 use phasescope_files::{Source, SourceFile};
 use phasescope_mesh::{Asset, TILE_SIZE, TextureFormat};
-use phasescope_render::{AssetKey, Camera, Loaded, Vec3, View};
+use phasescope_render::{AssetKey, Camera, Loaded, Vec2, Vec3, View};
 use phasescope_scene::Scene;
 use testkit::mpq;
 
@@ -237,4 +237,20 @@ fn the_whole_map_takes_at_most_500_draw_calls() {
             "{cost:?} from {camera:?}"
         );
     }
+}
+
+#[test]
+fn from_above_the_roof_over_the_player_is_cut_away() {
+    let Some((mut studio, scene)) = open([128, 128]) else {
+        return;
+    };
+    let in_a_house = Vec3::new(1063.0, 1313.0, 7.0);
+    let mut view = studio.view(761, Camera::top_down(in_a_house, 30.0));
+    let [opened, closed] = [true, false].map(|cut_away| {
+        view.layers.cut_away = cut_away;
+        studio.shoot(&view, |key| scene.load(key))
+    });
+    let height = |shot: &Shot| shot.frame.point_under(Vec2::splat(64.0)).unwrap().z;
+    assert!(height(&opened) < 8.0 && height(&closed) > 12.0);
+    assert!(opened.difference(&closed) > 0.1);
 }

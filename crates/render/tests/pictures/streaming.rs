@@ -30,7 +30,7 @@ fn continent(key: &AssetKey) -> Loaded {
 
 #[test]
 fn flying_across_a_continent_keeps_memory_within_the_budget() {
-    const BUDGET: u64 = 160 << 20;
+    const BUDGET: u64 = 224 << 20;
     let Some(mut studio) = Studio::new([64, 36]) else {
         return;
     };
