@@ -8,7 +8,6 @@ mod browser;
 mod checks;
 mod link;
 mod panels;
-#[cfg(not(test))]
 mod panic;
 mod rich;
 mod shell;
@@ -21,9 +20,8 @@ mod viewport;
 mod widgets;
 mod words;
 
-#[cfg(not(test))]
-#[wasm_bindgen::prelude::wasm_bindgen(start)]
-fn start() {
+#[cfg_attr(not(test), wasm_bindgen::prelude::wasm_bindgen(start))]
+pub fn start() {
     yew::set_custom_panic_hook(Box::new(panic::report));
     // Yew replaces all that the body holds, which is the splash.
     yew::Renderer::<shell::Page>::new().render();
