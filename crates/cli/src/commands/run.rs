@@ -122,11 +122,14 @@ fn files(paths: &[PathBuf]) -> Result<Vec<String>> {
     Ok(files)
 }
 
+/// Whether a scenario asks for the demo, and the paths that it names.
+type Needs = (bool, Vec<PathBuf>);
+
 struct Runner<'a> {
     global: &'a Global,
     extra: Vec<Source>,
     /// The scenarios of one folder mostly share their sources.
-    last: Option<((bool, Vec<PathBuf>), Arc<Project>)>,
+    last: Option<(Needs, Arc<Project>)>,
 }
 
 impl Runner<'_> {
