@@ -100,7 +100,8 @@ describe("without a GPU", () => {
   test("dropped files stay in the browser, and closing them returns to the server's world", async (t) => {
     const server = await serve(t, [SCHEMA, temporaryFile(t, "village.sql", VILLAGE)]);
     const viewer = await open(t, { address: server.url });
-    const own = "INSERT INTO creature (guid, id, map, PhaseId) VALUES (1, 1, 0, 0), (2, 1, 0, 0), (3, 1, 0, 0), (4, 1, 0, 0);";
+    const rows = [1, 2, 3, 4].map((guid) => `(${guid}, 1, 0, 0, 0, 0, 0)`);
+    const own = `INSERT INTO creature (guid, id, map, PhaseId, position_x, position_y, position_z) VALUES ${rows};`;
     await viewer.drop(temporaryFile(t, "own.sql", own));
     await untilVisible(viewer, 4);
     const status = await (await fetch(new URL("api/v1/status", server.url))).json();
