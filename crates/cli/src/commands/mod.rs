@@ -3,9 +3,9 @@
 mod author;
 mod browse;
 mod compare;
+mod completions;
 mod diff;
 mod extract;
-mod completions;
 mod gps;
 mod how;
 mod lint;
