@@ -41,6 +41,7 @@ mod realm;
 mod rules;
 mod session;
 mod shift;
+mod spelling;
 mod truth;
 mod volume;
 pub mod world;

@@ -6,8 +6,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use crate::spelling::deserialize_from_text;
 use crate::world::Origin;
 use crate::{AreaId, EventId, MapId, ParseError, PhaseId, QuestId, SpellId, Truth};
 
@@ -17,9 +18,7 @@ pub const ALLIANCE: u32 = 469;
 pub const HORDE: u32 = 67;
 
 /// How far a player is with one quest.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum QuestState {
     /// Not taken.
@@ -98,6 +97,8 @@ impl FromStr for QuestState {
         })
     }
 }
+
+deserialize_from_text!(QuestState);
 
 /// An aura on the player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,11 +6,12 @@ use core::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::spelling::deserialize_from_text;
 use crate::world::Table;
 use crate::{ParseError, World};
 
 /// A server's phasing rules.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Rules {
@@ -53,7 +54,7 @@ impl Rules {
 }
 
 /// How area triggers are measured and fired.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum TriggerRules {
@@ -112,6 +113,8 @@ macro_rules! spelled_by_name {
                 formatter.write_str(self.name())
             }
         }
+
+        deserialize_from_text!($type);
 
         impl FromStr for $type {
             type Err = ParseError;

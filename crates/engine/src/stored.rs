@@ -69,12 +69,11 @@ impl Stored {
 }
 
 /// A name in any letter case, as the command line takes it.
-pub(crate) fn by_name<'de, Source, Name, Field>(source: Source) -> Result<Field, Source::Error>
+pub(crate) fn by_name<'de, Source, Name>(source: Source) -> Result<Name, Source::Error>
 where
     Source: Deserializer<'de>,
     Name: FromStr<Err: Display>,
-    Field: From<Name>,
 {
-    let name = String::deserialize(source)?.trim().parse::<Name>();
-    name.map(Field::from).map_err(Error::custom)
+    let name = String::deserialize(source)?;
+    name.trim().parse().map_err(Error::custom)
 }

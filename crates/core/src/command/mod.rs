@@ -5,8 +5,9 @@ mod parse;
 use alloc::string::String;
 use core::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize, Serializer};
 
+use crate::spelling::deserialize_from_text;
 use crate::{
     AreaId, EventId, Location, MapId, PhaseId, Point, QuestId, QuestState, SpawnId, SpawnKind,
     SpellId,
@@ -129,10 +130,4 @@ impl Serialize for Command {
     }
 }
 
-impl<'de> Deserialize<'de> for Command {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?
-            .parse()
-            .map_err(de::Error::custom)
-    }
-}
+deserialize_from_text!(Command);

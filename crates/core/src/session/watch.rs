@@ -203,13 +203,14 @@ impl Session {
     /// How far the server shows spawns on the player's map. `None` under Firelands, which shows
     /// the player's tile and the eight around it.
     pub fn range(&self) -> Option<f32> {
-        let instance_type = self
-            .realm
-            .world()
+        let (world, map) = (self.realm.world(), self.player.map);
+        // Without Map.dbc, only `instance_template` tells a dungeon from a continent.
+        let listed = || u32::from(world.instances.contains_key(&map));
+        let range = match world
             .maps
-            .get(&self.player.map)
-            .map_or(0, |map| map.instance_type);
-        let range = match instance_type {
+            .get(&map)
+            .map_or_else(listed, |map| map.instance_type)
+        {
             0 => 90.0,
             1 | 2 => 170.0,
             _ => 533.0,

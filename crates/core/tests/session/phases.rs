@@ -121,6 +121,16 @@ fn range_is_a_radius_under_trinity_and_tiles_under_firelands() {
 }
 
 #[test]
+fn a_dungeon_known_only_from_instance_template_has_a_dungeons_range() {
+    let world = Small::new().creature(1, 0, 200.0).with(|world| {
+        world.instances.insert(MapId(1), Default::default());
+    });
+    let mut session = world.play_with(Options::new(Rules::Trinity), Scope::Range);
+    assert!(run(&mut session, "walk 26 0").is_empty());
+    assert_eq!(run(&mut session, "walk 28 0"), ["create 1"]);
+}
+
+#[test]
 fn talking_to_someone_hidden_is_refused() {
     let mut session = village().play(Rules::Trinity);
     assert_eq!(run(&mut session, "talk 1"), ["talk"]);

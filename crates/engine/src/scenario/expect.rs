@@ -65,7 +65,7 @@ pub(super) struct LintExpect {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Pattern {
-    #[serde(deserialize_with = "by_name::<_, Code, _>")]
+    #[serde(deserialize_with = "by_name")]
     code: Code,
     severity: Option<Severity>,
     #[serde(default)]

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::api::{Failure, Script};
-use crate::stored::{Stored, by_name};
+use crate::stored::Stored;
 
 /// The version that is written, and the highest that is read.
 const VERSION: u32 = 1;
@@ -27,10 +27,8 @@ pub struct Scenario {
     /// As on the command line, and relative to the file.
     #[serde(skip_serializing_if = "is_default")]
     pub sources: Vec<String>,
-    #[serde(deserialize_with = "by_name::<_, Rules, _>")]
     pub rules: Option<Rules>,
     #[serde(skip_serializing_if = "is_default")]
-    #[serde(deserialize_with = "by_name::<_, TriggerRules, _>")]
     pub triggers: TriggerRules,
     #[serde(skip_serializing_if = "is_default")]
     pub as_shipped: bool,

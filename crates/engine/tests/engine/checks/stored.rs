@@ -86,6 +86,7 @@ fn the_first_version_is_read_however_windows_saves_it() {
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let capitals = SCENARIO
         .replace("trinity", "Trinity")
+        .replace("rewarded", "Rewarded ")
         .replace("teleport-loop", "TELEPORT-LOOP");
     for bytes in [
         SCENARIO.into(),
