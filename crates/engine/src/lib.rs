@@ -20,7 +20,7 @@ pub use checks::Baseline;
 pub use describe::{log_entry, notices};
 pub use engine::Engine;
 pub use job::{Answer, Job};
-pub use play::{Outcome, has_place};
+pub use play::Outcome;
 pub use project::{Loading, Project};
 pub use scan::Scan;
 pub use scenario::Scenario;

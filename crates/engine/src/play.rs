@@ -1,17 +1,26 @@
 //! Turns a script into a session.
 
 use phasescope_core::{
-    Command, CommandError, Event, Footing, Login, MapId, Options, Rules, Scope, Session,
+    Command, CommandError, Event, Footing, Login, MapId, Options, Realm, Rules, Scope, Session,
     TriggerRules,
 };
 
 use crate::Project;
-use crate::api::{Failure, Script};
+use crate::api::{Failure, Script, Subject};
 
 /// What the login, or one command, led to.
 pub type Outcome = Result<Vec<Event>, CommandError>;
 
 impl Script {
+    /// Puts a player who was given no place beside the subject, if that is a spawn.
+    pub fn default_to_beside(&mut self, subject: Subject, realm: &Realm) {
+        let spawn = subject.spawn().and_then(|id| realm.spawn(id));
+        if let Some(spawn) = spawn.filter(|_| !has_place(&self.login)) {
+            self.login.map = Some(spawn.location.map);
+            self.login.at = Some(spawn.location.point.into());
+        }
+    }
+
     /// Refuses what a later release wrote, and what is too long to replay.
     pub fn check(&self) -> Result<(), Failure> {
         if !(1..=Self::VERSION).contains(&self.version) {
@@ -169,7 +178,7 @@ impl Project {
 }
 
 /// Whether a login says where the player is.
-pub fn has_place(login: &Login) -> bool {
+fn has_place(login: &Login) -> bool {
     login.map.is_some()
         || login.at.is_some()
         || login.area.is_some()

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use phasescope_analysis::Subject;
 use phasescope_core::{MapId, PhaseId, QuestId, SpellId, TriggerId};
+use phasescope_engine::Engine;
 use phasescope_engine::api::{Reply, Request, Why};
-use phasescope_engine::{Engine, has_place};
 
 use crate::arguments::{Global, Player, Sources};
 use crate::load::{ask, play};
@@ -79,13 +79,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         .context("say what to explain")?;
     let mut script = arguments.player.script(global);
     let engine = Engine::new(arguments.sources.project()?);
-    let spawn = subject
-        .spawn()
-        .and_then(|id| engine.session().realm().spawn(id));
-    if let Some(spawn) = spawn.filter(|_| !has_place(&script.login)) {
-        (script.login.map, script.login.at) =
-            (Some(spawn.location.map), Some(spawn.location.point.into()));
-    }
+    script.default_to_beside(subject, engine.session().realm());
     let (mut engine, see) = play(engine, script)?;
     let Reply::Inspect(inspection) = ask(&mut engine, Request::Inspect(subject))? else {
         bail!("the engine answered another question")

@@ -13,7 +13,7 @@ use phasescope_engine::api::{
     Check, Checked, Failure, HowAnswer, HowQuery, LintAnswer, Reply, Request, Script, StoryReply,
     StoryRequest, Subject, Why,
 };
-use phasescope_engine::{Answer, Engine, has_place};
+use phasescope_engine::{Answer, Engine};
 use serde::Deserialize;
 
 use super::{Refusal, json};
@@ -64,12 +64,7 @@ pub async fn see(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
 pub async fn why(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
     answer(hub, body, |mut asker, mut script, subject| {
         let subject = subject.ok_or_else(no_subject)?;
-        let realm = asker.engine.session().realm();
-        let spawn = subject.spawn().and_then(|id| realm.spawn(id));
-        if let Some(spawn) = spawn.filter(|_| !has_place(&script.login)) {
-            script.login.map = Some(spawn.location.map);
-            script.login.at = Some(spawn.location.point.into());
-        }
+        script.default_to_beside(subject, asker.engine.session().realm());
         asker.ask(Request::See(script))?;
         let Reply::Inspect(inspection) = asker.ask(Request::Inspect(subject))? else {
             return Err(other_reply());
