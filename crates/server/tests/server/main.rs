@@ -4,6 +4,7 @@ mod api;
 mod database;
 mod files;
 mod guards;
+mod limits;
 mod players;
 mod reload;
 mod sessions;
