@@ -8,18 +8,24 @@ use crate::packages;
 use crate::shell::{Run, Shell};
 use crate::toolchain::{self, WASM};
 
-const WASM_PACKAGES: &str =
-    "--package phasescope-core --package phasescope-web --package phasescope-workers";
+const WASM_PACKAGES: &str = "--package phasescope-core --package phasescope-formats \
+    --package phasescope-web --package phasescope-workers";
+/// A workspace of its own.
+const BUNDLER: &str = "--manifest-path crates/cli/bundler/Cargo.toml";
 
 pub fn run(shell: &Shell) -> Result<()> {
     toolchain::install_wasm_target(shell)?;
     shell.command("cargo fmt --all --check")?.run()?;
+    shell
+        .command(&format!("cargo fmt --check {BUNDLER}"))?
+        .run()?;
     check_no_std(shell, "core")?;
     check_no_std(shell, "formats")?;
 
     let clippy =
         |scope: &str| format!("cargo clippy --locked --all-targets {scope} -- -D warnings");
     shell.command(&clippy("--workspace"))?.run()?;
+    shell.command(&clippy(BUNDLER))?.run()?;
     shell
         .wasm_command(&clippy(&format!("--target {WASM} {WASM_PACKAGES}")))?
         .run()?;
