@@ -3,6 +3,7 @@
 use futures::future::join_all;
 use js_sys::Array;
 use phasescope_workers::files::{DroppedFile, DroppedSource};
+use phasescope_workers::host::yield_to_messages;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -17,6 +18,8 @@ use super::{called_back, describe};
 /// which are the ones that people edit, are copied at once.
 const LARGEST_COPY: f64 = 2.0 * 1024.0 * 1024.0;
 const MOST_COPIED: f64 = 128.0 * 1024.0 * 1024.0;
+/// Each is a round trip to another process, and Chromium takes in all the replies in one task.
+const OPENED_AT_ONCE: usize = 32;
 
 /// One file or folder.
 pub struct Item {
@@ -92,16 +95,18 @@ impl Intake {
     async fn add(&mut self, root: Node, handle: Option<Handle>) {
         let (name, is_folder) = (root.name(), root.is_folder());
         let mut files = Vec::new();
-        let mut level = vec![(name.clone(), root)];
-        while !level.is_empty() {
-            // A whole level at once, since each call is a round trip to another process.
-            let contents = join_all(level.iter().map(|(_, node)| node.open())).await;
-            for ((path, _), content) in std::mem::take(&mut level).into_iter().zip(contents) {
+        let mut unopened = vec![(name.clone(), root)];
+        while !unopened.is_empty() {
+            let batch = unopened.split_off(unopened.len().saturating_sub(OPENED_AT_ONCE));
+            let contents = join_all(batch.iter().map(|(_, node)| node.open())).await;
+            yield_to_messages().await;
+            for ((path, _), content) in batch.into_iter().zip(contents) {
                 match content {
                     Ok(Content::File(file)) => files.push(self.keep(path, file).await),
                     Ok(Content::Folder(nodes)) => {
                         let shown = nodes.into_iter().filter(|node| !is_hidden(&node.name()));
-                        level.extend(shown.map(|node| (format!("{path}/{}", node.name()), node)));
+                        unopened
+                            .extend(shown.map(|node| (format!("{path}/{}", node.name()), node)));
                     }
                     Err(error) => self.failures.push(format!("{path}: {}", describe(&error))),
                 }

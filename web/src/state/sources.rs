@@ -154,8 +154,11 @@ impl App {
         self.restore_patches(is_new_world).await?;
         self.report_faults(&before);
         if !sources.is_empty() {
-            // Without them the next visit only asks for the files again.
-            handles::remember(&handles_of(&sources)).await.ok();
+            self.spawn(|_| async move {
+                // Without them the next visit only asks for the files again.
+                handles::remember(&handles_of(&sources)).await.ok();
+                Ok(())
+            });
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The canvas as something to draw on, through WebGPU where the browser has it and WebGL2 if not.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use futures::StreamExt;
 use futures::channel::mpsc;
@@ -14,6 +15,7 @@ pub struct Display {
     surface: wgpu::Surface<'static>,
     format: wgpu::TextureFormat,
     size: [u32; 2],
+    has_drawn: Arc<AtomicBool>,
     _on_context_lost: EventListener,
 }
 
@@ -55,6 +57,7 @@ impl Display {
             surface,
             format,
             size: [0; 2],
+            has_drawn: Arc::new(true.into()),
             _on_context_lost: EventListener::new(&canvas, "webglcontextlost", on_context_lost),
         };
         Ok((display, async move { failures.next().await }))
@@ -88,7 +91,17 @@ impl Display {
         {
             self.renderer.draw(frame, &target.texture);
             self.gpu.queue.present(target);
+            let has_drawn = Arc::new(AtomicBool::new(false));
+            self.has_drawn = has_drawn.clone();
+            let done = move || has_drawn.store(true, Ordering::Relaxed);
+            self.gpu.queue.on_submitted_work_done(done);
         }
+    }
+
+    /// Whether the device is still at work on the last frame.
+    pub fn is_drawing(&self) -> bool {
+        self.gpu.device.poll(wgpu::PollType::Poll).is_ok()
+            && !self.has_drawn.load(Ordering::Relaxed)
     }
 }
 

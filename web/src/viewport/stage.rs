@@ -334,6 +334,10 @@ impl Stage {
     /// Streaming goes on between frames, and in a tab that is hidden and gets none.
     fn upload(&mut self) {
         self.agenda.upload = None;
+        // An upload would hold up the page until a slow device has finished its frame.
+        if self.display.as_ref().is_some_and(Display::is_drawing) {
+            return self.upload_soon();
+        }
         self.plan();
         let Some(display) = &self.display else {
             return;
