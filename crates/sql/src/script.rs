@@ -137,6 +137,8 @@ impl<R: Read> Script<R> {
     }
 }
 
+// A browser optimises a small function sooner than the large one that it would be inlined into.
+#[inline(never)]
 fn piece(text: &[u8], delimiter: &[u8]) -> Piece {
     let Some(start) = skip_comments(text) else {
         return Piece::Unfinished { start: text.len() };

@@ -199,7 +199,9 @@ impl Session {
             .realm
             .rows_around(self.player.map, here, BESIDE)
             .map(|row| self.realm.spawn_at(row));
-        near.filter(|spawn| spawn.area.0 != 0 && gap(spawn) <= BESIDE)
+        // Square roots are slow in wasm, so one axis rules most out first.
+        near.filter(|spawn| (spawn.location.point.x - here.x).abs() <= BESIDE)
+            .filter(|spawn| spawn.area.0 != 0 && gap(spawn) <= BESIDE)
             .min_by(|a, b| gap(a).total_cmp(&gap(b)))
     }
 

@@ -1,10 +1,9 @@
 //! A table's rows as the fields that the catalog names, whatever the core calls its columns.
 
-use std::cell::Cell;
-
 use phasescope_core::world::{FileKind, Origin, Place, Table};
 use phasescope_core::{Location, MapId, Point, World};
 use phasescope_sql::{Row, Value};
+use rustc_hash::FxHashMap;
 
 use super::Builder;
 use crate::catalog::{Field, spec};
@@ -21,8 +20,7 @@ pub(super) struct Tables<'b> {
 /// Each field of a table, with its column if it has one.
 pub(super) struct Columns {
     fields: Vec<(&'static Field, Option<usize>)>,
-    /// Fields are mostly asked for in order, so a search starts at the last one found.
-    next: Cell<usize>,
+    by_name: FxHashMap<&'static str, usize>,
 }
 
 pub(super) struct Fields<'t> {
@@ -33,10 +31,7 @@ pub(super) struct Fields<'t> {
 
 impl Columns {
     fn find(&self, name: &str) -> Option<(&'static Field, Option<usize>)> {
-        let mut positions = (self.next.get()..self.fields.len()).chain(0..self.next.get());
-        let at = positions.find(|&at| self.fields[at].0.name() == name)?;
-        self.next.set(at);
-        Some(self.fields[at])
+        self.by_name.get(name).map(|&at| self.fields[at])
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -51,13 +46,10 @@ impl Tables<'_> {
 
     pub fn columns(&self, name: &str) -> Option<Columns> {
         let schema = self.replay.database.table(name)?.schema();
-        let fields = spec(name)?
-            .fields
-            .iter()
-            .map(|field| (field, field.column(schema)));
+        let fields = spec(name)?.fields.iter();
         Some(Columns {
-            fields: fields.collect(),
-            next: Cell::new(0),
+            by_name: fields.clone().map(Field::name).zip(0..).collect(),
+            fields: fields.map(|field| (field, field.column(schema))).collect(),
         })
     }
 

@@ -87,6 +87,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Fills the row from the cells of `VALUES` that `parser` has just opened.
+    // A browser swaps in optimised code only between calls, and the caller runs for a whole statement.
+    #[inline(never)]
     pub fn read_row(
         &mut self,
         run: &Run<'_>,
