@@ -7,7 +7,7 @@ use crate::toolchain;
 
 pub fn run(shell: &Shell, seconds: u32, targets: &[String]) -> Result<()> {
     if shell.find("cargo-fuzz").is_err() {
-        toolchain::cargo_install(shell, "cargo-fuzz")?;
+        toolchain::cargo_install(shell, "cargo-fuzz --locked")?;
     }
     shell
         .command("cargo run --package phasescope-fuzz --example seeds")?
@@ -18,11 +18,16 @@ pub fn run(shell: &Shell, seconds: u32, targets: &[String]) -> Result<()> {
         .filter(|target| targets.is_empty() || targets.iter().any(|one| one == target))
     {
         // There is no unsafe code for a sanitizer to watch, and without one stable Rust will do.
-        let fuzz = format!("cargo fuzz run --sanitizer none --debug-assertions {target}");
+        let fuzz = format!(
+            "cargo fuzz run --sanitizer none --debug-assertions --codegen-units 16 {target}"
+        );
         shell
             .command(&format!(
                 "{fuzz} -- -max_total_time={seconds} -timeout=10 -max_len=400000"
             ))?
+            // Link-time optimisation would be repeated for each target, and a finding needs symbols.
+            .env("CARGO_PROFILE_RELEASE_LTO", "false")
+            .env("CARGO_PROFILE_RELEASE_STRIP", "false")
             .run()?;
     }
     Ok(())
