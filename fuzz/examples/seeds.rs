@@ -1,4 +1,4 @@
-//! Writes each target's first inputs to fuzz/corpus, from the demo and the test scenarios.
+//! Writes each target's first inputs to fuzz/corpus, from the demo and the tests' own files.
 
 use std::error::Error;
 use std::fs;
@@ -24,11 +24,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
 
     let mut files = phasescope_demo::source().files;
-    files.extend(
-        Source::open(&root.join("../tests/scenarios"))?
-            .remove(0)
-            .files,
-    );
+    for folder in [
+        "../tests/scenarios",
+        "../crates/import/tests/import/mariadb",
+    ] {
+        files.extend(Source::open(&root.join(folder))?.remove(0).files);
+    }
     files.extend(
         testkit::corpus("client")
             .map(|client| Source::open(&client))
