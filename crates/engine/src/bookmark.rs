@@ -47,7 +47,10 @@ impl<Camera: Serialize + DeserializeOwned> Bookmark<Camera> {
             .map_err(damaged)?
             .version
         {
-            ..=VERSION => serde_json::from_str(json).map_err(damaged),
+            // Read twice, since a number too large for its field becomes one that cannot be stored.
+            ..=VERSION => serde_json::from_str(json)
+                .and_then(|read: Self| serde_json::from_str(&read.to_json()))
+                .map_err(damaged),
             _ => Err(Failure::new("it was made by a newer Phasescope")),
         }
     }

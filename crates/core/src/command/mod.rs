@@ -5,7 +5,7 @@ mod parse;
 use alloc::string::String;
 use core::fmt;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::spelling::deserialize_from_text;
 use crate::{
@@ -17,12 +17,30 @@ use crate::{
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
     /// Northward.
+    #[serde(deserialize_with = "coordinate")]
     pub x: f32,
     /// Westward.
+    #[serde(deserialize_with = "coordinate")]
     pub y: f32,
     /// Upward; `None` to stand on the ground.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "height")]
     pub z: Option<f32>,
+}
+
+fn coordinate<'de, D: Deserializer<'de>>(input: D) -> Result<f32, D::Error> {
+    f32::deserialize(input).and_then(finite)
+}
+
+fn height<'de, D: Deserializer<'de>>(input: D) -> Result<Option<f32>, D::Error> {
+    Option::deserialize(input)?.map(finite).transpose()
+}
+
+/// JSON could not write any other number back.
+fn finite<E: serde::de::Error>(number: f32) -> Result<f32, E> {
+    Some(number)
+        .filter(|number| number.is_finite())
+        .ok_or_else(|| E::custom("a coordinate is too large, or not a number"))
 }
 
 impl From<Point> for Spot {

@@ -22,12 +22,7 @@ pub fn contents(session: &Session, revision: u64) -> Contents {
             });
         let point = spawn.location.point;
         let pose = [point.x, point.y, point.z, spawn.location.orientation];
-        // JSON has no way to write the others.
-        Marker(
-            spawn.id.guid,
-            look,
-            pose.map(|number| if number.is_finite() { number } else { 0.0 }),
-        )
+        Marker(spawn.id.guid, look, pose)
     };
     let cohorts = realm.cohorts(map).iter().map(|cohort: &Cohort| CohortView {
         kind: cohort.kind,
@@ -63,19 +58,6 @@ pub fn contents(session: &Session, revision: u64) -> Contents {
         shape: realm.volume(trigger).shape,
         swap: Some(trigger.map).filter(|&own| own != map),
     };
-    let is_sound = |trigger: &&Trigger| {
-        let Trigger {
-            centre,
-            radius,
-            size,
-            yaw,
-            ..
-        } = **trigger;
-        [centre.x, centre.y, centre.z, radius, yaw]
-            .iter()
-            .chain(&size)
-            .all(|number| number.is_finite())
-    };
     Contents {
         revision,
         map,
@@ -104,4 +86,19 @@ fn look(realm: &Realm, spawn: &Spawn) -> Look {
             || template.is_some_and(|template| template.npc_flags & QUEST_GIVER != 0),
         is_trigger: template.is_some_and(|template| template.is_trigger()),
     }
+}
+
+/// A damaged client table can hold numbers that JSON has no way to write.
+pub(super) fn is_sound(trigger: &&Trigger) -> bool {
+    let Trigger {
+        centre,
+        radius,
+        size,
+        yaw,
+        ..
+    } = **trigger;
+    [centre.x, centre.y, centre.z, radius, yaw]
+        .iter()
+        .chain(&size)
+        .all(|number| number.is_finite())
 }

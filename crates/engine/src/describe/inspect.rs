@@ -4,6 +4,7 @@ use phasescope_analysis::{Subject, Text, browse, text, why, words};
 use phasescope_core::world::{Quest, Spawn, Trigger};
 use phasescope_core::{Location, Point, Realm, Rules, Session, Shape, SpawnKind, SpellId};
 
+use super::contents::is_sound;
 use crate::Engine;
 use crate::api::{Failure, Inspection};
 
@@ -108,7 +109,7 @@ fn location(realm: &Realm, subject: Subject) -> Option<Location> {
     let first_of = |template| realm.spawns_of(template).next();
     let spawn = match subject {
         Subject::Trigger(id) => {
-            return realm.trigger(id).map(|trigger| Location {
+            return realm.trigger(id).filter(is_sound).map(|trigger| Location {
                 map: trigger.map,
                 point: trigger.centre,
                 orientation: 0.0,

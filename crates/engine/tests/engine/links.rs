@@ -46,3 +46,18 @@ fn a_newer_version_is_named_as_that() {
     let failure = Sample::from_json(r#"{"version":2,"script":7}"#).unwrap_err();
     assert!(failure.message.contains("newer"));
 }
+
+#[test]
+fn a_number_too_large_to_store_is_refused() {
+    let link = |at: &str, camera: &str| {
+        let script = format!(r#"{{"version":1,"login":{{"at":{{{at}}}}}}}"#);
+        Sample::from_json(&format!(
+            r#"{{"version":1,"script":{script},"camera":[{camera},0,0]}}"#
+        ))
+    };
+    assert!(link(r#""x":1,"y":2,"z":3"#, "4").is_ok());
+    assert!(link(r#""x":1,"y":2"#, "1e50").is_err());
+    for at in [r#""x":1e50,"y":2"#, r#""x":1,"y":2,"z":-1e50"#] {
+        assert!(link(at, "4").unwrap_err().message.contains("too large"));
+    }
+}

@@ -232,3 +232,18 @@ fn the_catalogue_says_what_is_missing() {
         (&[][..], Rules::Trinity)
     );
 }
+
+#[test]
+fn a_spawn_beyond_the_largest_float_still_reaches_the_page() {
+    let sql =
+        "ALTER TABLE creature MODIFY position_z DOUBLE; UPDATE creature SET position_z = 1e300;";
+    let sources = vec![
+        phasescope_demo::source(),
+        Source::from_bytes("far.sql", sql.into()),
+    ];
+    let mut engine = Engine::new(Arc::new(Loading::new(sources, &DEMO).finish()));
+    let spawn = engine.project().loaded.world.spawns[0].id;
+    let inspection = ask!(engine, Request::Inspect(spawn.into()) => Inspect);
+    assert_eq!(inspection.location.unwrap().point.z, f32::MAX);
+    ask!(engine, Request::Contents => Contents);
+}

@@ -203,8 +203,9 @@ impl Fields<'_> {
         self.i64(name) as i32
     }
 
+    /// Never infinite, which JSON has no way to write.
     pub fn f32(&self, name: &str) -> f32 {
-        self.value(name).to_double() as f32
+        (self.value(name).to_double() as f32).clamp(f32::MIN, f32::MAX)
     }
 
     pub fn text(&self, name: &str) -> String {
