@@ -15,7 +15,7 @@ struct Globals {
     // Nothing inside this box is drawn.
     cut_min: vec4f,
     cut_max: vec4f,
-        room_fog_colour: vec4f,
+    room_fog_colour: vec4f,
     // Start and end outdoors, then in the room that holds the eye.
     fog_ranges: vec4f,
     // In CSS pixels.

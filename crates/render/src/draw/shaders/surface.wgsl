@@ -56,7 +56,7 @@ fn vertex(in: Vertex, instance: Instance) -> Varyings {
     if (flags & REFLECT) != 0u {
         uvs = vec4f(uvs.xy, reflect(-towards_eye(position), normal).xy * 0.5 + 0.5);
     }
-        let is_indoors = max(1.0 - in.light.a, instance.ambient.a);
+    let is_indoors = max(1.0 - in.light.a, instance.ambient.a);
     let fog_colour = mix(globals.fog_colour, globals.room_fog_colour, is_indoors).rgb;
     let fog = fog_at(position, mix(globals.fog_ranges.xy, globals.fog_ranges.zw, is_indoors));
     return Varyings(
