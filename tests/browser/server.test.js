@@ -97,6 +97,20 @@ describe("without a GPU", () => {
     await bob.panel("Other players").getByText("Player 1").waitFor();
   });
 
+  test("a fix that one page tries leaves the server's world and other pages alone", async (t) => {
+    const server = await serve(t, [SCHEMA, temporaryFile(t, "village.sql", VILLAGE)]);
+    const [ann, bob] = [await open(t, { address: server.url }), await open(t, { address: server.url })];
+    await ann.run("area 12", "quest 7 rewarded");
+    await ann.tab("Diff");
+    await ann.drop(temporaryFile(t, "fix.sql", "DELETE FROM creature WHERE guid = 3;"));
+    await untilVisible(ann, 1);
+    assert.match(await ann.panel("Changes").textContent(), /vanish.*Guard/);
+    await bob.run("area 12", "quest 7 rewarded");
+    assert.equal((await bob.counts()).visible, 2);
+    await ann.press("Take off");
+    await untilVisible(ann, 2);
+  });
+
   test("dropped files stay in the browser, and closing them returns to the server's world", async (t) => {
     const server = await serve(t, [SCHEMA, temporaryFile(t, "village.sql", VILLAGE)]);
     const viewer = await open(t, { address: server.url });
@@ -120,5 +134,24 @@ describe("on WebGL2", () => {
     const picture = await served.picture();
     assert(colourCount(picture) > 50);
     assert(difference(picture, await (await open(t, small)).picture()) < 0.002);
+  });
+
+  test("a saved file leaves the camera where it was", async (t) => {
+    const file = temporaryFile(t, "village.sql", VILLAGE);
+    const viewer = await open(t, { address: (await serve(t, [SCHEMA, file])).url });
+    await viewer.run("area 12", "quest 7 rewarded");
+    const first = await viewer.picture();
+    await viewer.page.locator(".stage canvas").first().hover();
+    await viewer.page.mouse.wheel(0, 600);
+    const moved = await viewer.picture();
+    assert(difference(first, moved) > 0);
+
+    save(file, `${VILLAGE}DELETE FROM creature WHERE guid = 3;`);
+    await untilVisible(viewer, 1);
+    save(file, VILLAGE);
+    await untilVisible(viewer, 2);
+    // The notice takes some of the map's height.
+    await viewer.page.getByRole("status", { name: "Reloaded" }).getByRole("button").last().click();
+    assert.equal(difference(moved, await viewer.picture()), 0);
   });
 });
