@@ -8,7 +8,8 @@ function timeCommand(input, command) {
   const counts = document.querySelector('[role="status"][aria-label="Creatures"]');
   input.value = command;
   input.dispatchEvent(new Event("input", { bubbles: true }));
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`"${command}" changes no count`)), 10_000);
     setTimeout(() => {
       const start = performance.now();
       const observer = new MutationObserver(() => resolve(performance.now() - start));

@@ -1,8 +1,11 @@
 // Measures from dropping the named files to the first answer, and prints the result as JSON.
+import assert from "node:assert/strict";
+import { basename } from "node:path";
 import { measure, median } from "./support/measure.js";
 
 const RUNS = 3;
 
+const files = process.argv.slice(2);
 const runs = [];
 for (let run = 0; run < RUNS; run += 1) {
   // Without a GPU, since a software one would share the processors with the load.
@@ -17,10 +20,12 @@ for (let run = 0; run < RUNS; run += 1) {
         addEventListener("drop", onDrop, { capture: true });
       });
     });
-    await viewer.drop(...process.argv.slice(2));
+    await viewer.drop(...files);
     // Wasm memory never shrinks, so its size is its peak.
     const sizes = viewer.page.workers().map((worker) => worker.evaluate("wasm_bindgen.initSync().memory.buffer.byteLength"));
     runs.push({ ms: await viewer.page.evaluate(() => window.loaded), bytes: Math.max(...(await Promise.all(sizes))) });
+    const sources = await (await viewer.tab("Sources")).textContent();
+    for (const file of files) assert(sources.includes(basename(file)), `${file} was not loaded`);
   });
 }
 console.log(JSON.stringify({ seconds: median(runs.map((run) => run.ms)) / 1000, worker_bytes: median(runs.map((run) => run.bytes)) }));

@@ -37,7 +37,8 @@ pub fn run(worlds: &Worlds) -> Result<()> {
             file,
             area.map().to_string(),
             area.id().to_string(),
-            area.quest(2).to_string(),
+            // Out of turn, this adds a phase and ends none, so the counts change.
+            area.quest(5).to_string(),
         ],
     )?("seconds")?;
     row(

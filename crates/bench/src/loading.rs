@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 
 use crate::report::{Times, median, race, row, seconds, size, smaller, time};
 use crate::worlds::{Worlds, generate};
@@ -32,9 +33,10 @@ pub fn beside_mariadb(worlds: &Worlds) -> Result<()> {
 }
 
 pub fn at_ten_times(worlds: &Worlds) -> Result<()> {
-    let huge = [generate(worlds.scratch.path(), 10)?];
-    let (full, tenfold) = (see(worlds, &worlds.full.files, 5)?, see(worlds, &huge, 3)?);
-    fs::remove_file(&huge[0])?;
+    // On a disk, the small dump stays cached and the large one may not.
+    let memory = TempDir::new_in("/dev/shm")?;
+    let load = |times, runs| see(worlds, &[generate(memory.path(), times)?], runs);
+    let (full, tenfold) = (load(1, 5)?, load(10, 3)?);
     let grown = |work, ours: f64, base: f64, unit: fn(f64) -> String| {
         row(
             work,

@@ -50,7 +50,10 @@ impl Worlds {
             ),
             updates: world(
                 "the 45 files",
-                listed.map(|line| assembled.join(line)).collect(),
+                // Chromium does not read a dropped path with `..` in it.
+                listed
+                    .map(|line| fs::canonicalize(assembled.join(line)))
+                    .collect::<Result<_, _>>()?,
             ),
             full: world("full size", vec![generate(scratch.path(), 1)?]),
             corpus,
