@@ -11,6 +11,8 @@ use crate::report::{FileReport, FileRole, WarningKind};
 /// What one step may cost. A byte of SQL counts for 1, and so does a row visited.
 const STEP_COST: u64 = 400_000;
 const STATEMENT_COST: u64 = 300;
+const LONE_RETURNS: &str = "its lines end in CR alone, so MySQL takes everything after the first \
+    `--` or `#` as a comment. Save it with CRLF or LF";
 
 pub(crate) struct ScriptReader {
     script: Script<Stream>,
@@ -42,7 +44,9 @@ impl ScriptReader {
             let statement = match self.script.next_statement() {
                 Ok(Some(statement)) => statement,
                 Ok(None) => {
-                    if self.statements == 0 && report.role != FileRole::Database {
+                    if self.script.lost_lines_to_a_comment() {
+                        report.warn(WarningKind::Notice, None, LONE_RETURNS);
+                    } else if self.statements == 0 && report.role != FileRole::Database {
                         report.warn(WarningKind::Notice, None, "it holds no statements");
                     }
                     return true;

@@ -33,6 +33,7 @@ pub struct Script<R> {
     /// The length of the statement last given out, which `at` has not yet passed.
     lent: usize,
     delimiter: Vec<u8>,
+    lost_lines: bool,
 }
 
 /// What the start of the unread text is.
@@ -63,12 +64,18 @@ impl<R: Read> Script<R> {
             offset: 0,
             lent: 0,
             delimiter: b";".to_vec(),
+            lost_lines: false,
         }
     }
 
     /// The line that has been reached.
     pub fn line(&self) -> u32 {
         self.line
+    }
+
+    /// Whether the text has no line feed, so that a comment in it took in the lines after it.
+    pub fn lost_lines_to_a_comment(&self) -> bool {
+        self.lost_lines
     }
 
     /// The next statement, which may be empty. After an error there is nothing more to read.
@@ -84,8 +91,13 @@ impl<R: Read> Script<R> {
                     break (next, next, next);
                 }
                 Piece::Unfinished { .. } if !self.is_exhausted => self.read_more()?,
-                Piece::Unfinished { start } if start == unread.len() => return Ok(None),
-                Piece::Unfinished { start } => break (start, unread.len(), unread.len()),
+                Piece::Unfinished { start } => {
+                    self.lost_lines |= self.line == 1 && comment_spans_returns(unread);
+                    if start == unread.len() {
+                        return Ok(None);
+                    }
+                    break (start, unread.len(), unread.len());
+                }
             }
         };
         self.pass(start);
@@ -175,6 +187,13 @@ fn skip_comments(text: &[u8]) -> Option<usize> {
             _ => return Some(at),
         };
     }
+}
+
+/// Only a line feed ends a comment, although editors also break lines at a carriage return.
+fn comment_spans_returns(text: &[u8]) -> bool {
+    let text = text.trim_ascii_end();
+    let earlier = &text[..memrchr(b'\r', text).unwrap_or(0)];
+    !text.contains(&b'\n') && (earlier.contains(&b'#') || memmem::find(earlier, b"--").is_some())
 }
 
 /// `DELIMITER`, `USE` and `SOURCE` end with their line.

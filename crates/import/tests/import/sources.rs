@@ -279,6 +279,30 @@ fn one_bad_file_is_named_and_the_rest_load() {
 }
 
 #[test]
+fn lines_that_end_in_a_lone_return_are_named_when_a_comment_takes_them() {
+    let (a, b) = (append("a"), append("b"));
+    let cases = [
+        (format!("-- fix\r{a};\r"), "b", true),
+        (format!("{a};\r# next\r{b};\r"), "ba", true),
+        (format!("{a} -- next\r;\r{b};"), "ba", true),
+        (format!("{a};\r{b};\r-- end\r"), "bab", false),
+        (
+            format!("-- fix\r\n{a};\r\n-- one\r\n-- two\r\n"),
+            "ba",
+            false,
+        ),
+    ];
+    for (text, comment, is_named) in cases {
+        let loaded = load(&[file("world.sql", PHASE_AREA), file("fix.sql", &*text)]);
+        assert_eq!(rows(&loaded, "phase_area")[1], format!("2,171,{comment}"));
+        let named = warnings(&loaded)
+            .join("\n")
+            .contains("fix.sql: its lines end in CR alone");
+        assert_eq!(named, is_named, "{text:?}");
+    }
+}
+
+#[test]
 fn a_generated_world_loads_in_many_steps_with_rising_progress() {
     let mut dump = Vec::new();
     let size = testkit::world::write_dump(3, &mut dump).unwrap();
