@@ -36,7 +36,7 @@ pub fn search(session: &Session, query: &str) -> Vec<Hit> {
         .chain(by_name(realm, "", &query));
     let mut seen = BTreeSet::new();
     let subjects = subjects
-        .flat_map(|subject| expanded(realm, subject))
+        .flat_map(|subject| expanded(session, subject))
         .filter(|&subject| seen.insert(subject));
     let places = realm
         .world()
@@ -160,20 +160,22 @@ fn rank(name: &str, query: &str) -> Option<u8> {
     has_words.then(|| u8::from(name != query) + u8::from(!name.starts_with(query)))
 }
 
-fn expanded(realm: &Realm, subject: Subject) -> Vec<Subject> {
+/// An entry's few spawns, the nearest to the player first.
+fn expanded(session: &Session, subject: Subject) -> Vec<Subject> {
     let spawns = subject
         .template()
         .into_iter()
-        .flat_map(|template| realm.spawns_of(template));
-    let spawns: Vec<Subject> = spawns
-        .take(FEW_SPAWNS + 1)
-        .map(|spawn| spawn.id.into())
-        .collect();
-    if (1..=FEW_SPAWNS).contains(&spawns.len()) {
-        spawns
-    } else {
-        vec![subject]
+        .flat_map(|template| session.realm().spawns_of(template));
+    let mut spawns: Vec<_> = spawns.take(FEW_SPAWNS + 1).collect();
+    if !(1..=FEW_SPAWNS).contains(&spawns.len()) {
+        return vec![subject];
     }
+    let here = session.location();
+    spawns.sort_by_key(|spawn| {
+        let yards = spawn.location.point.distance(here.point) as u32;
+        (spawn.location.map != here.map, yards)
+    });
+    spawns.iter().map(|spawn| spawn.id.into()).collect()
 }
 
 fn hit(session: &Session, subject: Subject) -> Hit {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use phasescope_analysis::Subject;
 use phasescope_core::{Point, QuestId, QuestState, Rules, Spot, TriggerId, Verdict};
 use phasescope_demo::hint;
 use phasescope_engine::api::{LineKind, Reply, Request, Script, Target, Update};
@@ -137,6 +138,26 @@ fn a_name_leads_to_the_line_that_hides_it() {
         .clone();
     let source = ask!(engine, Request::Source(condition) => Source);
     assert!(source.row.is_some() && source.inserted.is_some());
+}
+
+#[test]
+fn a_search_lists_the_nearest_spawn_first() {
+    let sql = "INSERT INTO creature_template (entry, name) VALUES (5, 'Guard');
+        INSERT INTO creature (guid, id, map, position_x, position_y, position_z)
+        VALUES (1, 5, 1, 0, 0, 0), (2, 5, 0, 900, 0, 0), (3, 5, 0, 40, 0, 0);";
+    let sources = vec![Source::from_bytes("world.sql", sql.as_bytes().to_vec())];
+    let mut engine = Engine::new(Arc::new(
+        Loading::new(sources, &Project::default()).finish(),
+    ));
+    for (go, guids) in [("go 0 0 0 0", [3, 2, 1]), ("go 800 0 0 0", [2, 3, 1])] {
+        run(&mut engine, go);
+        let hits = ask!(engine, Request::Search("guard".to_owned()) => Search);
+        let found: Vec<_> = hits.into_iter().map(|hit| hit.target).collect();
+        assert_eq!(
+            found,
+            guids.map(|guid| Target::Inspect(Subject::Creature(guid)))
+        );
+    }
 }
 
 #[test]
