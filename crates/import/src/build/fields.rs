@@ -30,6 +30,8 @@ pub(super) struct Fields<'t> {
 }
 
 impl Columns {
+    // Inlined down to the literal name, so that it is hashed when compiled and not for each row.
+    #[inline(always)]
     fn find(&self, name: &str) -> Option<(&'static Field, Option<usize>)> {
         self.by_name.get(name).map(|&at| self.fields[at])
     }
@@ -179,6 +181,7 @@ impl Fields<'_> {
     }
 
     /// NULL where the field's table has no such field, and its default where it has no column.
+    #[inline(always)]
     fn value(&self, name: &str) -> Value<'_> {
         match self.columns.find(name) {
             Some((_, Some(column))) => self.row.get(column),
@@ -190,20 +193,24 @@ impl Fields<'_> {
         }
     }
 
+    #[inline(always)]
     pub fn i64(&self, name: &str) -> i64 {
         self.value(name).to_integer() as i64
     }
 
     /// Wraps around, as the servers' casts do.
+    #[inline(always)]
     pub fn u32(&self, name: &str) -> u32 {
         self.i64(name) as u32
     }
 
+    #[inline(always)]
     pub fn i32(&self, name: &str) -> i32 {
         self.i64(name) as i32
     }
 
     /// Never infinite, which JSON has no way to write.
+    #[inline(always)]
     pub fn f32(&self, name: &str) -> f32 {
         (self.value(name).to_double() as f32).clamp(f32::MIN, f32::MAX)
     }
