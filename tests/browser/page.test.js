@@ -42,6 +42,26 @@ test("a quest change is counted, logged with its packet, undone and redone", asy
   assert.deepEqual(await viewer.counts(), after);
 });
 
+test("an opened packet stays with its entry as more arrive", async (t) => {
+  const viewer = await open(t);
+  const opened = viewer.page.getByRole("tabpanel").getByRole("listitem").filter({ has: viewer.page.getByRole("table") });
+  const openPacket = async () => {
+    const entry = viewer.page.getByRole("tabpanel").getByRole("listitem").filter({ hasText: "quest 9001 rewarded" });
+    await entry.getByText("SMSG_PHASE_SHIFT_CHANGE").click();
+    await opened.waitFor();
+  };
+  // More than the Events tab shows at first.
+  await viewer.run("gm on\ngm off\n".repeat(35), "quest 9001 rewarded");
+  await openPacket();
+  await viewer.run("quest 9001 none");
+  assert.match((await opened.allTextContents()).join("|"), /^quest 9001 rewarded[^|]*$/);
+
+  await viewer.tab("Events");
+  await openPacket();
+  await viewer.press("Relog");
+  assert.match((await opened.allTextContents()).join("|"), /^quest 9001 rewarded[^|]*$/);
+});
+
 test("the console takes GM spellings, names a mistake and recalls commands", async (t) => {
   const viewer = await open(t);
   await viewer.key("`");

@@ -80,8 +80,14 @@ fn problem<Answer: 'static>(
         let (app, answer) = (app.clone(), answer.clone());
         move |index: usize| finding(&app, &pick(&answer)[at].findings[index].0)
     };
+    let key = format!(
+        "{} {} {}",
+        problem.code.name(),
+        problem.severity,
+        problem.cause.text
+    );
     html! {
-        <Fold key={problem.cause.text.clone()} {summary}>
+        <Fold {key} {summary}>
             if count > 1 {
                 <LongList class="findings" {count} first={25} {row} />
             } else {

@@ -14,7 +14,6 @@ use crate::state::{App, Signal, use_app, use_watch};
 /// How many answers stay on screen.
 const KEPT: usize = 200;
 
-#[derive(Clone)]
 enum Output {
     Done(Rc<LogEntry>),
     Refused(String, Failure),
@@ -88,7 +87,7 @@ pub fn Console(props: &ConsoleProps) -> Html {
             <div class="scroll" ref={scroller}>
                 <ul class="log" aria-live="polite">
                     for output in outputs.iter() {
-                        <li>{ output_view(output) }</li>
+                        <li key={Rc::as_ptr(output).addr()}>{ output_view(output) }</li>
                     }
                 </ul>
             </div>
@@ -107,7 +106,7 @@ pub fn Console(props: &ConsoleProps) -> Html {
     }
 }
 
-fn submit(app: &App, input: String, transcript: Rc<Signal<Vec<Output>>>) {
+fn submit(app: &App, input: String, transcript: Rc<Signal<Vec<Rc<Output>>>>) {
     let lines = input
         .lines()
         .map(str::trim)
@@ -122,7 +121,7 @@ fn submit(app: &App, input: String, transcript: Rc<Signal<Vec<Output>>>) {
             },
         };
         transcript.update(|all| {
-            all.extend(outputs);
+            all.extend(outputs.into_iter().map(Rc::new));
             all.drain(..all.len().saturating_sub(KEPT));
         });
         Ok(())

@@ -42,6 +42,7 @@ pub struct LongListProps {
     pub count: usize,
     /// How many rows are shown before the user asks for more.
     pub first: usize,
+    /// A row's key, if it has one, must be unique in the list.
     pub row: Callback<usize, Html>,
     #[prop_or_default]
     pub class: Classes,
@@ -54,11 +55,15 @@ pub fn LongList(props: &LongListProps) -> Html {
     let extra = use_state(|| 0);
     let shown = props.count.min(props.first + *extra);
     let left = props.count - shown;
+    // Without keys, a new row would shift and rebuild the others.
+    let item = |index| {
+        let row = props.row.emit(index);
+        let key = row.key().cloned().unwrap_or_else(|| index.into());
+        html! { <li {key}>{ row }</li> }
+    };
     html! {
         <ul class={props.class.clone()}>
-            for index in 0..shown {
-                <li>{ props.row.emit(index) }</li>
-            }
+            { (0..shown).map(item).collect::<Html>() }
             if left > 0 {
                 <li>
                     <button type="button" class="link" onclick={move |_| extra.set(*extra + STEP)}>
