@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use phasescope_analysis::{Subject, counted};
 use phasescope_core::world::NamedLocation;
 use phasescope_core::{
-    AreaId, Command, EventId, GroupId, MapId, PhaseId, QuestId, Realm, Session, SpellId, TriggerId,
+    AreaId, Command, EventId, GroupId, Location, MapId, PhaseId, QuestId, Realm, Session, SpellId,
+    TriggerId,
 };
 
 use super::inspect::is_known;
@@ -30,10 +31,10 @@ pub fn search(session: &Session, query: &str) -> Vec<Hit> {
     }
     let narrowed = query
         .split_once(' ')
-        .map(|(kind, name)| by_name(realm, noun(kind), name));
+        .map(|(kind, name)| by_name(session, noun(kind), name));
     let subjects = (by_id(realm, &query).into_iter())
         .chain(narrowed.into_iter().flatten())
-        .chain(by_name(realm, "", &query));
+        .chain(by_name(session, "", &query));
     let mut seen = BTreeSet::new();
     let subjects = subjects
         .flat_map(|subject| expanded(session, subject))
@@ -99,7 +100,8 @@ fn noun(word: &str) -> &str {
 }
 
 /// The subjects of one `kind`, or with an empty one of any.
-fn by_name(realm: &Realm, kind: &str, query: &str) -> Vec<Subject> {
+fn by_name(session: &Session, kind: &str, query: &str) -> Vec<Subject> {
+    let (realm, here) = (session.realm(), session.location());
     let world = realm.world();
     let templates = world
         .templates
@@ -136,6 +138,18 @@ fn by_name(realm: &Realm, kind: &str, query: &str) -> Vec<Subject> {
         .filter_map(|(subject, name)| Some((rank(name, query)?, is_idle(subject), subject)))
         .collect();
     found.sort_by_key(|&(rank, idle, _)| (rank > 0, idle, rank));
+    // An NPC often has an entry for each place that it stands in.
+    let entry =
+        |&(rank, idle, subject): &(u8, bool, Subject)| subject.template().map(|_| (rank, idle));
+    for equals in found.chunk_by_mut(|a, b| entry(a).is_some() && entry(a) == entry(b)) {
+        equals.sort_by_cached_key(|(.., subject)| {
+            let spawns = subject
+                .template()
+                .into_iter()
+                .flat_map(|template| realm.spawns_of(template));
+            spawns.map(|spawn| remoteness(here, spawn.location)).min()
+        });
+    }
     found
         .into_iter()
         .take(MAX_HITS)
@@ -171,11 +185,12 @@ fn expanded(session: &Session, subject: Subject) -> Vec<Subject> {
         return vec![subject];
     }
     let here = session.location();
-    spawns.sort_by_key(|spawn| {
-        let yards = spawn.location.point.distance(here.point) as u32;
-        (spawn.location.map != here.map, yards)
-    });
+    spawns.sort_by_key(|spawn| remoteness(here, spawn.location));
     spawns.iter().map(|spawn| spawn.id.into()).collect()
+}
+
+fn remoteness(from: Location, to: Location) -> (bool, u32) {
+    (to.map != from.map, to.point.distance(from.point) as u32)
 }
 
 fn hit(session: &Session, subject: Subject) -> Hit {

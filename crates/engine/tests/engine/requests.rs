@@ -142,14 +142,14 @@ fn a_name_leads_to_the_line_that_hides_it() {
 
 #[test]
 fn a_search_lists_the_nearest_spawn_first() {
-    let sql = "INSERT INTO creature_template (entry, name) VALUES (5, 'Guard');
+    let sql = "INSERT INTO creature_template (entry, name) VALUES (5, 'Guard'), (6, 'Guard');
         INSERT INTO creature (guid, id, map, position_x, position_y, position_z)
-        VALUES (1, 5, 1, 0, 0, 0), (2, 5, 0, 900, 0, 0), (3, 5, 0, 40, 0, 0);";
+        VALUES (1, 5, 1, 0, 0, 0), (2, 5, 0, 900, 0, 0), (3, 5, 0, 40, 0, 0), (4, 6, 0, 800, 0, 0);";
     let sources = vec![Source::from_bytes("world.sql", sql.as_bytes().to_vec())];
     let mut engine = Engine::new(Arc::new(
         Loading::new(sources, &Project::default()).finish(),
     ));
-    for (go, guids) in [("go 0 0 0 0", [3, 2, 1]), ("go 800 0 0 0", [2, 3, 1])] {
+    for (go, guids) in [("go 0 0 0 0", [3, 2, 1, 4]), ("go 800 0 0 0", [4, 2, 3, 1])] {
         run(&mut engine, go);
         let hits = ask!(engine, Request::Search("guard".to_owned()) => Search);
         let found: Vec<_> = hits.into_iter().map(|hit| hit.target).collect();
