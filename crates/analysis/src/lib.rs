@@ -13,6 +13,7 @@ pub mod gm;
 pub mod how;
 pub mod lint;
 pub mod logic;
+mod remoteness;
 pub mod storyline;
 mod subject;
 mod text;
@@ -21,5 +22,6 @@ pub mod why;
 pub mod words;
 
 pub use explanation::{Explanation, Node};
+pub use remoteness::remoteness;
 pub use subject::Subject;
 pub use text::{Link, Piece, Text, counted, grouped};

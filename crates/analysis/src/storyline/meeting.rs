@@ -6,6 +6,7 @@ use phasescope_core::world::Spawn;
 use phasescope_core::{AreaId, MapId, QuestId, Realm, Session, SpawnId, TemplateId, Verdict};
 use serde::{Deserialize, Serialize};
 
+use crate::remoteness;
 use crate::{Text, text, why};
 
 /// How many spawns of one entry are looked at. An entry with more is no story character.
@@ -132,12 +133,7 @@ impl Round<'_> {
 
     pub fn meet(&mut self, role: Role, quest: QuestId) -> Meeting {
         let (realm, here) = (self.session.realm(), self.session.location());
-        let gap = |spawn: &Spawn| {
-            (
-                spawn.location.map != here.map,
-                spawn.location.point.distance(here.point) as u32,
-            )
-        };
+        let gap = |spawn: &Spawn| remoteness(here, spawn.location);
         let judged = role
             .spawns(realm, quest)
             .map(|spawn| (self.verdict(spawn), spawn));

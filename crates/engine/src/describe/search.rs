@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use phasescope_analysis::{Subject, counted};
-use phasescope_core::world::NamedLocation;
+use phasescope_analysis::{Subject, counted, remoteness};
+use phasescope_core::world::{NamedLocation, Spawn};
 use phasescope_core::{
-    AreaId, Command, EventId, GroupId, Location, MapId, PhaseId, QuestId, Realm, Session, SpellId,
-    TriggerId,
+    AreaId, Command, EventId, GroupId, MapId, PhaseId, QuestId, Realm, Session, SpellId, TriggerId,
 };
 
 use super::inspect::is_known;
@@ -142,11 +141,8 @@ fn by_name(session: &Session, kind: &str, query: &str) -> Vec<Subject> {
     let entry =
         |&(rank, idle, subject): &(u8, bool, Subject)| subject.template().map(|_| (rank, idle));
     for equals in found.chunk_by_mut(|a, b| entry(a).is_some() && entry(a) == entry(b)) {
-        equals.sort_by_cached_key(|(.., subject)| {
-            let spawns = subject
-                .template()
-                .into_iter()
-                .flat_map(|template| realm.spawns_of(template));
+        equals.sort_by_cached_key(|&(.., subject)| {
+            let spawns = entry_spawns(realm, subject);
             spawns.map(|spawn| remoteness(here, spawn.location)).min()
         });
     }
@@ -176,10 +172,7 @@ fn rank(name: &str, query: &str) -> Option<u8> {
 
 /// An entry's few spawns, the nearest to the player first.
 fn expanded(session: &Session, subject: Subject) -> Vec<Subject> {
-    let spawns = subject
-        .template()
-        .into_iter()
-        .flat_map(|template| session.realm().spawns_of(template));
+    let spawns = entry_spawns(session.realm(), subject);
     let mut spawns: Vec<_> = spawns.take(FEW_SPAWNS + 1).collect();
     if !(1..=FEW_SPAWNS).contains(&spawns.len()) {
         return vec![subject];
@@ -189,8 +182,12 @@ fn expanded(session: &Session, subject: Subject) -> Vec<Subject> {
     spawns.iter().map(|spawn| spawn.id.into()).collect()
 }
 
-fn remoteness(from: Location, to: Location) -> (bool, u32) {
-    (to.map != from.map, to.point.distance(from.point) as u32)
+/// Empty for a subject that is not an entry.
+fn entry_spawns(realm: &Realm, subject: Subject) -> impl Iterator<Item = &Spawn> {
+    subject
+        .template()
+        .into_iter()
+        .flat_map(|template| realm.spawns_of(template))
 }
 
 fn hit(session: &Session, subject: Subject) -> Hit {
