@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use phasescope_core::Rules;
 use phasescope_engine::api::{Reply, Request, Script, See};
 use phasescope_engine::{Answer, Engine, Job, Loading, MAX_STORED_BYTES, Project};
 use phasescope_files::Source;
@@ -76,8 +75,11 @@ pub fn play(mut engine: Engine, script: Script) -> Result<(Engine, Box<See>)> {
             see.rules, see.rules_reason
         ));
     }
-    if see.as_shipped && see.rules != Rules::Firelands {
-        output::warning("--as-shipped changes only the firelands rules");
+    if see.as_shipped && !see.rules.behaviour().has_shipped_variant {
+        output::warning(format!(
+            "--as-shipped changes nothing under the {} rules",
+            see.rules
+        ));
     }
     phasescope_engine::notices(engine.session().realm())
         .iter()

@@ -4,9 +4,7 @@ use alloc::vec::Vec;
 
 use crate::player::mask_allows;
 use crate::world::Condition;
-use crate::{
-    AreaId, EventId, MapId, PhaseId, Player, QuestId, QuestState, Realm, Rules, SpellId, Truth,
-};
+use crate::{AreaId, EventId, MapId, PhaseId, Player, QuestId, QuestState, Realm, SpellId, Truth};
 
 /// How many rows one list may visit through references. Real lists visit a few dozen; a cycle,
 /// which hangs the server, visits no end of them.
@@ -176,7 +174,8 @@ impl Realm {
                 .is_some_and(|quest| quest.repeatable)
         };
         player.rewarded.contains(&quest)
-            && (self.rules() == Rules::Firelands || !(repeatable() || self.lacks_quest(quest)))
+            && (self.behaviour().quests.repeatable_is_rewarded
+                || !(repeatable() || self.lacks_quest(quest)))
     }
 
     /// Whether one test holds. A reference is not one test, and comes out unknown.
@@ -229,7 +228,7 @@ impl Realm {
     }
 
     fn has_aura_effect(&self, spell: SpellId, index: u32) -> Truth {
-        if self.rules() == Rules::Firelands {
+        if !self.behaviour().conditions.is_full {
             return Truth::Yes;
         }
         let effects = self.effects(spell);
@@ -284,7 +283,7 @@ impl Evaluation<'_> {
         }
         let holds = self.realm.holds(test, self.player, self.holding);
         let mut truth = if condition.negative { !holds } else { holds };
-        if condition.scripted && self.realm.rules() != Rules::Firelands {
+        if condition.scripted && self.realm.behaviour().conditions.is_full {
             truth = truth & Truth::Unknown;
         }
         RowTrace {

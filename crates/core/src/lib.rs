@@ -26,6 +26,7 @@
 
 extern crate alloc;
 
+mod behaviour;
 mod command;
 mod condition;
 mod error;
@@ -43,6 +44,8 @@ mod session;
 mod shift;
 mod spelling;
 mod truth;
+#[doc(hidden)]
+pub mod unstable;
 mod volume;
 pub mod world;
 

@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Write;
 
+use crate::behaviour::PacketForm;
 use crate::{MapId, PhaseKind, PhaseShift, Rules};
 
 /// The body of a phase packet, without its header.
@@ -29,9 +30,9 @@ impl Packet {
         visible_maps: &[MapId],
         ui_maps: &[u32],
     ) -> Self {
-        let (name, opcode) = match rules {
-            Rules::Firelands | Rules::Trinity => ("SMSG_PHASE_SHIFT_CHANGE", 0x70A0),
-            Rules::AzerothCore => ("SMSG_SET_PHASE_SHIFT", 0x47C),
+        let (name, opcode) = match rules.behaviour().packet {
+            PacketForm::Counted | PacketForm::BitPacked => ("SMSG_PHASE_SHIFT_CHANGE", 0x70A0),
+            PacketForm::Mask => ("SMSG_SET_PHASE_SHIFT", 0x47C),
         };
         let mut packet = Self {
             name,
@@ -39,10 +40,10 @@ impl Packet {
             bytes: Vec::new(),
             fields: Vec::new(),
         };
-        match rules {
-            Rules::Firelands => packet.write_firelands(guid, shift),
-            Rules::Trinity => packet.write_trinity(guid, shift, visible_maps, ui_maps),
-            Rules::AzerothCore => packet.field("phase mask", shift.mask().to_le_bytes()),
+        match rules.behaviour().packet {
+            PacketForm::Counted => packet.write_firelands(guid, shift),
+            PacketForm::BitPacked => packet.write_trinity(guid, shift, visible_maps, ui_maps),
+            PacketForm::Mask => packet.field("phase mask", shift.mask().to_le_bytes()),
         }
         packet
     }

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use crate::player::ALLIANCE;
 use crate::world::{Origin, Requirement, Table, Teleport, Trigger, TriggerRole};
 use crate::{
-    Gated, MapId, Phasing, Player, Point, QuestId, Realm, Rules, Trace, TriggerRules, Truth,
-    Volume, mask_allows,
+    Gated, MapId, Phasing, Player, Point, QuestId, Realm, Trace, TriggerRules, Truth, Volume,
+    mask_allows,
 };
 
 /// How many teleports of one map open-realm loads.
@@ -192,7 +192,7 @@ impl Portal<'_> {
     /// What the server does between the client's report and the teleport.
     fn test_reported(&mut self, trigger: &Trigger, phasing: &Phasing) {
         let realm = self.realm;
-        if trigger.is_phased() && realm.rules() != Rules::AzerothCore {
+        if trigger.is_phased() && !realm.behaviour().uses_masks() {
             let shift = realm.column_shift(trigger.use_flags, trigger.phase, trigger.group);
             let seen = shift.map_or(Truth::Unknown, |shift| phasing.sees(realm, &shift));
             self.test(

@@ -1,4 +1,4 @@
-//! Which server to imitate. Each difference between them lives in the module that owns the rule.
+//! Which server to imitate. What each one does is described in `behaviour`.
 
 use alloc::format;
 use core::fmt;
@@ -25,9 +25,6 @@ pub enum Rules {
 }
 
 impl Rules {
-    /// Every rule set.
-    pub const ALL: &[Self] = &[Self::Firelands, Self::Trinity, Self::AzerothCore];
-
     /// The rule set that the loaded tables were written for, and the sign of it.
     pub fn detect(world: &World) -> (Self, &'static str) {
         if world.has(Table::ServerGroups) {
@@ -45,11 +42,7 @@ impl Rules {
 
     /// Its name on the command line and in files.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Firelands => "firelands",
-            Self::Trinity => "trinity",
-            Self::AzerothCore => "azerothcore",
-        }
+        self.behaviour().name
     }
 }
 
@@ -98,10 +91,6 @@ impl Options {
             rules,
             ..Self::default()
         }
-    }
-
-    pub(crate) fn firelands_as_shipped(self) -> bool {
-        self.as_shipped && self.rules == Rules::Firelands
     }
 }
 

@@ -1,5 +1,6 @@
 //! Turns a script into a session.
 
+use phasescope_core::unstable::AreaLookup;
 use phasescope_core::{
     Command, CommandError, Event, Footing, Login, MapId, Options, Realm, Rules, Scope, Session,
     TriggerRules,
@@ -117,7 +118,7 @@ impl Project {
             options
         };
         let written_for =
-            |rules: &&Rules| (**rules == Rules::AzerothCore) == self.loaded.world.spawns_use_masks;
+            |rules: &&Rules| rules.behaviour().uses_masks() == self.loaded.world.spawns_use_masks;
         let rules = Rules::ALL.iter().filter(written_for);
         let mut others: Vec<_> = rules
             .map(|&rules| {
@@ -134,14 +135,14 @@ impl Project {
                 with(&|options| options.triggers = one),
             )
         }));
-        if own.rules == Rules::Firelands {
-            let phrase = if own.as_shipped {
-                "Under firelands as documented"
+        if own.rules.behaviour().has_shipped_variant {
+            let variant = if own.as_shipped {
+                "documented"
             } else {
-                "Under firelands as shipped"
+                "shipped"
             };
             others.push((
-                phrase.to_owned(),
+                format!("Under {} as {variant}", own.rules),
                 with(&|options| options.as_shipped ^= true),
             ));
         }
@@ -160,10 +161,8 @@ impl Project {
             .into_iter()
             .filter_map(|(phrase, options)| Some((phrase, replayed(options)?)))
             .collect();
-        if let Some(zone) = session
-            .player()
-            .zone
-            .filter(|_| own.rules == Rules::Firelands)
+        if let Some(zone) = session.player().zone
+            && own.rules.behaviour().area == AreaLookup::Reported
         {
             let mut other = session.fork();
             others.extend(

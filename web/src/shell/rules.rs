@@ -6,21 +6,6 @@ use yew::prelude::*;
 use crate::state::{use_app, use_watch};
 use crate::widgets::Menu;
 
-const RULES: [(Rules, &str); 3] = [
-    (
-        Rules::Firelands,
-        "Firelands Next: phase_area and its conditions",
-    ),
-    (
-        Rules::Trinity,
-        "TrinityCore 4.3.4: adds spell_area and terrain swaps",
-    ),
-    (
-        Rules::AzerothCore,
-        "AzerothCore 3.3.5: phase masks and spell_area",
-    ),
-];
-
 const TRIGGERS: [(TriggerRules, &str); 2] = [
     (TriggerRules::Trinity, "Box sizes are full lengths"),
     (TriggerRules::OpenRealm, "Box sizes are half-extents"),
@@ -35,7 +20,7 @@ pub fn RulesMenu() -> Html {
     };
     let (script, (detected, sign)) = (&scripts.now, &catalogue.detected);
     let rules = script.rules.unwrap_or(*detected);
-    let can_ship = rules == Rules::Firelands;
+    let can_ship = rules.behaviour().has_shipped_variant;
 
     let mut label = format!("Rules: {rules}");
     if can_ship && script.as_shipped {
@@ -51,8 +36,8 @@ pub fn RulesMenu() -> Html {
         <Menu {label}>
             <h3>{ "Phasing" }</h3>
             { radio("rules", "Automatic", &format!("Now {detected}, since {sign}"), script.rules.is_none(), pick_rules(None)) }
-            for (rules, about) in RULES {
-                { radio("rules", rules.name(), about, script.rules == Some(rules), pick_rules(Some(rules))) }
+            for &rules in Rules::ALL {
+                { radio("rules", rules.name(), &about(rules), script.rules == Some(rules), pick_rules(Some(rules))) }
             }
             <label class={(!can_ship).then_some("muted")}>
                 <input
@@ -63,7 +48,7 @@ pub fn RulesMenu() -> Html {
                 />
                 <span>
                     { "As shipped" }
-                    <small>{ "Follow the Firelands code where it falls short of its manual" }</small>
+                    <small>{ "Follow the server's code where it falls short of its manual" }</small>
                 </span>
             </label>
             <h3>{ "Area triggers" }</h3>
@@ -87,4 +72,9 @@ fn radio(
             <span>{ label }<small>{ about }</small></span>
         </label>
     }
+}
+
+fn about(rules: Rules) -> String {
+    let server = rules.behaviour();
+    format!("{}: {}", server.title, server.summary)
 }

@@ -19,12 +19,18 @@ const ONLY_A: [u8; 3] = [255, 158, 44];
 const ONLY_B: [u8; 3] = [74, 163, 255];
 const SHARED: [u8; 3] = [205, 210, 220];
 
-const SERVERS: [(&str, Rules, bool); 4] = [
-    ("firelands", Rules::Firelands, false),
-    ("firelands as shipped", Rules::Firelands, true),
-    ("trinity", Rules::Trinity, false),
-    ("azerothcore", Rules::AzerothCore, false),
-];
+/// Each server that B can be on, with its name.
+fn servers() -> Vec<(String, Rival)> {
+    let mut servers = Vec::new();
+    for &rules in Rules::ALL {
+        let under = |as_shipped| Rival::Under { rules, as_shipped };
+        servers.push((rules.to_string(), under(false)));
+        if rules.behaviour().has_shipped_variant {
+            servers.push((format!("{rules} as shipped"), under(true)));
+        }
+    }
+    servers
+}
 
 /// Keeps the comparison up to date, whichever tab is open, and is its legend.
 #[component]
@@ -147,18 +153,18 @@ pub fn CompareTab() -> Html {
         use_watch(&app.lenses.rival),
         use_watch(&app.lenses.compared),
     );
-    let under = |&(_, rules, as_shipped): &(&str, Rules, bool)| Rival::Under { rules, as_shipped };
-    let server = SERVERS
-        .iter()
-        .position(|server| Some(under(server)) == *rival);
-    let servers = SERVERS
-        .iter()
-        .map(|(name, ..)| format!("B: this player under {name}"));
+    let server = servers()
+        .into_iter()
+        .position(|(_, server)| Some(server) == *rival);
     let on_choose = app.on(move |app, index: usize| {
-        app.lenses
-            .rival
-            .set(index.checked_sub(1).map(|index| under(&SERVERS[index])))
+        let chosen = index
+            .checked_sub(1)
+            .and_then(|index| servers().into_iter().nth(index));
+        app.lenses.rival.set(chosen.map(|(_, server)| server))
     });
+    let servers = servers()
+        .into_iter()
+        .map(|(name, _)| format!("B: this player under {name}"));
     let pin = app.on(|app, _| {
         app.lenses
             .rival

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use phasescope_core::world::Table;
 use phasescope_core::{
-    AreaId, AuraCause, DroppedRow, FitPart, Gated, Realm, Rules, Session, SpellId, Truth,
+    AreaId, AuraCause, DroppedRow, FitPart, Gated, Realm, Session, SpellId, Truth,
 };
 
 use super::conditions::{dropped, gate_nodes};
@@ -105,7 +105,7 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
             .citing(realm, origins),
         );
     }
-    if cause.is_none() && realm.rules() != Rules::Firelands {
+    if cause.is_none() && realm.behaviour().casts_spells() {
         let quests = world
             .quests
             .iter()
@@ -124,12 +124,12 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
         |row| matches!(row, DroppedRow::SpellArea(row) if world.spell_areas[row].spell == spell);
     node.children
         .extend(dropped(realm, "a spell_area row for it", is_its_row));
-    if realm.rules() == Rules::Firelands
+    if !realm.behaviour().casts_spells()
         && world.has(Table::SpellAreas)
         && world.spell_areas.iter().any(|row| row.spell == spell)
     {
         node.children.push(Node::fact(
-            "It has spell_area rows, which firelands never reads",
+            text!(realm; "It has spell_area rows, which ", realm.rules(), " never reads"),
         ));
     }
     if realm.effects(spell).is_none() {

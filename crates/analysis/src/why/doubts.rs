@@ -1,17 +1,13 @@
 //! What keeps a session's answers from being certain or current.
 
 use phasescope_core::world::Table;
-use phasescope_core::{Realm, Rules, Session, Truth, Wildcard};
+use phasescope_core::{Realm, Session, Truth, Wildcard};
 
 use crate::{Subject, Text, text};
 
 /// The files that hold spell effects for this server.
 pub(crate) fn effect_files(realm: &Realm) -> &'static str {
-    match realm.rules() {
-        Rules::AzerothCore => "Spell.dbc",
-        Rules::Trinity => "SpellEffect.dbc (or its rows of spelleffect_dbc)",
-        _ => "SpellEffect.dbc",
-    }
+    realm.behaviour().effect_files
 }
 
 /// What about the player leaves verdicts undetermined, each with what would settle it.

@@ -1,9 +1,8 @@
 //! Why the player holds a phase, an aura or a terrain swap, or lacks it.
 
+use phasescope_core::unstable::PhaseModel;
 use phasescope_core::world::ScriptAction;
-use phasescope_core::{
-    AreaCheck, DroppedRow, Gated, MapId, PhaseId, Rules, Session, SpellId, Truth,
-};
+use phasescope_core::{AreaCheck, DroppedRow, Gated, MapId, PhaseId, Session, SpellId, Truth};
 
 use super::auras::{aura_node, castable};
 use super::conditions::{dropped, dropped_conditions, gate_nodes};
@@ -46,7 +45,7 @@ pub(super) fn explain_swap(session: &Session, swap: MapId) -> Explanation {
             Node::test(check.conditions.truth, text!(realm; subject, state)).citing(realm, [rows[check.row].origin]).with(conditions)
         }
         (None, Some(row)) => Node::test(false, text!(realm; subject, " is not active: it belongs to ", row.map)).citing(realm, [row.origin]),
-        _ if realm.rules() != Rules::Trinity => Node::test(false, text!(realm; subject, " is not active: ", realm.rules(), " has no terrain swaps")),
+        _ if !realm.behaviour().swaps_terrain => Node::test(false, text!(realm; subject, " is not active: ", realm.rules(), " has no terrain swaps")),
         _ => Node::test(false, text!(realm; subject, " is not active: the server keeps no terrain_swap_defaults row for it"))
             .with(dropped(realm, "its row", |row| matches!(row, DroppedRow::TerrainSwap(row) if rows[row].swap == swap))),
     };
@@ -115,8 +114,8 @@ pub(super) fn phase_node(session: &Session, phase: PhaseId) -> Node {
     if held.is_yes() && !granted.is_yes() {
         node.children.push(Node::test(
             true,
-            match realm.rules() {
-                Rules::AzerothCore => "No aura sets a phase mask, so the player's is 1",
+            match realm.behaviour().phases {
+                PhaseModel::Mask => "No aura sets a phase mask, so the player's is 1",
                 _ => "It lingers from before: the server has not rebuilt the player's phases since",
             },
         ));
@@ -207,7 +206,7 @@ fn elsewhere(session: &Session, phase: PhaseId) -> Vec<Node> {
         .iter()
         .filter(|script| !script.on_self && script.action == ScriptAction::Phase(phase, true));
     let scripts: Vec<_> = scripts.take(SHOWN).map(|script| script.origin).collect();
-    if !scripts.is_empty() && realm.rules() == Rules::Trinity {
+    if !scripts.is_empty() && realm.behaviour().runs_scripts && !realm.behaviour().uses_masks() {
         nodes.push(
             Node::fact("A script can add it until the next area change; scripts are not run here")
                 .citing(realm, scripts),

@@ -2,8 +2,8 @@
 
 use phasescope_core::world::Spawn;
 use phasescope_core::{
-    Absence, Gate, PhaseId, PhaseShift, Profile, Realm, Rules, Session, Sight, SpawnKind, Truth,
-    Verdict, flag,
+    Absence, Gate, PhaseId, PhaseShift, Profile, Realm, Session, Sight, SpawnKind, Truth, Verdict,
+    flag,
 };
 
 use super::grants::phase_node;
@@ -117,7 +117,7 @@ fn gate_node(
         Gate::UnknownAura => unknown_aura_node(session, spawn),
         Gate::GmTag => node("the GM tag sees every phase".into()).citing(realm, [spawn.origin]),
         Gate::Absent(Absence::NoGameObjects) => {
-            node("firelands spawns no game objects from the database".into())
+            node(text!(realm; realm.rules(), " spawns no game objects from the database"))
                 .citing(realm, [spawn.origin])
         }
         Gate::Absent(_) => {
@@ -261,7 +261,7 @@ fn columns_node(realm: &Realm, spawn: &Spawn) -> Node {
     let flags = words::flags(words::USE_FLAGS, spawn.use_flags).join(" and ");
     let flags = (!flags.is_empty()).then(|| format!(", and its use flags say {flags}"));
     let text = match (spawn.phase.0, spawn.group.0) {
-        _ if realm.rules() == Rules::AzerothCore => {
+        _ if realm.behaviour().uses_masks() => {
             text!(realm; "Its phaseMask is ", spawn.phase_mask)
         }
         (0, 0) => text!(realm; "Its row has no PhaseId or PhaseGroup", flags),
@@ -283,7 +283,7 @@ fn columns_node(realm: &Realm, spawn: &Spawn) -> Node {
     }
     let addon = realm
         .addon(spawn)
-        .filter(|_| realm.rules() != Rules::Firelands);
+        .filter(|_| realm.behaviour().filters_spawns());
     for &spell in addon
         .iter()
         .flat_map(|addon| &addon.auras)

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use super::Phasing;
 use super::ledger::{Entry, Ledger};
-use crate::{Gated, Holding, PhaseId, Player, Realm, Rules, Trace, Truth};
+use crate::behaviour::{PhaseModel, Refresh};
+use crate::{Gated, Holding, PhaseId, Player, Realm, Trace, Truth};
 
 /// One `phase_area` row, as the server last evaluated it for the player.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,7 +50,7 @@ impl Phasing {
             let entry = Entry::once(check.phase, Some(self.checks.len()));
             if check.truth().is_yes() {
                 self.active.add(entry);
-            } else if applies.is_yes() && realm.rules() == Rules::Trinity {
+            } else if applies.is_yes() && realm.behaviour().refresh == Refresh::Edit {
                 self.suppressed.add(entry);
             }
             self.checks.push(check);
@@ -62,7 +63,7 @@ impl Phasing {
 
     /// A quest changed. TrinityCore re-checks one remembered list per phase; the others rebuild.
     pub fn conditions_changed(&mut self, realm: &Realm, player: &Player) {
-        if realm.rules() != Rules::Trinity {
+        if realm.behaviour().refresh != Refresh::Edit {
             return self.area_changed(realm, player);
         }
         let mut checked = alloc::vec![false; self.checks.len()];
@@ -147,7 +148,7 @@ fn rows_for(realm: &Realm, player: &Player) -> Vec<(usize, Truth)> {
         return on_map.map(|row| (row, Truth::Unknown)).collect();
     };
     let replaced = |row: usize| {
-        realm.rules() == Rules::Trinity
+        realm.behaviour().phases == PhaseModel::Set
             && all[row].area != own_area
             && realm
                 .phase_rows(own_area)

@@ -3,10 +3,11 @@
 use alloc::vec::Vec;
 
 use super::{Phasing, Wildcard};
+use crate::behaviour::PhaseModel;
 use crate::shift::{flag, mask_phases};
 use crate::world::Invisibility;
 use crate::{
-    Absence, EventId, PhaseId, PhaseShift, Player, Profile, Realm, Rules, Sight, Truth, Verdict,
+    Absence, EventId, PhaseId, PhaseShift, Player, Profile, Realm, Sight, Truth, Verdict,
     mask_allows,
 };
 
@@ -100,7 +101,7 @@ impl Phasing {
     }
 
     fn may_be_always_visible(&self, realm: &Realm) -> bool {
-        realm.rules() == Rules::Firelands && self.has_unknown_spell()
+        realm.behaviour().phases == PhaseModel::List && self.has_unknown_spell()
     }
 
     fn has_unknown_spell(&self) -> bool {

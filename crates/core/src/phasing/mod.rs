@@ -15,6 +15,7 @@ pub use judge::{Gate, Judgement};
 use ledger::{Entry, Ledger};
 pub use swaps::SwapCheck;
 
+use crate::behaviour::{PhaseModel, Refresh};
 use crate::shift::{flag, mask_phases};
 use crate::{
     GroupId, Holding, MapId, Packet, PhaseEffect, PhaseId, PhaseShift, Player, Realm, Rules,
@@ -57,7 +58,7 @@ impl Phasing {
 
     /// The player gained (`on`) or lost the aura of `spell`, which was or is certain.
     pub fn aura_changed(&mut self, realm: &Realm, player: &Player, spell: SpellId, on: bool) {
-        if realm.rules() != Rules::Trinity {
+        if realm.behaviour().refresh != Refresh::Edit {
             return self.area_changed(realm, player);
         }
         for (_, effect) in realm.phase_effects(spell) {
@@ -84,7 +85,8 @@ impl Phasing {
             .filter(|check| check.truth() == Truth::Unknown);
         self.possible = undecided.map(|check| check.phase).collect();
         self.wildcards.clear();
-        let mut always_visible = Truth::from(player.gm && realm.rules() != Rules::Firelands);
+        let mut always_visible =
+            Truth::from(player.gm && realm.behaviour().phases != PhaseModel::List);
         for aura in &player.auras {
             if realm.effects(aura.spell).is_none() {
                 self.wildcards.push(Wildcard::Spell(aura.spell));
@@ -118,9 +120,10 @@ impl Phasing {
 
     fn apply_forced(&mut self, realm: &Realm, player: &Player) {
         for (&forced, &on) in &player.forced {
-            let phases: Vec<PhaseId> = match realm.rules() {
-                Rules::AzerothCore => mask_phases(forced.0).collect(),
-                Rules::Firelands | Rules::Trinity => alloc::vec![forced],
+            let phases: Vec<PhaseId> = if realm.behaviour().uses_masks() {
+                mask_phases(forced.0).collect()
+            } else {
+                alloc::vec![forced]
             };
             self.held.retain(|phase| on || !phases.contains(phase));
             self.held.extend(phases.into_iter().filter(|_| on));

@@ -4,11 +4,12 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::{DropReason, DroppedRow, Index, Realm};
+use crate::behaviour::PhaseModel;
 use crate::world::{Area, Table};
-use crate::{AreaId, MapId, Rules};
+use crate::{AreaId, MapId};
 
-/// How many areas Firelands visits on its way up.
-const FIRELANDS_DEPTH: usize = 32;
+/// How many areas a server that checks none of them visits on its way up.
+const LIST_DEPTH: usize = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct Areas {
@@ -52,9 +53,9 @@ impl Realm {
         let mut visited = Vec::new();
         let mut next = Some(area).filter(|area| area.0 != 0);
         while let Some(area) = next {
-            let stop = match self.rules() {
-                Rules::Firelands => visited.len() == FIRELANDS_DEPTH,
-                Rules::Trinity | Rules::AzerothCore => self.lacks_area(area),
+            let stop = match self.behaviour().phases {
+                PhaseModel::List => visited.len() == LIST_DEPTH,
+                PhaseModel::Set | PhaseModel::Mask => self.lacks_area(area),
             };
             if stop || visited.contains(&area) {
                 break;
@@ -85,7 +86,7 @@ impl Realm {
                 .map(|area| area.id)
         };
         upward
-            .take(1 + FIRELANDS_DEPTH)
+            .take(1 + LIST_DEPTH)
             .find(on_map)
             .or_else(first_on_map)
             .unwrap_or(hint)
@@ -127,13 +128,13 @@ impl Realm {
         if !world.has(Table::Areas) {
             self.infer_areas();
         }
-        if self.rules() == Rules::AzerothCore {
+        if self.behaviour().uses_masks() {
             return;
         }
         for (index, row) in world.phase_areas.iter().enumerate() {
-            let fault = match self.rules() {
-                Rules::Firelands if row.area.0 == 0 => Some(DropReason::BadValue("AreaId")),
-                Rules::Firelands => (row.phase.0 == 0).then_some(DropReason::BadValue("PhaseId")),
+            let fault = match self.behaviour().phases {
+                PhaseModel::List if row.area.0 == 0 => Some(DropReason::BadValue("AreaId")),
+                PhaseModel::List => (row.phase.0 == 0).then_some(DropReason::BadValue("PhaseId")),
                 _ if self.lacks_area(row.area) => Some(DropReason::UnknownArea(row.area)),
                 _ => self
                     .lacks_phase(row.phase)
@@ -143,7 +144,7 @@ impl Realm {
                 self.areas.phase_rows.add(row.area, index);
             }
         }
-        if self.rules() == Rules::Trinity {
+        if self.behaviour().swaps_terrain {
             for (index, row) in world.terrain_swaps.iter().enumerate() {
                 let unknown = [row.map, row.swap]
                     .into_iter()

@@ -5,10 +5,8 @@ use alloc::vec::Vec;
 use super::{DropReason, DroppedRow, Index, Realm};
 use crate::player::{ALLIANCE, HORDE};
 use crate::world::{Condition, Table};
-use crate::{AreaId, MapId, PhaseId, QuestId, Rules, SpellId, Test, TriggerId};
+use crate::{AreaId, MapId, PhaseId, QuestId, SpellId, Test, TriggerId};
 
-/// The highest condition type that TrinityCore 4.3.4 has.
-const LAST_TYPE: i32 = 47;
 pub(super) const PLAYABLE_RACES: u32 = 0x20_07FF;
 const PLAYABLE_CLASSES: u32 = 0x5FF;
 
@@ -85,7 +83,7 @@ impl Realm {
             rows_of_phase.add(world.phase_areas[row].phase, row);
         }
         for (index, row) in world.conditions.iter().enumerate() {
-            let Some(gated) = row.gated().filter(|&gated| self.reads(gated)) else {
+            let Some(gated) = row.gated().filter(|_| self.reads(row.source_type)) else {
                 continue;
             };
             let targets: Vec<Gated> = match gated {
@@ -96,9 +94,10 @@ impl Realm {
                     .collect(),
                 _ => alloc::vec![gated],
             };
-            let fault = match self.rules() {
-                Rules::Firelands => firelands_fault(row),
-                Rules::Trinity | Rules::AzerothCore => self.trinity_fault(row),
+            let fault = if self.behaviour().conditions.is_full {
+                self.trinity_fault(row)
+            } else {
+                firelands_fault(row)
             };
             let unmatched = targets.is_empty() && world.has_all(Table::PhaseAreas);
             let fault = fault.or(unmatched.then_some(DropReason::NothingToGate));
@@ -113,13 +112,9 @@ impl Realm {
         }
     }
 
-    /// Whether the server looks at this source type at all.
-    fn reads(&self, gated: Gated) -> bool {
-        match self.rules() {
-            Rules::Firelands => matches!(gated, Gated::Phase(..)),
-            Rules::Trinity => true,
-            Rules::AzerothCore => matches!(gated, Gated::Quest(_) | Gated::Reference(_)),
-        }
+    fn reads(&self, source: i32) -> bool {
+        let dialect = &self.behaviour().conditions;
+        dialect.sources.contains(&source) || source < 0 && dialect.is_full
     }
 
     fn trinity_fault(&self, row: &Condition) -> Option<DropReason> {
@@ -165,13 +160,11 @@ impl Realm {
                     self.world.has_all(Table::Events) && !self.world.events.contains_key(&event);
                 unknown.then_some(DropReason::UnknownEvent(event))
             }
-            Test::Phase(phase) if self.rules() == Rules::Trinity => self
+            Test::Phase(phase) if !self.behaviour().uses_masks() => self
                 .lacks_phase(phase)
                 .then_some(DropReason::UnknownPhase(phase)),
             // AzerothCore has types of its own above TrinityCore's last.
-            Test::LiveState(kind)
-                if kind == 0 || kind > LAST_TYPE && self.rules() == Rules::Trinity =>
-            {
+            Test::LiveState(kind) if kind == 0 || kind > self.behaviour().conditions.last_type => {
                 Some(DropReason::UnsupportedType(kind))
             }
             _ => None,

@@ -3,9 +3,10 @@
 use alloc::vec::Vec;
 
 use super::Realm;
+use crate::behaviour::{PhaseModel, SpawnRules};
 use crate::shift::mask_phases;
 use crate::world::{Addon, EventLink, Invisibility, Script, ScriptAction, Spawn, Table, Template};
-use crate::{EventId, PhaseId, PhaseShift, Rules, SpawnKind};
+use crate::{EventId, PhaseId, PhaseShift, SpawnKind};
 
 const EXTRA_TRIGGER: u32 = 0x80;
 const EXTRA_GHOST_ONLY: u32 = 0x400;
@@ -120,10 +121,10 @@ impl Realm {
             .into_iter()
             .filter(|&display| display != 0);
         let own = Some(spawn.display).filter(|&display| display != 0);
-        let display = match self.rules() {
+        let display = match self.behaviour().spawns {
             _ if !template.is_trigger() => own.or(models.next()).unwrap_or(0),
-            Rules::Firelands if gm => own.or(models.next()).unwrap_or(0),
-            Rules::Firelands => INVISIBLE_DISPLAY,
+            SpawnRules::EveryCreature if gm => own.or(models.next()).unwrap_or(0),
+            SpawnRules::EveryCreature => INVISIBLE_DISPLAY,
             _ if gm => models
                 .find(|&display| display != INVISIBLE_DISPLAY)
                 .unwrap_or(GM_TRIGGER_DISPLAY),
@@ -147,12 +148,12 @@ impl Realm {
             absence: self.absence(spawn, template),
             ..Profile::default()
         };
-        profile.shift = match self.rules() {
-            Rules::AzerothCore => Some(self.held_shift(mask_phases(spawn.phase_mask), 0)),
+        profile.shift = match self.behaviour().phases {
+            PhaseModel::Mask => Some(self.held_shift(mask_phases(spawn.phase_mask), 0)),
             _ => self.spawn_shift(spawn.use_flags, spawn.phase, spawn.group),
         };
-        // Firelands reads none of the tables below.
-        if self.rules() == Rules::Firelands {
+
+        if !self.behaviour().filters_spawns() {
             return profile;
         }
         profile.difficulties = spawn.spawn_mask;
@@ -183,7 +184,7 @@ impl Realm {
     fn absence(&self, spawn: &Spawn, template: Option<&Template>) -> Option<Absence> {
         let table = match spawn.id.kind {
             SpawnKind::Creature => Table::CreatureTemplates,
-            SpawnKind::GameObject if self.rules() == Rules::Firelands => {
+            SpawnKind::GameObject if !self.behaviour().filters_spawns() => {
                 return Some(Absence::NoGameObjects);
             }
             SpawnKind::GameObject => Table::GameObjectTemplates,
@@ -230,18 +231,18 @@ impl Realm {
             .collect();
         if let Some(shift) = profile.shift.as_mut().filter(|_| !granted.is_empty()) {
             // A phase aura replaces a mask, and adds to a shift.
-            let kept = shift.ids().filter(|_| self.rules() == Rules::Trinity);
+            let kept = shift.ids().filter(|_| !self.behaviour().uses_masks());
             *shift = self.held_shift(kept.chain(granted), shift.flags);
         }
     }
 
     fn after_script(&self, shift: &PhaseShift, script: &Script) -> PhaseShift {
         let (phases, add): (Vec<PhaseId>, bool) = match script.action {
-            ScriptAction::Phase(mask, _) if self.rules() == Rules::AzerothCore => {
+            ScriptAction::Phase(mask, _) if self.behaviour().uses_masks() => {
                 return self.held_shift(mask_phases(mask.0), 0);
             }
             ScriptAction::Phase(phase, add) => (alloc::vec![phase], add),
-            ScriptAction::Group(group, add) if self.rules() == Rules::Trinity => (
+            ScriptAction::Group(group, add) if !self.behaviour().uses_masks() => (
                 self.group(group)
                     .into_iter()
                     .flatten()

@@ -4,9 +4,10 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::{Gated, Index, Realm};
+use crate::behaviour::PreviousQuest;
 use crate::player::mask_allows;
 use crate::world::{Quest, QuestRelation};
-use crate::{Holding, Player, QuestId, QuestState, Rules, TemplateId, Trace};
+use crate::{Holding, Player, QuestId, QuestState, TemplateId, Trace};
 
 #[derive(Debug, Default)]
 pub(super) struct Quests {
@@ -97,7 +98,9 @@ impl Realm {
         let mut histories: Vec<_> = unlocking.map(|&quest| self.finished(quest)).collect();
         // AzerothCore takes the previous quest as one more way in. TrinityCore insists on it.
         match direct {
-            Some(direct) if self.rules() == Rules::AzerothCore => histories.insert(0, direct),
+            Some(direct) if self.behaviour().quests.previous == PreviousQuest::Alternative => {
+                histories.insert(0, direct)
+            }
             Some(direct) if previous > 0 || histories.is_empty() => histories = alloc::vec![direct],
             Some(direct) => histories
                 .iter_mut()
@@ -111,7 +114,7 @@ impl Realm {
     /// The quests that rule this one out while they are in the log, each with whether it still
     /// does once it is turned in.
     pub fn exclusions(&self, id: QuestId) -> impl Iterator<Item = (QuestId, bool)> {
-        let closes_chain = self.rules() == Rules::AzerothCore;
+        let closes_chain = self.behaviour().quests.next_closes;
         let rivals = self
             .world
             .quests

@@ -4,9 +4,10 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::Realm;
+use crate::behaviour::PhaseModel;
 use crate::shift::flag;
 use crate::world::{GroupMember, Table};
-use crate::{DEFAULT_PHASE, GroupId, PhaseId, PhaseKind, PhaseShift, Rules, SightRule};
+use crate::{DEFAULT_PHASE, GroupId, PhaseId, PhaseKind, PhaseShift, SightRule};
 
 pub(super) type Groups = BTreeMap<GroupId, Vec<GroupMember>>;
 
@@ -27,9 +28,9 @@ impl Realm {
 
     /// The version of the visibility test that the server runs.
     pub fn sight_rule(&self) -> SightRule {
-        match self.rules() {
-            Rules::Firelands | Rules::AzerothCore => SightRule::Firelands,
-            Rules::Trinity => SightRule::Trinity,
+        match self.behaviour().phases {
+            PhaseModel::List | PhaseModel::Mask => SightRule::Firelands,
+            PhaseModel::Set => SightRule::Trinity,
         }
     }
 
@@ -42,7 +43,7 @@ impl Realm {
         phase: PhaseId,
         group: GroupId,
     ) -> Option<PhaseShift> {
-        if self.rules() != Rules::Trinity {
+        if self.behaviour().phases != PhaseModel::Set {
             return self.column_shift(use_flags, phase, group);
         }
         let conflicting = use_flags & USE_ALWAYS_VISIBLE != 0;
@@ -91,10 +92,10 @@ impl Realm {
             .phases
             .iter()
             .map(|&(_, kind)| kind == PhaseKind::Cosmetic);
-        let unphased = match self.rules() {
-            Rules::Firelands => shift.ids().all(|phase| phase == DEFAULT_PHASE),
-            Rules::Trinity => shift.holds(DEFAULT_PHASE) || cosmetic.clone().all(|is| is),
-            Rules::AzerothCore => false,
+        let unphased = match self.behaviour().phases {
+            PhaseModel::List => shift.ids().all(|phase| phase == DEFAULT_PHASE),
+            PhaseModel::Set => shift.holds(DEFAULT_PHASE) || cosmetic.clone().all(|is| is),
+            PhaseModel::Mask => false,
         };
         if cosmetic.any(|is| is) {
             shift.flags |= flag::NO_COSMETIC;
@@ -102,7 +103,7 @@ impl Realm {
         if unphased {
             shift.flags |= unphased_flag(kept);
         }
-        if self.rules() == Rules::AzerothCore && shift.phases.is_empty() {
+        if self.behaviour().phases == PhaseModel::Mask && shift.phases.is_empty() {
             shift.phases.push((self.default_phase(), PhaseKind::Normal));
         }
         shift
@@ -110,7 +111,7 @@ impl Realm {
 
     /// The phase of the ordinary world: 169, or bit 1 of a mask.
     pub fn default_phase(&self) -> PhaseId {
-        if self.rules() == Rules::AzerothCore {
+        if self.behaviour().phases == PhaseModel::Mask {
             PhaseId(1)
         } else {
             DEFAULT_PHASE
@@ -125,7 +126,7 @@ impl Realm {
                 .world
                 .phases
                 .get(&phase)
-                .filter(|_| self.rules() == Rules::Trinity);
+                .filter(|_| self.behaviour().phases == PhaseModel::Set);
             let entry = (
                 phase,
                 PhaseKind::from_flags(listed.map_or(0, |phase| phase.flags)),
@@ -134,7 +135,7 @@ impl Realm {
                 ordered.push(entry);
             }
         }
-        if self.rules() != Rules::Firelands {
+        if self.behaviour().phases != PhaseModel::List {
             ordered.sort_unstable();
         }
         ordered
@@ -143,16 +144,17 @@ impl Realm {
     /// Each server reads one of the two tables. They hold the same rows, so the other stands in.
     pub(super) fn load_groups(&mut self) {
         let world = self.world.clone();
-        let from_sql = match self.rules() {
-            Rules::Firelands => world.has(Table::ServerGroups),
-            Rules::Trinity | Rules::AzerothCore => !world.has(Table::ClientGroups),
+        let from_sql = match self.behaviour().phases {
+            PhaseModel::List => world.has(Table::ServerGroups),
+            PhaseModel::Set | PhaseModel::Mask => !world.has(Table::ClientGroups),
         };
         for member in if from_sql {
             &world.server_groups
         } else {
             &world.client_groups
         } {
-            let refused = self.rules() != Rules::Firelands && self.lacks_phase(member.phase);
+            let refused =
+                self.behaviour().phases != PhaseModel::List && self.lacks_phase(member.phase);
             if member.phase.0 != 0 && member.group.0 != 0 && !refused {
                 self.groups.entry(member.group).or_default().push(*member);
             }

@@ -6,7 +6,7 @@ use super::conditions::PLAYABLE_RACES;
 use super::{DropReason, DroppedRow, Gated, Index, Realm};
 use crate::player::mask_allows;
 use crate::world::SpellArea;
-use crate::{AreaId, Holding, Player, QuestId, Rules, SpellId, Trace, Truth};
+use crate::{AreaId, Holding, Player, QuestId, SpellId, Trace, Truth};
 
 #[derive(Debug, Default)]
 pub(super) struct SpellAreas {
@@ -118,7 +118,7 @@ impl Realm {
     }
 
     pub(super) fn load_spell_areas(&mut self) {
-        if self.rules() == Rules::Firelands {
+        if !self.behaviour().casts_spells() {
             return;
         }
         for (index, row) in self.world.clone().spell_areas.iter().enumerate() {

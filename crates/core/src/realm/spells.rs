@@ -3,9 +3,10 @@
 use alloc::vec::Vec;
 
 use super::Realm;
+use crate::behaviour::PhaseModel;
 use crate::shift::mask_phases;
 use crate::world::{Effect, Invisibility, LinkedSpell, Table};
-use crate::{GroupId, PhaseId, Rules, SpellId};
+use crate::{GroupId, PhaseId, SpellId};
 
 const APPLY_AURA: u32 = 6;
 const AURA_INVISIBILITY: u32 = 18;
@@ -70,7 +71,7 @@ impl Realm {
             .spells
             .get(&spell)
             .map_or(&[][..], |spell| &spell.effects);
-        let reads_sql = self.rules() != Rules::Firelands;
+        let reads_sql = self.behaviour().casts_spells();
         let replaced = move |effect: &Effect| {
             all.iter()
                 .any(|other| other.from_sql && other.index == effect.index)
@@ -88,30 +89,30 @@ impl Realm {
 
     /// What an effect does to its holder's phases on this server.
     pub fn phase_effect(&self, effect: &Effect) -> Option<PhaseEffect> {
-        let shipped = self.options.firelands_as_shipped();
+        let shipped = self.options.is_as_shipped();
         let [first, second] = if shipped {
             effect.misread_misc
         } else {
             effect.misc
         }
         .map(i32::cast_unsigned);
-        match (self.rules(), effect.aura) {
-            (Rules::Firelands, _) if effect.effect != APPLY_AURA => None,
-            (Rules::Firelands, AURA_PHASE) => {
+        match (self.behaviour().phases, effect.aura) {
+            (PhaseModel::List, _) if effect.effect != APPLY_AURA => None,
+            (PhaseModel::List, AURA_PHASE) => {
                 let phase = Some(if second == 0 { first } else { second })
                     .filter(|id| (1..=0xFFFF).contains(id));
                 Some(PhaseEffect::Phases(
                     phase.map(PhaseId).into_iter().collect(),
                 ))
             }
-            (Rules::Firelands, AURA_ALWAYS_VISIBLE) => Some(PhaseEffect::AlwaysVisible),
-            (Rules::Trinity, AURA_PHASE) => {
+            (PhaseModel::List, AURA_ALWAYS_VISIBLE) => Some(PhaseEffect::AlwaysVisible),
+            (PhaseModel::Set, AURA_PHASE) => {
                 Some(PhaseEffect::Phases(alloc::vec![PhaseId(second & 0xFFFF)]))
             }
-            (Rules::AzerothCore, AURA_PHASE) => {
+            (PhaseModel::Mask, AURA_PHASE) => {
                 Some(PhaseEffect::Phases(mask_phases(first).collect()))
             }
-            (Rules::Firelands | Rules::Trinity, AURA_PHASE_GROUP) => {
+            (PhaseModel::List | PhaseModel::Set, AURA_PHASE_GROUP) => {
                 let members = self.group(GroupId(second));
                 let phases =
                     members.map(|members| members.iter().map(|member| member.phase).collect());
@@ -136,7 +137,7 @@ impl Realm {
     }
 
     pub(super) fn load_linked_spells(&mut self) {
-        if self.rules() != Rules::Firelands {
+        if self.behaviour().casts_spells() {
             for (index, row) in self.world.linked_spells.iter().enumerate() {
                 self.linked_spells.add(row.trigger, index);
             }

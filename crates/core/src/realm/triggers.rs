@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 
 use super::{DropReason, DroppedRow, Index, Realm};
 use crate::world::{Table, Teleport, Trigger, TriggerUse};
-use crate::{COMBAT_REACH, MapId, Point, Rules, TriggerId, TriggerRules, Volume};
+use crate::{COMBAT_REACH, MapId, Point, TriggerId, TriggerRules, Volume};
 
 #[derive(Debug, Default)]
 pub(super) struct Triggers {
@@ -18,7 +18,7 @@ impl Realm {
     /// The table that the server takes trigger volumes from, or the one that stands in for it.
     pub fn trigger_table(&self) -> Table {
         let prefers_sql =
-            self.rules() == Rules::AzerothCore || !self.world.has(Table::ClientTriggers);
+            self.behaviour().triggers_from_sql || !self.world.has(Table::ClientTriggers);
         let from_sql = prefers_sql && self.world.has(Table::ServerTriggers);
         if from_sql {
             Table::ServerTriggers

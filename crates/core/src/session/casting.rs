@@ -5,8 +5,9 @@
 use alloc::format;
 
 use super::Session;
+use crate::behaviour::Refresh;
 use crate::world::LinkedSpell;
-use crate::{Aura, AuraCause, Event, QuestId, QuestState, Rules, SpellId, Truth};
+use crate::{Aura, AuraCause, Event, QuestId, QuestState, SpellId, Truth};
 
 /// How many casts and aura changes one command may lead to.
 pub(super) const MAX_CASTS: u32 = 4096;
@@ -62,7 +63,7 @@ impl Session {
             .world()
             .quests
             .get(&id)
-            .filter(|_| self.realm.rules() != Rules::Firelands);
+            .filter(|_| self.realm.behaviour().casts_spells());
         let Some((accept, reward)) = quest.map(|quest| (quest.accept_spell, quest.reward_spell))
         else {
             return;
@@ -99,13 +100,15 @@ impl Session {
         for effect in effects
             .into_iter()
             .flatten()
-            .filter(|_| realm.rules() != Rules::Firelands)
+            .filter(|_| realm.behaviour().casts_spells())
         {
             if let Some(next) = effect.casts() {
                 self.cast(next, AuraCause::Spell(spell, effect.origin), step);
             } else if effect.effect == EFFECT_REMOVE_AURA {
                 self.remove(effect.trigger_spell, step);
-            } else if effect.effect == EFFECT_UPDATE_PHASES && realm.rules() == Rules::Trinity {
+            } else if effect.effect == EFFECT_UPDATE_PHASES
+                && realm.behaviour().refresh == Refresh::Edit
+            {
                 self.phasing.conditions_changed(&realm, &self.player);
             }
         }
@@ -128,7 +131,7 @@ impl Session {
             .into_iter()
             .flatten()
             .filter(|effect| effect.aura == AURA_LINKED);
-        for effect in held.filter(|_| realm.rules() != Rules::Firelands) {
+        for effect in held.filter(|_| realm.behaviour().casts_spells()) {
             self.remove(effect.trigger_spell, step);
         }
         let trigger = spell.0.cast_signed();
@@ -214,7 +217,7 @@ impl Session {
         self.report_aura(spell);
 
         let phases = self.realm.phase_effects(spell).next().is_some();
-        let unnoticed = self.realm.options().firelands_as_shipped() && !phases;
+        let unnoticed = self.realm.options().is_as_shipped() && !phases;
         if !unnoticed && (certain || before.is_yes()) {
             self.phasing
                 .aura_changed(&self.realm, &self.player, spell, certain);

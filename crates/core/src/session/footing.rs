@@ -6,8 +6,9 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::{Arrival, Session};
+use crate::behaviour::AreaLookup;
 use crate::world::{Spawn, Table};
-use crate::{AreaId, Event, Footing, MapId, Point, Probe, Rules, TriggerId};
+use crate::{AreaId, Event, Footing, MapId, Point, Probe, TriggerId};
 
 /// Within this of a floor, the player stands on it.
 const STANDING: f32 = 2.5;
@@ -177,9 +178,9 @@ impl Session {
             .or_else(|| from(AreaSource::Spawn, beside.map(|spawn| spawn.area)))
             .or_else(|| from(AreaSource::Map, self.map_area(footing)));
         self.stance.area_source = found.map_or(AreaSource::Unknown, |(source, _)| source);
-        self.player.area = found.map(|(_, area)| match self.realm.rules() {
-            Rules::Firelands => self.realm.resolve_hint(self.player.map, area),
-            Rules::Trinity | Rules::AzerothCore => area,
+        self.player.area = found.map(|(_, area)| match self.realm.behaviour().area {
+            AreaLookup::Reported => self.realm.resolve_hint(self.player.map, area),
+            AreaLookup::Position => area,
         });
         self.player.zone = self.player.area.map(|area| self.realm.zone(area));
     }

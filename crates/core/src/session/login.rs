@@ -14,7 +14,7 @@ use super::{Scope, Session, SharedGround, Stance};
 use crate::world::Character;
 use crate::{
     AreaId, Aura, CommandError, Event, EventId, MapId, PhaseId, Phasing, Player, QuestId,
-    QuestState, Realm, Rules, SpellId, Spot,
+    QuestState, Realm, SpellId, Spot,
 };
 
 /// A player at login. What is left out comes from `character`, or is that of a new character.
@@ -71,10 +71,10 @@ pub struct Login {
 
 impl Login {
     fn player(&self, realm: &Realm, character: Option<&Character>) -> Player {
-        let mut player = Player::default();
-        if realm.rules() == Rules::AzerothCore {
-            player.level = 80;
-        }
+        let mut player = Player {
+            level: realm.behaviour().level_cap,
+            ..Player::default()
+        };
         if let Some(character) = character {
             restore(&mut player, character);
         }

@@ -20,9 +20,10 @@ use places::Arrival;
 pub use watch::Scope;
 use watch::Watch;
 
+use crate::behaviour::Refresh;
 use crate::{
     AreaId, Command, CommandError, Event, Ground, Judgement, Location, MapId, Obstacle, Packet,
-    Phasing, Player, QuestId, QuestState, Realm, Rules, SpawnId, Truth, Verdict,
+    Phasing, Player, QuestId, QuestState, Realm, SpawnId, Truth, Verdict,
 };
 
 /// The ground, shared between sessions and threads.
@@ -230,7 +231,7 @@ impl Session {
         let before = self.player.quest(quest);
         self.player.set_quest(quest, state);
         let unnoticed = matches!(state, QuestState::None | QuestState::Failed);
-        if self.realm.options().firelands_as_shipped() && unnoticed {
+        if self.realm.options().is_as_shipped() && unnoticed {
             return;
         }
         self.apply_quest_spells(quest);
@@ -239,9 +240,8 @@ impl Session {
         self.cast_quest_spells(quest, before, state);
     }
 
-    /// Firelands sends its packet on every refresh. The others send it only for a change.
     fn refreshed(&mut self) {
-        self.watch.packet_due |= self.realm.rules() == Rules::Firelands;
+        self.watch.packet_due |= self.realm.behaviour().refresh == Refresh::RebuildAndSend;
     }
 
     fn talk(&mut self, id: SpawnId) -> Result<(), CommandError> {

@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 
 use super::Session;
-use crate::{COMBAT_REACH, Event, Guids, MapId, PhaseId, Point, Rules, TILE_SIZE, Verdict};
+use crate::behaviour::Range;
+use crate::{COMBAT_REACH, Event, Guids, MapId, PhaseId, Point, TILE_SIZE, Verdict};
 
 /// Which spawns a session reports as created and out of range.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -158,7 +159,7 @@ impl Session {
 
     fn compare_range(&mut self, verdicts: &[Verdict], refreshed: bool, changes: &mut Changes) {
         // As shipped, Firelands looks around only when it refreshes phases.
-        let looks = refreshed || !self.realm.options().firelands_as_shipped();
+        let looks = refreshed || !self.realm.options().is_as_shipped();
         let moved = looks && self.watch.centre != Some(self.stance.point);
         if !moved && verdicts == self.watch.verdicts {
             return;
@@ -203,6 +204,14 @@ impl Session {
     /// How far the server shows spawns on the player's map. `None` under Firelands, which shows
     /// the player's tile and the eight around it.
     pub fn range(&self) -> Option<f32> {
+        let Range::Yards {
+            continent,
+            dungeon,
+            battleground,
+        } = self.realm.behaviour().range
+        else {
+            return None;
+        };
         let (world, map) = (self.realm.world(), self.player.map);
         // Without Map.dbc, only `instance_template` tells a dungeon from a continent.
         let listed = || u32::from(world.instances.contains_key(&map));
@@ -211,11 +220,11 @@ impl Session {
             .get(&map)
             .map_or_else(listed, |map| map.instance_type)
         {
-            0 => 90.0,
-            1 | 2 => 170.0,
-            _ => 533.0,
+            0 => continent,
+            1 | 2 => dungeon,
+            _ => battleground,
         };
-        (self.realm.rules() != Rules::Firelands).then_some(range + 2.0 * COMBAT_REACH)
+        Some(range + 2.0 * COMBAT_REACH)
     }
 
     fn spawns_in_range(&self) -> Vec<Near> {

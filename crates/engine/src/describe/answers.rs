@@ -44,7 +44,10 @@ pub fn see(session: &Session, script: &Script, events: Vec<Event>) -> Box<See> {
         flags: phasing.shift().flags,
         phases,
         possible_phases: phasing.possible().to_vec(),
-        phase_mask: (realm.rules() == Rules::AzerothCore).then(|| phasing.shift().mask()),
+        phase_mask: realm
+            .behaviour()
+            .uses_masks()
+            .then(|| phasing.shift().mask()),
         auras: player
             .auras
             .iter()

@@ -2,7 +2,7 @@
 
 use phasescope_analysis::{Subject, Text, browse, text, why, words};
 use phasescope_core::world::{Quest, Spawn, Trigger};
-use phasescope_core::{Location, Point, Realm, Rules, Session, Shape, SpawnKind, SpellId};
+use phasescope_core::{Location, Point, Realm, Session, Shape, SpawnKind, SpellId};
 
 use super::contents::is_sound;
 use crate::Engine;
@@ -180,7 +180,7 @@ fn spawn_facts(session: &Session, spawn: &Spawn) -> Facts {
     let appearance = realm.appearance(spawn, session.player().gm);
     let beside = session.visiting(spawn.location);
     let phases = match realm.profile(spawn).shift {
-        _ if realm.rules() == Rules::AzerothCore => format!("mask {}", spawn.phase_mask).into(),
+        _ if realm.behaviour().uses_masks() => format!("mask {}", spawn.phase_mask).into(),
         Some(shift) => {
             let flags = words::flags(words::SHIFT_FLAGS, shift.flags).join(", ");
             text!(realm; Text::phases(realm, shift.ids()), (!flags.is_empty()).then(|| format!(" ({flags})")))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use phasescope_analysis::counted;
 use phasescope_core::world::Table;
-use phasescope_core::{Realm, Rules, SpawnKind};
+use phasescope_core::{Realm, SpawnKind};
 
 pub fn notices(realm: &Realm) -> Vec<String> {
     let mut notices = ignored(realm);
@@ -31,16 +31,18 @@ fn dropped(realm: &Realm) -> impl Iterator<Item = String> {
 }
 
 fn ignored(realm: &Realm) -> Vec<String> {
-    let (world, rules) = (realm.world(), realm.rules());
+    let (world, rules, server) = (realm.world(), realm.rules(), realm.behaviour());
     let spawns = |wanted: fn(&phasescope_core::world::Spawn) -> bool| {
         world.spawns.iter().filter(|spawn| wanted(spawn)).count()
     };
     let mut ignored = Vec::new();
-    if rules != Rules::Trinity {
+    if !server.swaps_terrain {
         ignored.push((world.terrain_swaps.len(), "terrain_swap_defaults row", ""));
     }
-    if rules == Rules::Firelands {
+    if !server.casts_spells() {
         ignored.push((world.spell_areas.len(), "spell_area row", ""));
+    }
+    if !server.filters_spawns() {
         ignored.push((
             spawns(|spawn| spawn.id.kind == SpawnKind::GameObject),
             "gameobject row",
@@ -52,7 +54,7 @@ fn ignored(realm: &Realm) -> Vec<String> {
             ", and spawns those creatures always",
         ));
     }
-    if rules == Rules::AzerothCore {
+    if server.uses_masks() {
         ignored.push((world.phase_areas.len(), "phase_area row", ""));
         ignored.push((
             spawns(|spawn| spawn.phase.0 != 0 || spawn.group.0 != 0),
@@ -70,9 +72,9 @@ fn ignored(realm: &Realm) -> Vec<String> {
 }
 
 fn assumed(realm: &Realm) -> impl Iterator<Item = &'static str> {
-    let (world, rules) = (realm.world(), realm.rules());
-    let by_area = rules != Rules::AzerothCore && !world.phase_areas.is_empty();
-    let by_spell = rules != Rules::Firelands && !world.spell_areas.is_empty();
+    let (world, server) = (realm.world(), realm.behaviour());
+    let by_area = !server.uses_masks() && !world.phase_areas.is_empty();
+    let by_spell = server.casts_spells() && !world.spell_areas.is_empty();
     let phased = || {
         world
             .spawns
@@ -89,11 +91,11 @@ fn assumed(realm: &Realm) -> impl Iterator<Item = &'static str> {
             "The conditions table is not loaded, so every phase_area row is taken to apply.",
         ),
         (
-            rules != Rules::AzerothCore && !world.has(Table::PhaseAreas) && phased(),
+            !server.uses_masks() && !world.has(Table::PhaseAreas) && phased(),
             "The phase_area table is not loaded, so no area is taken to grant a phase.",
         ),
         (
-            rules != Rules::Firelands && !world.has(Table::SpellAreas) && !world.spawns.is_empty(),
+            server.casts_spells() && !world.has(Table::SpellAreas) && !world.spawns.is_empty(),
             "The spell_area table is not loaded, so no area is taken to cast a spell.",
         ),
     ];

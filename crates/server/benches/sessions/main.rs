@@ -110,7 +110,9 @@ fn options() -> Result<Options> {
     let mut options = Options {
         sessions: 1000,
         seconds: 20,
-        rules: vec![Rules::Trinity, Rules::Firelands],
+        rules: (Rules::ALL.iter().copied())
+            .filter(|rules| !rules.behaviour().uses_masks())
+            .collect(),
         sources: Vec::new(),
         host: None,
     };

@@ -1,0 +1,185 @@
+//! What a server does, as a value. The rules ask it for a fact, and never which server it is.
+
+#![allow(missing_docs)]
+
+mod servers;
+
+use crate::{Options, Realm, Rules};
+
+/// Every way in which the imitated servers differ.
+#[derive(Debug)]
+pub struct Behaviour {
+    /// Its name on the command line and in files.
+    pub name: &'static str,
+    /// The project that it imitates.
+    pub title: &'static str,
+    /// What sets it apart, for a menu.
+    pub summary: &'static str,
+    pub phases: PhaseModel,
+    pub refresh: Refresh,
+    pub packet: PacketForm,
+    pub area: AreaLookup,
+    pub conditions: ConditionDialect,
+    pub quests: QuestRules,
+    pub spawns: SpawnRules,
+    pub spells: SpellRules,
+    /// The files that hold its spell effects, for messages.
+    pub effect_files: &'static str,
+    /// Whether it runs `smart_scripts`, and scripts in its own code.
+    pub runs_scripts: bool,
+    /// Whether it reads `terrain_swap_defaults` and a spawn's `terrainSwapMap`.
+    pub swaps_terrain: bool,
+    /// Whether trigger volumes come from the `areatrigger` table, not from AreaTrigger.dbc.
+    pub triggers_from_sql: bool,
+    pub range: Range,
+    pub level_cap: u32,
+    /// A bit for each race that can be played.
+    pub races: u32,
+    /// Whether its code falls short of its manual, so that [`Options::as_shipped`] applies.
+    pub has_shipped_variant: bool,
+}
+
+/// What a player's or a spawn's phases are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PhaseModel {
+    /// A 32-bit mask, which auras set. There is no `phase_area`, group or inverse.
+    Mask,
+    /// A list of ids in the order gained. Any id but 169 takes its holder out of the ordinary
+    /// world, and neither ids nor areas are checked against the client's tables.
+    List,
+    /// A sorted set of ids that Phase.dbc checks and gives kinds. Holding 169 keeps a player in the
+    /// ordinary world, and a sub-area's `phase_area` row replaces its ancestor's.
+    Set,
+}
+
+/// What a change of quest or aura does to the player's phases.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Refresh {
+    /// They are worked out afresh, and the packet is sent if they differ.
+    Rebuild,
+    /// They are worked out afresh, and the packet is always sent.
+    RebuildAndSend,
+    /// They are counted and edited in place, so history matters.
+    Edit,
+}
+
+/// The layout of the phase packet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PacketForm {
+    /// One mask.
+    Mask,
+    /// Packed guids, and phases by count.
+    Counted,
+    /// The 4.3.4 client's: a guid spread among lists whose lengths are in bytes.
+    BitPacked,
+}
+
+/// How the server learns the player's area.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AreaLookup {
+    /// From the ground at the player's position.
+    Position,
+    /// From the client's report, by [`Realm::resolve_hint`].
+    Reported,
+}
+
+/// How a server reads `conditions`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ConditionDialect {
+    /// Whether it has every type, references, scripts and checks of ids. If not, it has types 1, 8,
+    /// 9 and 28, and checks nothing.
+    pub is_full: bool,
+    /// The source types that bear on sight, quests or portals.
+    pub sources: &'static [i32],
+    /// The highest type that it keeps.
+    pub last_type: i32,
+}
+
+/// What opens and closes a quest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct QuestRules {
+    pub previous: PreviousQuest,
+    /// Whether `RewardNextQuest` closes a quest once the next one has a status.
+    pub next_closes: bool,
+    /// Whether conditions take a repeatable quest that was turned in as rewarded.
+    pub repeatable_is_rewarded: bool,
+}
+
+/// What `PrevQuestID` asks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PreviousQuest {
+    /// It must be met.
+    Required,
+    /// It is one more way in, beside the quests whose `NextQuestID` names this one.
+    Alternative,
+}
+
+/// Which rows are spawned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SpawnRules {
+    /// Every creature that has a template, whatever its other tables say, and no game object.
+    EveryCreature,
+    /// Creatures and game objects, by difficulty, event, pool, group and addon.
+    Full,
+}
+
+/// How much of a spell is carried out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SpellRules {
+    /// An aura's own phase effects, from the client's table. Nothing in the database casts.
+    PhaseAurasOnly,
+    /// `spell_area`, quest spells, the server's own spells, and linked and triggered casts.
+    Full,
+}
+
+/// How far away spawns are shown.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Range {
+    /// On the player's tile and the eight around it.
+    Tiles,
+    /// Within so many yards.
+    Yards {
+        continent: f32,
+        dungeon: f32,
+        battleground: f32,
+    },
+}
+
+impl Behaviour {
+    /// Whether phases are the bits of a mask.
+    pub fn uses_masks(&self) -> bool {
+        self.phases == PhaseModel::Mask
+    }
+
+    /// Whether `spell_area`, quests and other spells cast spells.
+    pub fn casts_spells(&self) -> bool {
+        self.spells == SpellRules::Full
+    }
+
+    /// Whether it spawns game objects, and reads events, pools, spawn masks and addons.
+    pub fn filters_spawns(&self) -> bool {
+        self.spawns == SpawnRules::Full
+    }
+}
+
+impl Rules {
+    #[doc(hidden)]
+    pub fn behaviour(self) -> &'static Behaviour {
+        servers::describe(self)
+    }
+}
+
+impl Options {
+    /// Whether [`Options::as_shipped`] is set on a server where it makes a difference.
+    #[doc(hidden)]
+    pub fn is_as_shipped(self) -> bool {
+        self.as_shipped && self.rules.behaviour().has_shipped_variant
+    }
+}
+
+impl Realm {
+    #[doc(hidden)]
+    pub fn behaviour(&self) -> &'static Behaviour {
+        self.rules().behaviour()
+    }
+}

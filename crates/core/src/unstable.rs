@@ -1,0 +1,4 @@
+//! What Phasescope's own crates need beyond the library's interface. Anything here, and any method
+//! marked `#[doc(hidden)]`, may change in any release.
+
+pub use crate::behaviour::*;
