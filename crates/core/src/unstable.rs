@@ -2,3 +2,6 @@
 //! marked `#[doc(hidden)]`, may change in any release.
 
 pub use crate::behaviour::*;
+pub use crate::world::code::{
+    CallKind, CallTarget, CodeCall, CodeId, CodeIndex, CodeSite, CodeTables,
+};

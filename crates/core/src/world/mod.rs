@@ -5,6 +5,7 @@
 //! servers and belongs to [`Realm`](crate::Realm).
 
 mod client;
+pub(crate) mod code;
 mod origin;
 mod phasing;
 mod quests;
@@ -186,6 +187,9 @@ pub struct World {
     pub safe_locations: Vec<NamedLocation>,
     /// `game_tele`.
     pub named_locations: Vec<NamedLocation>,
+
+    #[doc(hidden)]
+    pub code: code::CodeIndex,
 }
 
 impl World {
