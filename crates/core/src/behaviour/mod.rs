@@ -19,6 +19,8 @@ pub struct Behaviour {
     pub refresh: Refresh,
     pub packet: PacketForm,
     pub area: AreaLookup,
+    /// Whether it climbs an area's parents without a limit, so that a cycle among them hangs it.
+    pub hangs_on_area_cycle: bool,
     pub conditions: ConditionDialect,
     pub quests: QuestRules,
     pub spawns: SpawnRules,

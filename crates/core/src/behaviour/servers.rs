@@ -34,6 +34,8 @@ static FIRELANDS: Behaviour = Behaviour {
     packet: PacketForm::Counted,
     // AreaTableDbc::ResolveAreaForPhasing
     area: AreaLookup::Reported,
+    // PhaseAreaCatalog::ResolveForArea
+    hangs_on_area_cycle: false,
     // MySqlPhaseConditionRepository.cpp, PhaseConditionEvaluator.cpp
     conditions: ConditionDialect {
         is_full: false,
@@ -73,6 +75,8 @@ static TRINITY: Behaviour = Behaviour {
     packet: PacketForm::BitPacked,
     // Map::GetAreaId
     area: AreaLookup::Position,
+    // PhasingHandler::OnAreaChange
+    hangs_on_area_cycle: true,
     // ConditionMgr::LoadConditions, Condition::Meets
     conditions: ConditionDialect {
         is_full: true,
@@ -118,6 +122,7 @@ static AZEROTHCORE: Behaviour = Behaviour {
     packet: PacketForm::Mask,
     // Map::GetAreaId
     area: AreaLookup::Position,
+    hangs_on_area_cycle: false,
     // ConditionMgr::LoadConditions, Condition::Meets
     conditions: ConditionDialect {
         is_full: true,
