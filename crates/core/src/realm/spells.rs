@@ -9,6 +9,7 @@ use crate::world::{Effect, Invisibility, LinkedSpell, Table};
 use crate::{GroupId, PhaseId, SpellId};
 
 const APPLY_AURA: u32 = 6;
+const REMOVE_AURA: u32 = 164;
 const AURA_INVISIBILITY: u32 = 18;
 const AURA_DETECTION: u32 = 19;
 const AURA_PHASE: u32 = 261;
@@ -53,6 +54,12 @@ impl Effect {
         let triggers = matches!(self.effect, 32 | 64 | 140 | 141 | 142 | 148 | 151 | 160)
             || matches!(self.aura, 23 | 227 | 284);
         Some(self.trigger_spell).filter(|spell| triggers && spell.0 != 0)
+    }
+
+    /// The spell whose aura this effect removes.
+    #[doc(hidden)]
+    pub fn removes(&self) -> Option<SpellId> {
+        (self.effect == REMOVE_AURA).then_some(self.trigger_spell)
     }
 
     fn typed_strength(&self, aura: u32) -> Option<Invisibility> {

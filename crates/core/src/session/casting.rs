@@ -14,7 +14,6 @@ pub(super) const MAX_CASTS: u32 = 4096;
 /// How many steps one chain may have, which bounds the stack.
 const MAX_DEPTH: u32 = 64;
 
-const EFFECT_REMOVE_AURA: u32 = 164;
 const EFFECT_UPDATE_PHASES: u32 = 167;
 const AURA_LINKED: u32 = 284;
 const LINK_WHILE_AURA_LASTS: u32 = 2;
@@ -104,8 +103,8 @@ impl Session {
         {
             if let Some(next) = effect.casts() {
                 self.cast(next, AuraCause::Spell(spell, effect.origin), step);
-            } else if effect.effect == EFFECT_REMOVE_AURA {
-                self.remove(effect.trigger_spell, step);
+            } else if let Some(removed) = effect.removes() {
+                self.remove(removed, step);
             } else if effect.effect == EFFECT_UPDATE_PHASES
                 && realm.behaviour().refresh == Refresh::Edit
             {
