@@ -14,6 +14,7 @@ pub mod how;
 pub mod lint;
 pub mod logic;
 mod remoteness;
+mod resumable;
 pub mod storyline;
 mod subject;
 mod text;
@@ -23,5 +24,6 @@ pub mod words;
 
 pub use explanation::{Explanation, Node};
 pub use remoteness::remoteness;
+pub use resumable::{Resumable, run_to_end};
 pub use subject::Subject;
 pub use text::{Link, Piece, Text, counted, grouped};

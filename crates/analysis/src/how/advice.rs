@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use super::{Block, Character, MAX_EFFORT, Solver, Way};
-use crate::{Node, Subject, Text, grouped, text};
+use crate::{Node, Resumable, Subject, Text, grouped, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
@@ -29,19 +29,30 @@ pub struct Asker<'a> {
 /// How to make a spawn, or any spawn of an entry, visible, or to get to just before a quest.
 /// `None` for any other subject, and where no such spawn is loaded.
 pub fn advise(asker: &Asker, subject: Subject) -> Option<Advice> {
-    let solver = Solver::new(asker.session.realm());
-    let adviser = Adviser {
-        solver: &solver,
-        realm: asker.session.realm(),
-        asker,
-    };
-    match subject {
-        Subject::Quest(quest) => Some(adviser.before(quest)),
-        Subject::CreatureEntry(_) | Subject::GameobjectEntry(_) => {
-            adviser.any_visible(subject.template()?)
+    start_advice(asker, subject).finish()
+}
+
+/// The same as [`advise`], in steps.
+pub fn start_advice(asker: &Asker, subject: Subject) -> Resumable<Option<Advice>> {
+    let (session, newcomer) = (asker.session.fork(), asker.newcomer.map(Session::fork));
+    Resumable::new(async move {
+        let realm = session.realm();
+        let adviser = Adviser {
+            solver: &Solver::new(realm),
+            realm,
+            asker: &Asker {
+                session: &session,
+                newcomer: newcomer.as_ref(),
+            },
+        };
+        match subject {
+            Subject::Quest(quest) => Some(adviser.before(quest).await),
+            Subject::CreatureEntry(_) | Subject::GameobjectEntry(_) => {
+                adviser.any_visible(subject.template()?).await
+            }
+            _ => Some(adviser.visible(realm.spawn(subject.spawn()?)?).await),
         }
-        _ => Some(adviser.visible(adviser.realm.spawn(subject.spawn()?)?)),
-    }
+    })
 }
 
 impl Block {

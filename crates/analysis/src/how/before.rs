@@ -11,9 +11,9 @@ use crate::travel::approach;
 use crate::{Text, counted, text};
 
 impl Adviser<'_> {
-    pub(super) fn before(&self, quest: QuestId) -> Advice {
+    pub(super) async fn before(&self, quest: QuestId) -> Advice {
         let (realm, session) = (self.realm, self.asker.session);
-        let blocks = match self.way_before(session, quest, self.character()) {
+        let blocks = match self.way_before(session, quest, self.character()).await {
             Search::Found(way) | Search::Undetermined(way) => {
                 let (plan, notes) = self.plan_before(PlanKind::Play, session, quest, &way);
                 let summary = match plan.steps.len() {
@@ -30,10 +30,12 @@ impl Adviser<'_> {
             Search::TooHard => return Advice::too_hard(),
             Search::Impossible(blocks) => blocks,
         };
-        let anew = self.asker.newcomer.and_then(|newcomer| {
-            let way = self.way_before(newcomer, quest, Character::New).found()?;
-            Some(self.plan_before(PlanKind::NewCharacter, newcomer, quest, &way))
-        });
+        let mut anew = None;
+        if let Some(newcomer) = self.asker.newcomer
+            && let Search::Found(way) = self.way_before(newcomer, quest, Character::New).await
+        {
+            anew = Some(self.plan_before(PlanKind::NewCharacter, newcomer, quest, &way));
+        }
         let mut advice = self.impossible(&blocks);
         advice.summary = match anew {
             Some((plan, notes)) => {
@@ -49,10 +51,10 @@ impl Adviser<'_> {
     }
 
     /// With a giver in sight, if that can be had.
-    fn way_before(&self, session: &Session, quest: QuestId, character: Character) -> Search {
-        match self.solver.offered(session, quest, character) {
+    async fn way_before(&self, session: &Session, quest: QuestId, character: Character) -> Search {
+        match self.solver.offered(session, quest, character).await {
             found @ Search::Found(_) => found,
-            _ => self.solver.before(session, quest, character),
+            _ => self.solver.before(session, quest, character).await,
         }
     }
 

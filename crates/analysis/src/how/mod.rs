@@ -13,12 +13,11 @@ mod schedule;
 mod search;
 mod visible;
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::rc::Rc;
-use std::sync::Arc;
 
-pub use advice::{Advice, Asker, advise};
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use advice::{Advice, Asker, advise, start_advice};
 use goals::{Meet, SeeAll};
 use phasescope_core::{Command, QuestId, QuestState, Realm, Session, SpawnId};
 pub(crate) use plan::in_words;
@@ -74,10 +73,12 @@ pub struct Block {
 }
 
 /// Searches one realm. It keeps what it learns of the rows, so use one for many searches.
+///
+/// Searches pause now and then: see [`run_to_end`](crate::run_to_end).
 pub struct Solver {
     realm: Arc<Realm>,
-    casters: OnceCell<Casters>,
-    acceptance: RefCell<HashMap<QuestId, Rc<Formula>>>,
+    casters: OnceLock<Casters>,
+    acceptance: Mutex<HashMap<QuestId, Arc<Formula>>>,
 }
 
 impl Search {
@@ -93,13 +94,18 @@ impl Solver {
     pub fn new(realm: &Arc<Realm>) -> Self {
         Self {
             realm: realm.clone(),
-            casters: OnceCell::new(),
-            acceptance: RefCell::default(),
+            casters: OnceLock::new(),
+            acceptance: Mutex::default(),
         }
     }
 
     /// To a state in which the literals of `formula` let it hold. Play does not choose auras.
-    pub fn reach(&self, session: &Session, formula: &Formula, character: Character) -> Search {
+    pub async fn reach(
+        &self,
+        session: &Session,
+        formula: &Formula,
+        character: Character,
+    ) -> Search {
         let playable = formula.map(&|leaf| match *leaf {
             Formula::Is(
                 literal @ Literal {
@@ -113,31 +119,38 @@ impl Solver {
             }),
             _ => None,
         });
-        self.search(session, &playable, character)
+        self.search(session, &playable, character).await
     }
 
     /// To a state in which the player can take `quest`, whether or not a giver is visible.
-    pub fn before(&self, session: &Session, quest: QuestId, character: Character) -> Search {
-        self.search(session, &self.open(quest), character)
+    pub async fn before(&self, session: &Session, quest: QuestId, character: Character) -> Search {
+        self.search(session, &self.open(quest), character).await
     }
 
     /// To a state in which the player sees all of `spawns` from where the session stands.
-    pub fn visible(&self, session: &Session, spawns: &[SpawnId], character: Character) -> Search {
+    pub async fn visible(
+        &self,
+        session: &Session,
+        spawns: &[SpawnId],
+        character: Character,
+    ) -> Search {
         self.search(session, &self.see_all(spawns, false), character)
+            .await
     }
 
     /// The same, if a script may also give or take any aura.
-    pub fn visible_by_script(
+    pub async fn visible_by_script(
         &self,
         session: &Session,
         spawns: &[SpawnId],
         character: Character,
     ) -> Search {
         self.search(session, &self.see_all(spawns, true), character)
+            .await
     }
 
     /// To a state in which the player can take `quest` and a spawn of a giver is visible.
-    pub fn offered(&self, session: &Session, quest: QuestId, character: Character) -> Search {
+    pub async fn offered(&self, session: &Session, quest: QuestId, character: Character) -> Search {
         let spawns = Role::Giver.spawns(&self.realm, quest).collect();
         self.search(
             session,
@@ -148,10 +161,11 @@ impl Solver {
             },
             character,
         )
+        .await
     }
 
     /// To a state in which `quest` is complete and a spawn of an ender is visible.
-    pub fn turn_in(&self, session: &Session, quest: QuestId, character: Character) -> Search {
+    pub async fn turn_in(&self, session: &Session, quest: QuestId, character: Character) -> Search {
         let spawns = Role::Ender.spawns(&self.realm, quest).collect();
         let when = Literal::quest(quest, [QuestState::Complete]).into();
         self.search(
@@ -163,11 +177,12 @@ impl Solver {
             },
             character,
         )
+        .await
     }
 
     /// [`Formula::acceptance`], worked out once.
-    pub fn acceptance(&self, quest: QuestId) -> Rc<Formula> {
-        let mut known = self.acceptance.borrow_mut();
+    pub fn acceptance(&self, quest: QuestId) -> Arc<Formula> {
+        let mut known = self.acceptance.lock().expect("no search has panicked");
         let formula = known
             .entry(quest)
             .or_insert_with(|| Formula::acceptance(&self.realm, quest).into());
@@ -192,7 +207,7 @@ impl Solver {
         }
     }
 
-    fn search(&self, session: &Session, goal: &dyn Goal, character: Character) -> Search {
-        Searcher::new(self, session, character).run(goal)
+    async fn search(&self, session: &Session, goal: &dyn Goal, character: Character) -> Search {
+        Searcher::new(self, session, character).run(goal).await
     }
 }

@@ -1,7 +1,7 @@
 //! Puts a draft's changes in an order in which every quest can be accepted.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use phasescope_core::{Command, QuestId, Realm, Truth};
 
@@ -23,7 +23,7 @@ struct Track {
     fact: Fact,
     values: Vec<u32>,
     /// What accepting its quest asks.
-    asks: Option<Rc<Formula>>,
+    asks: Option<Arc<Formula>>,
     /// Whether it casts a spell that takes hold only once a `spell_area` row fits, and so goes late.
     waits: bool,
     /// What other tracks' quests ask of it.
@@ -39,9 +39,9 @@ struct Scheduler<'a> {
 }
 
 /// The commands in order, or else what the quests that could not be accepted were waiting for.
-pub(super) fn schedule(
+pub(super) async fn schedule(
     solver: &Solver,
-    start: Start,
+    start: Start<'_>,
     draft: &Draft,
     effort: &mut Effort,
 ) -> Result<Schedule, Vec<(QuestId, Literal)>> {
@@ -53,6 +53,7 @@ pub(super) fn schedule(
     }
     scheduler
         .finish(at, schedule, effort)
+        .await
         .ok_or(scheduler.wants)
 }
 
@@ -96,35 +97,41 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// Makes every change that can hurt no other, then tries each of the rest in turn.
-    fn finish(
+    /// A depth-first search: makes every change that can hurt no other, then tries each of the rest.
+    async fn finish(
         &mut self,
-        mut at: Vec<usize>,
-        mut schedule: Schedule,
+        at: Vec<usize>,
+        schedule: Schedule,
         effort: &mut Effort,
     ) -> Option<Schedule> {
-        self.make_harmless_changes(&mut at, &mut schedule, effort);
-        let pending: Vec<usize> = (0..at.len())
-            .filter(|&track| self.change(track, &at).is_some())
-            .collect();
-        if pending.is_empty() {
-            return Some(schedule);
-        }
-        if !effort.spend(at.len()) || !self.dead_ends.insert(at.clone()) {
-            return None;
-        }
-        for track in pending {
-            if self.may_change(track, &at).is_no() {
-                self.note_wants(track, &at);
-                continue;
+        let mut next = Some((at, schedule));
+        // Each state on the way down, with the tracks that are still to be tried from it.
+        let mut path = Vec::new();
+        loop {
+            if let Some((mut at, mut schedule)) = next.take() {
+                self.make_harmless_changes(&mut at, &mut schedule, effort);
+                let pending: Vec<usize> = (0..at.len())
+                    .filter(|&track| self.change(track, &at).is_some())
+                    .collect();
+                if pending.is_empty() {
+                    return Some(schedule);
+                }
+                if effort.spend(at.len()) && self.dead_ends.insert(at.clone()) {
+                    path.push((at, schedule, pending.into_iter()));
+                }
+                effort.pause_if_due().await;
             }
-            let (mut at, mut schedule) = (at.clone(), schedule.clone());
-            self.advance(track, &mut at, &mut schedule);
-            if let Some(schedule) = self.finish(at, schedule, effort) {
-                return Some(schedule);
+            let (at, schedule, pending) = path.last_mut()?;
+            match pending.next() {
+                None => _ = path.pop(),
+                Some(track) if self.may_change(track, at).is_no() => self.note_wants(track, at),
+                Some(track) => {
+                    let (mut at, mut schedule) = (at.clone(), schedule.clone());
+                    self.advance(track, &mut at, &mut schedule);
+                    next = Some((at, schedule));
+                }
             }
         }
-        None
     }
 
     /// A change wakes the tracks that read it, so a chain is followed to its end in one go.

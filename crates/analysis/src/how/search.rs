@@ -12,14 +12,17 @@ use super::draft::{Detour, Draft, Start, accepts};
 use super::schedule::{Schedule, schedule};
 use super::{Block, Character, MAX_EFFORT, Search, Solver, Way};
 use crate::logic::{Fact, Literal};
+use crate::resumable::pause;
 
 /// How many reasons for failure are kept.
 const MAX_BLOCKS: usize = 8;
 /// What running one command costs, against testing one quest's requirements.
 const COMMAND_EFFORT: usize = 4;
+/// How much is spent between two pauses.
+const STEP_EFFORT: usize = 1000;
 
 /// What a search is for.
-pub(super) trait Goal {
+pub(super) trait Goal: Sync {
     fn truth(&self, session: &Session) -> Truth;
 
     /// Literals that fail, one of which has to hold for the truth to change.
@@ -31,13 +34,25 @@ pub(super) trait Goal {
     }
 }
 
-pub(super) struct Effort(usize);
+/// The budget of one search.
+pub(super) struct Effort {
+    left: usize,
+    /// What was left at the last pause.
+    paused_at: usize,
+}
 
 impl Effort {
     /// Returns whether there was that much left.
     pub fn spend(&mut self, amount: usize) -> bool {
-        self.0 = self.0.saturating_sub(amount);
-        self.0 > 0
+        self.left = self.left.saturating_sub(amount);
+        self.left > 0
+    }
+
+    pub async fn pause_if_due(&mut self) {
+        if self.paused_at - self.left >= STEP_EFFORT {
+            self.paused_at = self.left;
+            pause().await;
+        }
     }
 }
 
@@ -70,7 +85,10 @@ impl<'a> Searcher<'a> {
                 player: session.player(),
                 character,
             },
-            effort: Effort(MAX_EFFORT),
+            effort: Effort {
+                left: MAX_EFFORT,
+                paused_at: MAX_EFFORT,
+            },
             queue: BTreeMap::new(),
             queued: 0,
             seen: HashSet::new(),
@@ -79,11 +97,13 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    pub fn run(mut self, goal: &dyn Goal) -> Search {
+    pub async fn run(mut self, goal: &dyn Goal) -> Search {
+        pause().await;
         self.offer(Draft::default());
         loop {
+            self.effort.pause_if_due().await;
             // With half the effort gone, any way is better than none: go on with the furthest.
-            let is_thorough = self.effort.0 > MAX_EFFORT / 2;
+            let is_thorough = self.effort.left > MAX_EFFORT / 2;
             let next = if is_thorough {
                 self.queue.pop_first()
             } else {
@@ -96,11 +116,11 @@ impl<'a> Searcher<'a> {
                         ..*way
                     });
                 }
-                _ if self.effort.0 == 0 => {
+                _ if self.effort.left == 0 => {
                     return self.doubtful.map_or(Search::TooHard, Search::Undetermined);
                 }
                 Some((_, Candidate::Draft(draft))) => {
-                    if let Some(way) = self.expand(draft, goal) {
+                    if let Some(way) = self.expand(draft, goal).await {
                         return Search::Found(Way {
                             shortest: is_thorough,
                             ..way
@@ -116,7 +136,7 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    fn expand(&mut self, mut draft: Draft, goal: &dyn Goal) -> Option<Way> {
+    async fn expand(&mut self, mut draft: Draft, goal: &dyn Goal) -> Option<Way> {
         let before = draft.clone();
         let choices = self.add_requirements(&mut draft);
         if let Some(detours) = choices {
@@ -126,7 +146,7 @@ impl<'a> Searcher<'a> {
             self.offer(draft);
             return None;
         }
-        match schedule(self.solver, self.start, &draft, &mut self.effort) {
+        match schedule(self.solver, self.start, &draft, &mut self.effort).await {
             Ok(schedule) => self.try_out(draft, schedule, goal),
             Err(wants) => {
                 for (quest, literal) in wants {

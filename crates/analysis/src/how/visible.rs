@@ -22,23 +22,29 @@ const CITED: usize = 8;
 
 impl Adviser<'_> {
     /// The advice on whichever spawn is surest, and then quickest, to reach.
-    pub(super) fn any_visible(&self, template: TemplateId) -> Option<Advice> {
+    pub(super) async fn any_visible(&self, template: TemplateId) -> Option<Advice> {
         let (realm, mut met) = (self.realm, BTreeSet::new());
         let is_unlike =
             |spawn: &&Spawn| met.insert((realm.profile(spawn), spawn.location.map, spawn.area));
-        let copies = realm.spawns_of(template).filter(is_unlike).take(MAX_COPIES);
-        copies
-            .map(|spawn| self.visible(spawn))
-            .min_by_key(|advice| {
-                let plan = advice
-                    .plans
-                    .first()
-                    .map(|plan| (plan.kind == PlanKind::Script, plan.steps.len()));
-                (!advice.reachable, plan.is_none(), plan)
-            })
+        let copies: Vec<&Spawn> = realm
+            .spawns_of(template)
+            .filter(is_unlike)
+            .take(MAX_COPIES)
+            .collect();
+        let mut answers = Vec::new();
+        for spawn in copies {
+            answers.push(self.visible(spawn).await);
+        }
+        answers.into_iter().min_by_key(|advice| {
+            let plan = advice
+                .plans
+                .first()
+                .map(|plan| (plan.kind == PlanKind::Script, plan.steps.len()));
+            (!advice.reachable, plan.is_none(), plan)
+        })
     }
 
-    pub(super) fn visible(&self, spawn: &Spawn) -> Advice {
+    pub(super) async fn visible(&self, spawn: &Spawn) -> Advice {
         let (realm, session) = (self.realm, self.asker.session);
         let Some((travel, there)) = travel_to(session, spawn, self.character()) else {
             let summary = text!(realm; "No player can stand near ", spawn.id, ": it is off the map, or deep inside a teleport.");
@@ -47,10 +53,16 @@ impl Adviser<'_> {
                 ..self.impossible(&[])
             };
         };
-        let (way, is_found) = match self.solver.visible(&there, &[spawn.id], self.character()) {
+        let (way, is_found) = match self
+            .solver
+            .visible(&there, &[spawn.id], self.character())
+            .await
+        {
             Search::Found(way) => (way, true),
             Search::Undetermined(way) => (way, false),
-            Search::Impossible(blocks) => return self.next_best(spawn, travel, &there, &blocks),
+            Search::Impossible(blocks) => {
+                return self.next_best(spawn, travel, &there, &blocks).await;
+            }
             Search::TooHard => return Advice::too_hard(),
         };
         let plan = |kind| Plan::new(kind, session, [&travel[..], &way.commands].concat());
@@ -74,7 +86,7 @@ impl Adviser<'_> {
     }
 
     /// The player's own play cannot do it: a new character's may, or a script.
-    fn next_best(
+    async fn next_best(
         &self,
         spawn: &Spawn,
         travel: Vec<Command>,
@@ -86,7 +98,7 @@ impl Adviser<'_> {
             .map(|why| (why.summary, why.tree))
             .unwrap_or_default();
         advice.tree.extend(tree);
-        if let Some(plan) = self.anew(spawn) {
+        if let Some(plan) = self.anew(spawn).await {
             advice.summary = text!(realm; "This player can no longer make ", spawn.id, " visible, but a new character can.");
             advice.plans.push(plan);
             return advice;
@@ -94,6 +106,7 @@ impl Adviser<'_> {
         let by_aura = self
             .solver
             .visible_by_script(there, &[spawn.id], self.character())
+            .await
             .found();
         let Some(commands) = by_aura
             .map(|way| way.commands)
@@ -129,12 +142,13 @@ impl Adviser<'_> {
         advice
     }
 
-    fn anew(&self, spawn: &Spawn) -> Option<Plan> {
+    async fn anew(&self, spawn: &Spawn) -> Option<Plan> {
         let newcomer = self.asker.newcomer?;
         let (travel, there) = travel_to(newcomer, spawn, Character::New)?;
         let way = self
             .solver
             .visible(&there, &[spawn.id], Character::New)
+            .await
             .found()?;
         Some(Plan::new(
             PlanKind::NewCharacter,

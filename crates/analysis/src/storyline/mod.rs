@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use meeting::{Lookout, copies};
 pub use meeting::{Meeting, Role, meet};
-pub use order::{Itinerary, Move, order};
+use order::{Itinerary, Move, order};
 use phasescope_core::{
     AreaId, Command, Location, QuestId, QuestState, Realm, Session, TemplateId, Verdict,
 };
@@ -17,8 +17,9 @@ pub use scope::{MAX_QUESTS, Scope};
 use serde::{Deserialize, Serialize};
 
 use crate::how::in_words;
+use crate::resumable::pause;
 use crate::travel::approach;
-use crate::{Subject, Text, counted, text};
+use crate::{Resumable, Subject, Text, counted, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Storyline {
@@ -69,12 +70,22 @@ impl Step {
 
 /// Plays a story with the new character of `session`.
 pub fn storyline(session: &Session, scope: Scope) -> Storyline {
+    start_storyline(session, scope).finish()
+}
+
+/// The same as [`storyline`], in steps.
+pub fn start_storyline(session: &Session, scope: Scope) -> Resumable<Storyline> {
+    let session = session.fork();
+    Resumable::new(async move { play(&session, scope).await })
+}
+
+async fn play(session: &Session, scope: Scope) -> Storyline {
     let realm = session.realm();
     let Itinerary {
         moves,
         skipped,
         is_cut,
-    } = order(session, scope);
+    } = order(session, scope).await;
     let mut recorder = Recorder {
         session: session.fork(),
         lookout: Lookout::default(),
@@ -86,6 +97,7 @@ pub fn storyline(session: &Session, scope: Scope) -> Storyline {
         recorder.start(first, opening_place(realm, &moves));
     }
     for (index, made) in moves.iter().enumerate() {
+        pause().await;
         recorder.record(made, moves.get(index + 1));
     }
     let mut notes = Vec::new();

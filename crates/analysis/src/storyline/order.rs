@@ -12,6 +12,7 @@ use super::scope::{links, read_by_rows};
 use super::{Role, Scope};
 use crate::how::{Character, Search, Solver};
 use crate::logic::{Fact, Literal};
+use crate::resumable::pause;
 use crate::{Text, text, words};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -48,7 +49,7 @@ impl Move {
 }
 
 /// Plays a story with the new character of `session`, whose race and class change if they must.
-pub fn order(session: &Session, scope: Scope) -> Itinerary {
+pub(super) async fn order(session: &Session, scope: Scope) -> Itinerary {
     let realm = session.realm();
     let (quests, is_cut) = scope.quests(realm);
     let is_member = |quest: &QuestId| quests.binary_search(quest).is_ok();
@@ -69,14 +70,14 @@ pub fn order(session: &Session, scope: Scope) -> Itinerary {
             ..Itinerary::default()
         },
     };
-    player.choose_character(scope);
+    player.choose_character(scope).await;
     while !player.left.is_empty() {
-        match player.choose(player.available()) {
+        match player.choose(player.available()).await {
             Some(quest) => {
-                let detour = player.detour(quest).unwrap_or_default();
-                player.follow(detour, quest);
+                let detour = player.detour(quest).await.unwrap_or_default();
+                player.follow(detour, quest).await;
             }
-            None => player.open_another(),
+            None => player.open_another().await,
         }
     }
     player.itinerary
@@ -99,7 +100,7 @@ struct Playthrough<'a> {
 }
 
 impl Playthrough<'_> {
-    fn choose_character(&mut self, scope: Scope) {
+    async fn choose_character(&mut self, scope: Scope) {
         let Scope::Chain(quest) = scope else {
             return self.choose_race();
         };
@@ -107,6 +108,7 @@ impl Playthrough<'_> {
         let way = self
             .solver
             .before(&self.session, quest, Character::New)
+            .await
             .found();
         for command in way.into_iter().flat_map(|way| way.commands) {
             match command {
@@ -154,7 +156,7 @@ impl Playthrough<'_> {
             .collect()
     }
 
-    fn choose(&mut self, mut quests: Vec<QuestId>) -> Option<QuestId> {
+    async fn choose(&mut self, mut quests: Vec<QuestId>) -> Option<QuestId> {
         let realm = self.realm;
         let spoils = |quest: QuestId| {
             let rules_out = |&wanted: &QuestId| {
@@ -179,10 +181,11 @@ impl Playthrough<'_> {
         });
 
         let mut round = self.lookout.from(&self.session);
-        let mut givers: Vec<_> = quests
-            .iter()
-            .map(|&quest| round.meet(Role::Giver, quest))
-            .collect();
+        let mut givers = Vec::new();
+        for &quest in &quests {
+            givers.push(round.meet(Role::Giver, quest));
+            pause().await;
+        }
         givers.retain(|giver| giver.verdict != Verdict::Hidden);
         // Among givers who are in doubt, a quest that changes the world may settle the others.
         givers.sort_by_key(|giver| {
@@ -190,25 +193,31 @@ impl Playthrough<'_> {
             is_doubtful.then(|| !self.changing.contains(&giver.quest))
         });
         let offered: Vec<QuestId> = givers.iter().map(|giver| giver.quest).collect();
-        let smooth = offered
-            .iter()
-            .copied()
-            .find(|&quest| self.can_finish(quest));
-        smooth.or(offered.first().or(quests.first()).copied())
+        for &quest in &offered {
+            if self.can_finish(quest) {
+                return Some(quest);
+            }
+            pause().await;
+        }
+        offered.first().or(quests.first()).copied()
     }
 
     /// The other quests that bring a hidden giver or ender of `quest` into sight. Chains often
     /// leave those out, since no player could get that far without them.
-    fn detour(&mut self, quest: QuestId) -> Option<Vec<Command>> {
+    async fn detour(&mut self, quest: QuestId) -> Option<Vec<Command>> {
         let giver = self.lookout.from(&self.session).meet(Role::Giver, quest);
         let search = match giver.verdict {
-            Verdict::Hidden => self
-                .solver
-                .offered(&self.session, quest, Character::Present),
+            Verdict::Hidden => {
+                self.solver
+                    .offered(&self.session, quest, Character::Present)
+                    .await
+            }
             _ if self.can_finish(quest) => return None,
-            _ => self
-                .solver
-                .turn_in(&self.session, quest, Character::Present),
+            _ => {
+                self.solver
+                    .turn_in(&self.session, quest, Character::Present)
+                    .await
+            }
         };
         let mut commands = search.found()?.commands;
         commands.retain(|command| *command != Command::Quest(quest, QuestState::Complete));
@@ -231,25 +240,41 @@ impl Playthrough<'_> {
         self.lookout.from(&done).meet(Role::Ender, quest).verdict != Verdict::Hidden
     }
 
-    fn play(&mut self, quest: QuestId) {
-        self.left.remove(&quest);
-        self.make(quest, QuestState::Taken);
-        // Some quests are given only while this one is in the log.
+    /// Plays a quest, and inside it those that are given only while it is in the log.
+    async fn play(&mut self, first: QuestId) {
+        let (mut in_log, mut next) = (Vec::new(), Some(first));
         loop {
-            let is_fleeting = |literal: Literal| {
-                literal.fact == Fact::Quest(quest)
-                    && !literal.allows(QuestState::None as u32)
-                    && !literal.allows(QuestState::Rewarded as u32)
+            if let Some(quest) = next {
+                self.left.remove(&quest);
+                self.make(quest, QuestState::Taken);
+                in_log.push(quest);
+            } else if let Some(quest) = in_log.pop() {
+                self.make(quest, QuestState::Complete);
+                self.make(quest, QuestState::Rewarded);
+            }
+            pause().await;
+            let Some(&outer) = in_log.last() else {
+                return;
             };
-            let mut inner = self.available();
-            inner.retain(|&other| self.solver.acceptance(other).literals().any(is_fleeting));
-            let Some(other) = self.choose(inner) else {
-                break;
-            };
-            self.play(other);
+            next = self.choose(self.available_during(outer)).await;
         }
-        self.make(quest, QuestState::Complete);
-        self.make(quest, QuestState::Rewarded);
+    }
+
+    /// The available quests that ask for `outer` to be in the log.
+    fn available_during(&self, outer: QuestId) -> Vec<QuestId> {
+        let needs_it_in_log = |literal: Literal| {
+            literal.fact == Fact::Quest(outer)
+                && !literal.allows(QuestState::None as u32)
+                && !literal.allows(QuestState::Rewarded as u32)
+        };
+        let mut quests = self.available();
+        quests.retain(|&quest| {
+            self.solver
+                .acceptance(quest)
+                .literals()
+                .any(needs_it_in_log)
+        });
+        quests
     }
 
     fn make(&mut self, quest: QuestId, state: QuestState) {
@@ -270,7 +295,7 @@ impl Playthrough<'_> {
     }
 
     /// Nothing is on offer: fills in what the earliest quest left needs from elsewhere, or skips it.
-    fn open_another(&mut self) {
+    async fn open_another(&mut self) {
         let waits = |quest: QuestId| {
             self.links
                 .iter()
@@ -285,9 +310,13 @@ impl Playthrough<'_> {
             return;
         };
         let realm = self.realm;
-        let why = match self.solver.before(&self.session, quest, Character::Present) {
+        let why = match self
+            .solver
+            .before(&self.session, quest, Character::Present)
+            .await
+        {
             Search::Found(way) | Search::Undetermined(way) => {
-                return self.follow(way.commands, quest);
+                return self.follow(way.commands, quest).await;
             }
             Search::Impossible(_) if realm.lacks_quest(quest) => {
                 "It is not in quest_template".into()
@@ -313,16 +342,16 @@ impl Playthrough<'_> {
     }
 
     /// Runs a history up to its first quest of the story, and plays that one.
-    fn follow(&mut self, history: Vec<Command>, quest: QuestId) {
+    async fn follow(&mut self, history: Vec<Command>, quest: QuestId) {
         for command in history {
             match command {
                 Command::Quest(member, _) if self.left.contains(&member) => {
-                    return self.play(member);
+                    return self.play(member).await;
                 }
                 _ => self.prepare(command),
             }
         }
-        self.play(quest);
+        self.play(quest).await;
     }
 
     fn prepare(&mut self, command: Command) {

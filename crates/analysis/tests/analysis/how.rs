@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use phasescope_analysis::how::{Character, Search, Solver};
 use phasescope_analysis::logic::{Formula, Solved};
+use phasescope_analysis::run_to_end;
 use phasescope_core::world::Quest;
 use phasescope_core::{
     Command, Gated, Player, QuestId, QuestState, Rules, Session, SpawnId, Verdict, World,
@@ -155,14 +156,14 @@ fn check(start: &Session, character: Character, case: &str) -> (usize, usize) {
     for id in start.realm().world().spawns.iter().map(|spawn| spawn.id) {
         compare(
             format!("{id:?}"),
-            solver.visible(start, &[id], character),
+            run_to_end(solver.visible(start, &[id], character)),
             &|session| sees(session, id),
         );
     }
     for quest in QUESTS {
         compare(
             format!("{quest:?}"),
-            solver.before(start, quest, character),
+            run_to_end(solver.before(start, quest, character)),
             &|session| can_take(session, quest),
         );
     }
@@ -265,7 +266,8 @@ fn world_of(quests: impl Iterator<Item = (u32, u32, u32)>) -> World {
 
 fn search(world: World) -> Search {
     let start = login(world, Rules::Trinity);
-    Solver::new(start.realm()).visible(&start, &[SpawnId::creature(1)], Character::Present)
+    let solver = Solver::new(start.realm());
+    run_to_end(solver.visible(&start, &[SpawnId::creature(1)], Character::Present))
 }
 
 #[test]
