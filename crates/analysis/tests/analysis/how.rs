@@ -2,16 +2,17 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use phasescope_analysis::how::{Character, Search, Solver};
+use phasescope_analysis::how::{Character, Search, Solver, Way};
 use phasescope_analysis::logic::{Formula, Solved};
 use phasescope_analysis::run_to_end;
-use phasescope_core::world::Quest;
+use phasescope_core::world::{Quest, Spawn};
 use phasescope_core::{
-    Command, Gated, Player, QuestId, QuestState, Rules, Session, SpawnId, Verdict, World,
+    AuraCause, Command, Player, QuestId, QuestState, Rules, Session, SpawnId, SpellId, Verdict,
+    World, flag,
 };
 
 use crate::small_world::{
-    CLASSES, LEVELS, QUESTS, RACES, generate, login, phase_row, rewarded, spawn,
+    CLASSES, LEVELS, QUESTS, RACES, every_case, generate, login, phase_row, rewarded, spawn,
 };
 
 /// Whether a player could do this next, by the realm's own rules and nothing of the solver's.
@@ -100,13 +101,13 @@ fn can_take(session: &Session, quest: QuestId) -> bool {
         && session.player().quest(quest) == QuestState::None
 }
 
-/// The length of the way that was found, once it is shown to be play that ends at the goal.
+/// The way that was found, once it is shown to be play that ends at the goal.
 fn replayed(
     start: &Session,
     search: Search,
     is_goal: impl Fn(&Session) -> bool,
     case: &str,
-) -> Option<usize> {
+) -> Option<Way> {
     let way = match search {
         Search::Found(way) => way,
         Search::Impossible(_) => return None,
@@ -126,13 +127,34 @@ fn replayed(
         "{case}: {:?}",
         way.commands
     );
-    Some(way.commands.len())
+    Some(way)
 }
 
-/// Returns how many goals needed two commands or more, and how many could not be reached.
-fn check(start: &Session, character: Character, case: &str) -> (usize, usize) {
+/// How many of the goals were hard in each way.
+#[derive(Debug, Default)]
+struct Tally {
+    long: usize,
+    impossible: usize,
+    /// Spawns that needed a change in what `spell_area` has cast.
+    by_area_spell: usize,
+    /// Inverse spawns that needed any command.
+    inverse: usize,
+}
+
+fn area_auras(session: &Session) -> HashSet<SpellId> {
+    let auras = session.player().auras.iter();
+    let cast = auras.filter(|aura| matches!(aura.cause, AuraCause::SpellArea(_)));
+    cast.map(|aura| aura.spell).collect()
+}
+
+fn is_inverse(session: &Session, spawn: &Spawn) -> bool {
+    let shift = session.realm().profile(spawn).shift;
+    shift.is_some_and(|shift| shift.has_flag(flag::INVERSE))
+}
+
+fn check(start: &Session, character: Character, case: &str, tally: &mut Tally) {
     let (solver, states) = (Solver::new(start.realm()), every_state(start, character));
-    let mut lengths = Vec::new();
+
     let mut compare = |what: String, search, is_goal: &dyn Fn(&Session) -> bool| {
         let case = format!("{case}, {what}");
         let first = |is_goal: &dyn Fn(&Session) -> bool| {
@@ -141,7 +163,8 @@ fn check(start: &Session, character: Character, case: &str) -> (usize, usize) {
                 .find(|(state, _)| is_goal(state))
                 .map(|(_, path)| path)
         };
-        let found = replayed(start, search, is_goal, &case);
+        let way = replayed(start, search, is_goal, &case);
+        let found = way.as_ref().map(|way| way.commands.len());
         // TrinityCore can keep or lose an aura by the order of changes, until a relog puts it
         // right. A way may rest on that, but only those that last have to be found.
         let lasting = first(&|state| is_goal(state) && is_goal(&state.relogged()));
@@ -151,14 +174,19 @@ fn check(start: &Session, character: Character, case: &str) -> (usize, usize) {
             (fewest..=most).contains(&found.unwrap_or(usize::MAX)),
             "{case}: {found:?} for {lasting:?}"
         );
-        lengths.push(found);
+        tally.long += usize::from(found > Some(1));
+        tally.impossible += usize::from(found.is_none());
+        way
     };
-    for id in start.realm().world().spawns.iter().map(|spawn| spawn.id) {
-        compare(
-            format!("{id:?}"),
-            run_to_end(solver.visible(start, &[id], character)),
-            &|session| sees(session, id),
-        );
+    for spawn in &start.realm().world().spawns {
+        let search = run_to_end(solver.visible(start, &[spawn.id], character));
+        let way = compare(format!("{:?}", spawn.id), search, &|session| {
+            sees(session, spawn.id)
+        });
+        if let Some(way) = way.filter(|way| !way.commands.is_empty()) {
+            tally.by_area_spell += usize::from(area_auras(start) != area_auras(&way.session));
+            tally.inverse += usize::from(is_inverse(start, spawn));
+        }
     }
     for quest in QUESTS {
         compare(
@@ -167,62 +195,53 @@ fn check(start: &Session, character: Character, case: &str) -> (usize, usize) {
             &|session| can_take(session, quest),
         );
     }
-    let count = |is_counted: fn(&&Option<usize>) -> bool| lengths.iter().filter(is_counted).count();
-    (
-        count(|length| **length > Some(1)),
-        count(|length| length.is_none()),
-    )
 }
 
-fn agrees_with_brute_force(rules: Rules) {
+#[test]
+fn it_finds_a_shortest_way_exactly_when_there_is_one() {
     let worlds = std::env::var("PHASESCOPE_WORLDS").map_or(100, |count| count.parse().unwrap());
-    let (mut long, mut impossible) = (0, 0);
-    for seed in 0..worlds {
-        let mut start = login(generate(seed, rules), rules);
-        let character = if seed % 4 == 0 {
-            Character::New
-        } else {
-            Character::Present
-        };
-        if seed % 2 == 1 {
-            let states = every_state(&start, character);
-            start = states[testkit::Rng::with_seed(seed).usize(..states.len().min(40))]
-                .0
-                .fork();
+    for &rules in Rules::ALL {
+        let mut tally = Tally::default();
+        let (mut has_area_spells, mut has_inverse) = (false, false);
+        for seed in 0..worlds {
+            let mut start = login(generate(seed, rules), rules);
+            let character = if seed % 4 == 0 {
+                Character::New
+            } else {
+                Character::Present
+            };
+            if seed % 2 == 1 {
+                let states = every_state(&start, character);
+                start = states[testkit::Rng::with_seed(seed).usize(..states.len().min(40))]
+                    .0
+                    .fork();
+            }
+            check(
+                &start,
+                character,
+                &format!("{rules}, seed {seed}"),
+                &mut tally,
+            );
+            let spawns = &start.realm().world().spawns;
+            has_area_spells |= start.realm().all_spell_rows().next().is_some();
+            has_inverse |= spawns.iter().any(|spawn| is_inverse(&start, spawn));
         }
-        let counts = check(&start, character, &format!("{rules}, seed {seed}"));
-        (long, impossible) = (long + counts.0, impossible + counts.1);
+        let case = format!("the worlds are too easy under {rules}: {tally:?}");
+        assert!(tally.long > 40 && tally.impossible > 40, "{case}");
+        // Every server has at least one of the two.
+        assert!(has_area_spells || has_inverse, "{case}");
+        assert_eq!(tally.by_area_spell > 20, has_area_spells, "{case}");
+        assert_eq!(tally.inverse > 20, has_inverse, "{case}");
     }
-    assert!(
-        long > 40 && impossible > 40,
-        "the worlds are too easy: {long} long, {impossible} impossible"
-    );
-}
-
-#[test]
-fn it_finds_a_shortest_way_exactly_when_there_is_one_under_firelands() {
-    agrees_with_brute_force(Rules::Firelands);
-}
-
-#[test]
-fn it_finds_a_shortest_way_exactly_when_there_is_one_under_trinity() {
-    agrees_with_brute_force(Rules::Trinity);
-}
-
-#[test]
-fn it_finds_a_shortest_way_exactly_when_there_is_one_under_azerothcore() {
-    agrees_with_brute_force(Rules::AzerothCore);
 }
 
 #[test]
 fn a_formula_is_solved_by_a_player_for_whom_the_server_passes_its_rows() {
-    for seed in 0..200 {
-        let start = login(generate(seed, Rules::Trinity), Rules::Trinity);
+    let mut solved = 0;
+    for (seed, rules) in every_case(200) {
+        let start = login(generate(seed, rules), rules);
         let realm = start.realm();
-        for (_, rows) in realm
-            .condition_lists()
-            .filter(|(gated, _)| matches!(gated, Gated::Phase(..)))
-        {
+        for (_, rows) in realm.condition_lists() {
             let formula = Formula::conditions(realm, rows);
             for (formula, passes) in [(formula.clone(), true), (!formula, false)] {
                 let Solved::Yes(literals) = formula.solve() else {
@@ -245,11 +264,13 @@ fn a_formula_is_solved_by_a_player_for_whom_the_server_passes_its_rows() {
                 assert_eq!(
                     realm.evaluate(rows, &player, Default::default()).truth,
                     passes.into(),
-                    "seed {seed}"
+                    "{rules}, seed {seed}"
                 );
+                solved += 1;
             }
         }
     }
+    assert!(solved > 1000, "{solved}");
 }
 
 fn world_of(quests: impl Iterator<Item = (u32, u32, u32)>) -> World {

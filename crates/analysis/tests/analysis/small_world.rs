@@ -6,8 +6,8 @@ use phasescope_core::world::{
     Condition, Coverage, Effect, PhaseArea, Quest, QuestRelation, Spawn, Spell, SpellArea, Table,
 };
 use phasescope_core::{
-    AreaId, Login, NoGround, Options, PhaseId, Point, QuestId, Realm, Rules, Scope, Session,
-    SpawnId, SpellId, World,
+    AreaId, DEFAULT_PHASE, Login, NoGround, Options, PhaseId, Point, QuestId, Realm, Rules, Scope,
+    Session, SpawnId, SpellId, World,
 };
 use testkit::Rng;
 
@@ -16,6 +16,7 @@ pub const QUESTS: [QuestId; 4] = [QuestId(1), QuestId(2), QuestId(3), QuestId(4)
 pub const RACES: [u32; 5] = [1, 2, 3, 4, 5];
 pub const CLASSES: [u32; 3] = [1, 2, 3];
 pub const LEVELS: [u32; 2] = [10, 20];
+const INVERSE: u32 = 2;
 const AREA: AreaId = AreaId(11);
 const ZONE: AreaId = AreaId(10);
 const SPELLS: [SpellId; 2] = [SpellId(100), SpellId(101)];
@@ -52,9 +53,18 @@ pub fn rewarded(phase: u32, quest: u32) -> Condition {
     row
 }
 
+/// Each of so many seeds under each rule set.
+pub fn every_case(seeds: u64) -> impl Iterator<Item = (u64, Rules)> {
+    Rules::ALL
+        .iter()
+        .flat_map(move |&rules| (0..seeds).map(move |seed| (seed, rules)))
+}
+
 pub fn generate(seed: u64, rules: Rules) -> World {
     let (mut world, rng) = (World::default(), &mut Rng::with_seed(seed));
-    let phases = if rules == Rules::AzerothCore {
+    let ordinary = Realm::new(Arc::default(), Options::new(rules)).default_phase();
+    let uses_masks = ordinary != DEFAULT_PHASE;
+    let phases = if uses_masks {
         [1, 2, 4, 8]
     } else {
         [169, 170, 171, 172]
@@ -102,7 +112,7 @@ pub fn generate(seed: u64, rules: Rules) -> World {
     }
     for (guid, phase) in (1..).zip(phases.into_iter().chain([0, phases[1], 0])) {
         let mut spawn = spawn(guid, phase);
-        spawn.use_flags = if guid > 5 { 2 } else { 0 };
+        spawn.use_flags = if guid > 5 { INVERSE } else { 0 };
         world.spawns.push(spawn);
     }
     for quest in QUESTS {
@@ -112,6 +122,14 @@ pub fn generate(seed: u64, rules: Rules) -> World {
             rows.push(row);
         }
     }
+    for row in &mut world.spell_areas {
+        let other = SPELLS[usize::from(row.spell == SPELLS[0])];
+        row.aura_spell = seldom(rng, 5, |rng| other.0.cast_signed() * pick(rng, &[1, -1]));
+    }
+    // In two phases where there are masks, and otherwise the inverse of the ordinary world.
+    let mut last = spawn(8, ordinary.0);
+    (last.phase_mask, last.use_flags) = (pick(rng, &[3, 5, 6, 10]), INVERSE);
+    world.spawns.push(last);
     world
 }
 
