@@ -8,7 +8,7 @@ use phasescope_core::{
     TriggerId,
 };
 
-use crate::casters::{Gift, all_giving};
+use crate::casters::{Grant, all_giving};
 use crate::{Text, text, words};
 
 /// How long a new spawn takes to come back, in seconds.
@@ -263,7 +263,7 @@ fn spell_area_row(
     phase: PhaseId,
     quests: &[(QuestId, QuestState)],
 ) -> Draft {
-    let spell = all_giving(realm, Gift::Phase(phase))
+    let spell = all_giving(realm, Grant::Phase(phase))
         .next()
         .unwrap_or(SpellId(0));
     let mut cells: Vec<_> = whole([("spell", spell.0), ("area", area), ("autocast", 1)]).collect();

@@ -8,7 +8,7 @@ const EFFECT_REMOVE_AURA: u32 = 164;
 
 /// What an aura can do for its holder's sight.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Gift {
+pub(crate) enum Grant {
     Phase(PhaseId),
     /// Of this type of invisibility.
     Detection(u32),
@@ -21,7 +21,7 @@ pub(crate) struct Casters {
     quests: BTreeMap<SpellId, Vec<(QuestId, QuestState)>>,
     /// The spells that cast or remove it.
     spells: BTreeMap<SpellId, Vec<SpellId>>,
-    gifts: BTreeMap<Gift, Vec<SpellId>>,
+    grants: BTreeMap<Grant, Vec<SpellId>>,
 }
 
 impl Casters {
@@ -43,15 +43,16 @@ impl Casters {
         let by_area = realm
             .all_spell_rows()
             .map(|row| world.spell_areas[row].spell);
-        let mut met: BTreeSet<SpellId> = casters.quests.keys().copied().chain(by_area).collect();
-        let mut open: Vec<SpellId> = met.iter().rev().copied().collect();
+        let mut visited: BTreeSet<SpellId> =
+            casters.quests.keys().copied().chain(by_area).collect();
+        let mut open: Vec<SpellId> = visited.iter().rev().copied().collect();
         while let Some(spell) = open.pop() {
-            for gift in gifts(realm, spell) {
-                casters.gifts.entry(gift).or_default().push(spell);
+            for grant in grants_of(realm, spell) {
+                casters.grants.entry(grant).or_default().push(spell);
             }
-            for next in touched(realm, spell) {
+            for next in cast_or_removed_by(realm, spell) {
                 casters.spells.entry(next).or_default().push(spell);
-                open.extend(met.insert(next).then_some(next));
+                open.extend(visited.insert(next).then_some(next));
             }
         }
         casters
@@ -65,47 +66,47 @@ impl Casters {
         self.spells.get(&spell).map_or(&[], Vec::as_slice)
     }
 
-    pub fn giving(&self, gift: Gift) -> &[SpellId] {
-        self.gifts.get(&gift).map_or(&[], Vec::as_slice)
+    pub fn giving(&self, grant: Grant) -> &[SpellId] {
+        self.grants.get(&grant).map_or(&[], Vec::as_slice)
     }
 
     /// The phases that any of the spells grants.
     pub fn phases(&self) -> impl Iterator<Item = PhaseId> {
-        self.gifts.keys().filter_map(|gift| match gift {
-            Gift::Phase(phase) => Some(*phase),
+        self.grants.keys().filter_map(|grant| match grant {
+            Grant::Phase(phase) => Some(*phase),
             _ => None,
         })
     }
 }
 
-pub(crate) fn gifts(realm: &Realm, spell: SpellId) -> Vec<Gift> {
-    let mut gifts = Vec::new();
+pub(crate) fn grants_of(realm: &Realm, spell: SpellId) -> Vec<Grant> {
+    let mut grants = Vec::new();
     for effect in realm.effects(spell).into_iter().flatten() {
         match realm.phase_effect(effect) {
-            Some(PhaseEffect::AlwaysVisible) => gifts.push(Gift::AlwaysVisible),
-            Some(effect) => gifts.extend(effect.phases().iter().copied().map(Gift::Phase)),
-            None => gifts.extend(
+            Some(PhaseEffect::AlwaysVisible) => grants.push(Grant::AlwaysVisible),
+            Some(effect) => grants.extend(effect.phases().iter().copied().map(Grant::Phase)),
+            None => grants.extend(
                 effect
                     .detection()
-                    .map(|detection| Gift::Detection(detection.kind)),
+                    .map(|detection| Grant::Detection(detection.kind)),
             ),
         }
     }
-    gifts
+    grants
 }
 
 /// Every loaded spell with this gift, whether or not anything casts it.
-pub(crate) fn all_giving(realm: &Realm, gift: Gift) -> impl Iterator<Item = SpellId> {
+pub(crate) fn all_giving(realm: &Realm, grant: Grant) -> impl Iterator<Item = SpellId> {
     let has_aura = |effect: &phasescope_core::world::Effect| effect.aura != 0;
     let spells = realm.world().spells.iter();
     let auras = spells.filter(move |(_, spell)| spell.effects.iter().any(has_aura));
     auras
         .map(|(&id, _)| id)
-        .filter(move |&id| gifts(realm, id).contains(&gift))
+        .filter(move |&id| grants_of(realm, id).contains(&grant))
 }
 
 /// The spells that one casts or removes.
-pub(crate) fn touched(realm: &Realm, spell: SpellId) -> impl Iterator<Item = SpellId> {
+pub(crate) fn cast_or_removed_by(realm: &Realm, spell: SpellId) -> impl Iterator<Item = SpellId> {
     let by_effect = realm
         .effects(spell)
         .into_iter()

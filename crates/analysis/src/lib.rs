@@ -2,7 +2,6 @@
 //!
 //! Internal to Phasescope: its interface may change in any release.
 
-mod atlas;
 pub mod author;
 pub mod browse;
 mod casters;
@@ -13,6 +12,7 @@ pub mod gm;
 pub mod how;
 pub mod lint;
 pub mod logic;
+mod reachability;
 mod remoteness;
 mod resumable;
 pub mod storyline;

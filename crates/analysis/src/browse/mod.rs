@@ -16,7 +16,7 @@ pub use routes::{MapNode, Route, Routes, routes};
 use rows::{casting, gate, phase_row, readers, spell_row, teleport};
 use serde::{Deserialize, Serialize};
 
-use crate::casters::{Casters, Gift, all_giving};
+use crate::casters::{Casters, Grant, all_giving};
 use crate::storyline::links;
 use crate::{Node, Subject, Text, grouped, text};
 
@@ -70,7 +70,7 @@ fn of_phase(session: &Session, phase: PhaseId) -> Vec<Section> {
         .filter(|row| row.phase == phase);
     let by_area = rows.map(|row| phase_row(session, row, text!(realm; row.area)));
     let casters = Casters::new(realm);
-    let by_aura = all_giving(realm, Gift::Phase(phase)).map(|spell| {
+    let by_aura = all_giving(realm, Grant::Phase(phase)).map(|spell| {
         let effects = realm
             .phase_effects(spell)
             .filter(|(_, effect)| effect.phases().contains(&phase));
@@ -173,7 +173,7 @@ fn of_quest(session: &Session, id: QuestId) -> Vec<Section> {
     let by_spell = spells
         .filter(|(_, spell)| spell.0 != 0)
         .map(|(when, spell)| {
-            Node::fact(text!(realm; when, " it casts ", rows::spell_with_gifts(realm, spell)))
+            Node::fact(text!(realm; when, " it casts ", rows::spell_with_grants(realm, spell)))
                 .citing(realm, quest.and_then(|quest| quest.origin))
         });
     let asks = |requirement: &phasescope_core::world::Requirement| {

@@ -3,7 +3,7 @@
 use phasescope_core::world::{PhaseArea, ScriptAction, SpellArea, Teleport};
 use phasescope_core::{FitPart, Gated, QuestState, Realm, Session, SpellId, Test};
 
-use crate::casters::{Casters, Gift, gifts};
+use crate::casters::{Casters, Grant, grants_of};
 use crate::why::condition_nodes;
 use crate::{Node, Subject, Text, text, words};
 
@@ -49,20 +49,20 @@ pub(super) fn spell_row(session: &Session, row: &SpellArea) -> Node {
     } else {
         ", when"
     };
-    Node::fact(text!(realm; spell_with_gifts(realm, row.spell), verb, place, when))
+    Node::fact(text!(realm; spell_with_grants(realm, row.spell), verb, place, when))
         .citing(realm, [row.origin])
         .with(asks)
 }
 
 /// `Stonesight (spell 9001), which grants phase 174,`.
-pub(super) fn spell_with_gifts(realm: &Realm, spell: SpellId) -> Text {
-    let gift = |gift| match gift {
-        Gift::Phase(phase) => text!(realm; phase),
-        Gift::Detection(kind) => text!(realm; "detection of invisibility ", kind),
-        Gift::AlwaysVisible => "sight of every phase".into(),
+pub(super) fn spell_with_grants(realm: &Realm, spell: SpellId) -> Text {
+    let grant = |grant| match grant {
+        Grant::Phase(phase) => text!(realm; phase),
+        Grant::Detection(kind) => text!(realm; "detection of invisibility ", kind),
+        Grant::AlwaysVisible => "sight of every phase".into(),
     };
-    let gifts = Text::list(realm, gifts(realm, spell).into_iter().map(gift), "and");
-    text!(realm; spell, (!gifts.is_empty()).then(|| text!(realm; " with ", gifts)))
+    let grants = Text::list(realm, grants_of(realm, spell).into_iter().map(grant), "and");
+    text!(realm; spell, (!grants.is_empty()).then(|| text!(realm; " with ", grants)))
 }
 
 /// Everything loaded that puts a spell on a player.
@@ -114,7 +114,7 @@ pub(super) fn readers(
                 Gated::Phase(area, phase) => text!(realm; phase, " is granted in ", area),
                 Gated::Swap(swap) => text!(realm; Subject::Swap(swap), " is active"),
                 Gated::SpellArea(spell, area) => {
-                    text!(realm; spell_with_gifts(realm, spell), " is allowed in ", area)
+                    text!(realm; spell_with_grants(realm, spell), " is allowed in ", area)
                 }
                 Gated::Quest(quest) => text!(realm; quest, " is offered"),
                 Gated::Trigger(trigger) => text!(realm; trigger, " fires"),

@@ -1,6 +1,6 @@
 //! What players would see differently in two versions of one world.
 
-mod moments;
+mod checkpoints;
 mod moves;
 mod steps;
 
@@ -8,17 +8,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use phasescope_core::{Realm, SharedGround};
-pub use steps::Step;
+pub use steps::DiffStep;
 
 use crate::Text;
-use crate::atlas::Place;
 use crate::lint::{Finding, Known, Linter};
+use crate::reachability::Region;
 
 pub struct Difference {
     /// Spawns whose own phases changed.
     pub moves: Vec<Text>,
     /// Zone by zone, in the order of play.
-    pub steps: Vec<Step>,
+    pub steps: Vec<DiffStep>,
     pub added: Vec<Finding>,
     pub mended: Vec<Finding>,
 }
@@ -30,8 +30,8 @@ pub struct Differ {
     /// Of those that are done.
     findings: Vec<Vec<Finding>>,
     /// Those that are still to be compared, once both worlds are linted.
-    places: Option<Vec<Place>>,
-    steps: Vec<steps::Draft>,
+    regions: Option<Vec<Region>>,
+    steps: Vec<steps::RegionDiff>,
 }
 
 impl Differ {
@@ -42,7 +42,7 @@ impl Differ {
         Self {
             linters: [0, 1].map(linter),
             findings: Vec::new(),
-            places: None,
+            regions: None,
             steps: Vec::new(),
         }
     }
@@ -53,19 +53,19 @@ impl Differ {
             self.findings.extend(linter.step());
             return None;
         }
-        let atlases = self.linters.each_ref().map(Linter::atlas);
-        let places = self.places.get_or_insert_with(|| {
-            let places: BTreeSet<Place> = atlases.into_iter().flat_map(steps::places).collect();
-            places.into_iter().rev().collect()
+        let versions = self.linters.each_ref().map(Linter::reachability);
+        let regions = self.regions.get_or_insert_with(|| {
+            let regions: BTreeSet<Region> = versions.into_iter().flat_map(steps::regions).collect();
+            regions.into_iter().rev().collect()
         });
-        if let Some(place) = places.pop() {
-            self.steps.extend(steps::compare(atlases, place));
+        if let Some(region) = regions.pop() {
+            self.steps.extend(steps::compare(versions, region));
             return None;
         }
         let (before, after) = (&self.findings[0], &self.findings[1]);
         Some(Difference {
-            moves: moves::moves(atlases),
-            steps: steps::merge(atlases, std::mem::take(&mut self.steps)),
+            moves: moves::moves(versions),
+            steps: steps::merge(versions, std::mem::take(&mut self.steps)),
             added: lacking(after, before),
             mended: lacking(before, after),
         })

@@ -5,26 +5,26 @@ use std::collections::BTreeMap;
 use phasescope_core::world::Spawn;
 use phasescope_core::{PhaseShift, Realm, SpawnKind, flag};
 
-use crate::atlas::Atlas;
+use crate::reachability::Reachability;
 use crate::{Text, counted, grouped, text};
 
 /// How many kinds of move are told.
 const MAX_MOVES: usize = 20;
 
 /// One sentence for each kind of move, the largest first.
-pub(super) fn moves([before, after]: [&Atlas; 2]) -> Vec<Text> {
+pub(super) fn moves([before, after]: [&Reachability; 2]) -> Vec<Text> {
     let realm = &after.realm;
     // How many make each move, and how many of those nobody can then see.
     let mut moves: BTreeMap<(&str, [&PhaseShift; 2]), (usize, usize)> = BTreeMap::new();
-    for (&flock, rows) in &after.flocks {
-        let is_stranded = std::cell::LazyCell::new(|| after.is_stranded(flock));
+    for (&cohort, rows) in &after.cohorts {
+        let is_stranded = std::cell::LazyCell::new(|| after.is_stranded(cohort));
         for spawn in rows.iter().map(|&row| realm.spawn_at(row)) {
             let old = before
                 .realm
                 .spawn(spawn.id)
-                .and_then(|old| before.profile(before.flock(old)).shift.as_ref());
+                .and_then(|old| before.profile(before.cohort(old)).shift.as_ref());
             if let Some((old, new)) = old
-                .zip(after.profile(flock).shift.as_ref())
+                .zip(after.profile(cohort).shift.as_ref())
                 .filter(|(old, new)| old != new)
             {
                 let (count, stranded) = moves.entry((noun(realm, spawn), [old, new])).or_default();

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use phasescope_core::{AreaId, Login, MapId, PhaseId, Realm, SpawnId, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::moments::{Moment, detours, switches, timeline};
-use crate::atlas::{Atlas, Flock, Place};
+use super::checkpoints::{Checkpoint, switches, timeline, witnesses};
+use crate::reachability::{LocalCohort, Reachability, Region};
 use crate::{Subject, Text, counted, text, words};
 
 /// How many spawns a sentence names.
@@ -14,7 +14,7 @@ const NAMED: usize = 3;
 
 /// A place and a stretch of a quest chain at which the two versions differ.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Step {
+pub struct DiffStep {
     pub map: MapId,
     /// Empty where nothing loaded tells the area.
     pub areas: Vec<AreaId>,
@@ -35,8 +35,8 @@ pub struct Step {
 }
 
 /// A step of one place, before it is merged with its neighbours' like.
-pub(super) struct Draft {
-    place: Place,
+pub(super) struct RegionDiff {
+    region: Region,
     when: Text,
     login: Login,
     change: Change,
@@ -74,11 +74,11 @@ impl PartialEq for Change {
 }
 
 /// The spawns of a place, by the flock that each is in before and after.
-type Residents = BTreeMap<[Option<Flock>; 2], Vec<SpawnId>>;
+type Residents = BTreeMap<[Option<LocalCohort>; 2], Vec<SpawnId>>;
 
 /// Where a difference could show: at spawns, and under rows.
-pub(super) fn places(atlas: &Atlas) -> Vec<Place> {
-    let (realm, world) = (&atlas.realm, atlas.realm.world());
+pub(super) fn regions(reach: &Reachability) -> Vec<Region> {
+    let (realm, world) = (&reach.realm, reach.realm.world());
     let by_phase = realm
         .all_phase_rows()
         .map(|row| world.phase_areas[row].area);
@@ -87,38 +87,38 @@ pub(super) fn places(atlas: &Atlas) -> Vec<Place> {
             .all_spell_rows()
             .map(|row| world.spell_areas[row].area),
     );
-    let place = |area| {
-        Place::of_area(realm, area).unwrap_or(Place {
+    let region = |area| {
+        Region::of_area(realm, area).unwrap_or(Region {
             map: MapId::default(),
             area: Some(area),
         })
     };
     areas
         .filter(|area| area.0 != 0)
-        .map(place)
-        .chain(atlas.places())
+        .map(region)
+        .chain(reach.regions())
         .collect()
 }
 
-pub(super) fn compare(atlases: [&Atlas; 2], place: Place) -> Vec<Draft> {
-    let (after, realm) = (atlases[1], &atlases[1].realm);
-    let switches = atlases.map(|atlas| switches(atlas, place));
-    let residents = residents(atlases, place);
-    let is_same = |[old, new]: &[Option<Flock>; 2]| {
-        old.map(|old| atlases[0].profile(old)) == new.map(|new| after.profile(new))
+pub(super) fn compare(versions: [&Reachability; 2], region: Region) -> Vec<RegionDiff> {
+    let (after, realm) = (versions[1], &versions[1].realm);
+    let switches = versions.map(|reach| switches(reach, region));
+    let residents = residents(versions, region);
+    let is_same = |[old, new]: &[Option<LocalCohort>; 2]| {
+        old.map(|old| versions[0].profile(old)) == new.map(|new| after.profile(new))
     };
     if switches[0] == switches[1] && residents.keys().all(is_same) {
         return Vec::new();
     }
-    let landmark = after.landmark(place).or(atlases[0].landmark(place));
-    let draft = |when, mut login: Login, change| {
+    let landmark = after.landmark(region).or(versions[0].landmark(region));
+    let diff = |when, mut login: Login, change| {
         (login.map, login.at) = (
-            Some(place.map),
+            Some(region.map),
             landmark.map(|spawn| spawn.location.point.into()),
         );
-        login.area = place.area.filter(|_| landmark.is_none());
-        Draft {
-            place,
+        login.area = region.area.filter(|_| landmark.is_none());
+        RegionDiff {
+            region,
             when,
             login,
             change,
@@ -126,15 +126,20 @@ pub(super) fn compare(atlases: [&Atlas; 2], place: Place) -> Vec<Draft> {
     };
 
     let timeline = timeline(after, switches.iter().flat_map(BTreeMap::values));
-    let played: Vec<(&Moment, Change)> = timeline
+    let played: Vec<(&Checkpoint, Change)> = timeline
         .iter()
-        .map(|moment| (moment, change(atlases, place, &residents, &moment.1)))
+        .map(|checkpoint| {
+            (
+                checkpoint,
+                change(versions, region, &residents, &checkpoint.1),
+            )
+        })
         .collect();
     let mut stretches = played
         .chunk_by(|a, b| a.1 == b.1)
         .map(|stretch| &stretch[0])
         .peekable();
-    let mut drafts = Vec::new();
+    let mut diffs = Vec::new();
     while let Some(((start, login), change)) = stretches.next() {
         let event = |(quest, state)| text!(realm; quest, " is ", words::state(state));
         let when = match (
@@ -146,36 +151,41 @@ pub(super) fn compare(atlases: [&Atlas; 2], place: Place) -> Vec<Draft> {
             (Some(start), None) => text!(realm; "once ", start),
             (Some(start), Some(end)) => text!(realm; "from when ", start, " until ", end),
         };
-        drafts.push(draft(when, login.clone(), change.clone()));
+        diffs.push(diff(when, login.clone(), change.clone()));
     }
-    for (facts, login) in detours(after, &switches, &timeline) {
+    for (facts, login) in witnesses(after, &switches, &timeline) {
         let when = text!(realm; "when ", Text::list(realm, facts.iter().map(|fact| fact.words(realm)), "and"));
-        let change = change(atlases, place, &residents, &login);
-        let is_new = drafts.iter().all(|draft| draft.change != change);
-        drafts.extend(is_new.then(|| draft(when, login, change)));
+        let change = change(versions, region, &residents, &login);
+        let is_new = diffs.iter().all(|diff| diff.change != change);
+        diffs.extend(is_new.then(|| diff(when, login, change)));
     }
-    drafts.retain(|draft| draft.change != Change::default());
-    drafts
+    diffs.retain(|diff| diff.change != Change::default());
+    diffs
 }
 
-fn residents(atlases: [&Atlas; 2], place: Place) -> Residents {
-    let mut flocks: BTreeMap<SpawnId, [Option<Flock>; 2]> = BTreeMap::new();
-    for (side, atlas) in atlases.into_iter().enumerate() {
-        for (flock, rows) in atlas.flocks_in(place) {
+fn residents(versions: [&Reachability; 2], region: Region) -> Residents {
+    let mut cohorts: BTreeMap<SpawnId, [Option<LocalCohort>; 2]> = BTreeMap::new();
+    for (side, reach) in versions.into_iter().enumerate() {
+        for (cohort, rows) in reach.cohorts_in(region) {
             rows.iter().for_each(|&row| {
-                flocks.entry(atlas.realm.spawn_at(row).id).or_default()[side] = Some(flock)
+                cohorts.entry(reach.realm.spawn_at(row).id).or_default()[side] = Some(cohort)
             });
         }
     }
     let mut residents = Residents::new();
-    flocks
+    cohorts
         .into_iter()
-        .for_each(|(id, flocks)| residents.entry(flocks).or_default().push(id));
+        .for_each(|(id, cohorts)| residents.entry(cohorts).or_default().push(id));
     residents
 }
 
-fn change(atlases: [&Atlas; 2], place: Place, residents: &Residents, login: &Login) -> Change {
-    let [Some(old), Some(new)] = atlases.map(|atlas| atlas.enter(place, login)) else {
+fn change(
+    versions: [&Reachability; 2],
+    region: Region,
+    residents: &Residents,
+    login: &Login,
+) -> Change {
+    let [Some(old), Some(new)] = versions.map(|reach| reach.enter(region, login)) else {
         return Change::default();
     };
     let (sessions, mut change) = ([old, new], Change::default());
@@ -191,15 +201,15 @@ fn change(atlases: [&Atlas; 2], place: Place, residents: &Residents, login: &Log
     if swaps[0] != swaps[1] {
         change.swaps = swaps;
     }
-    for (flocks, spawns) in residents {
+    for (cohorts, spawns) in residents {
         let [old, new] = [0, 1].map(|side| {
-            let (session, atlas) = (&sessions[side], atlases[side]);
-            let verdict = |flock| {
+            let (session, reach) = (&sessions[side], versions[side]);
+            let verdict = |cohort| {
                 session
                     .phasing()
-                    .verdict(&atlas.realm, session.player(), atlas.profile(flock))
+                    .verdict(&reach.realm, session.player(), reach.profile(cohort))
             };
-            flocks[side].map_or(Verdict::Hidden, verdict)
+            cohorts[side].map_or(Verdict::Hidden, verdict)
         });
         if old != new {
             change.spawns.entry(new).or_default().extend(spawns);
@@ -209,52 +219,52 @@ fn change(atlases: [&Atlas; 2], place: Place, residents: &Residents, login: &Log
 }
 
 /// Makes one step of those in a zone that have the same stretch and the same change of phases.
-pub(super) fn merge(atlases: [&Atlas; 2], mut drafts: Vec<Draft>) -> Vec<Step> {
-    let realm = &atlases[1].realm;
-    drafts.sort_by_key(|draft| draft.place.zone(realm));
+pub(super) fn merge(versions: [&Reachability; 2], mut diffs: Vec<RegionDiff>) -> Vec<DiffStep> {
+    let realm = &versions[1].realm;
+    diffs.sort_by_key(|diff| diff.region.zone(realm));
     let mut steps = Vec::new();
-    for zone in drafts.chunk_by(|a, b| a.place.zone(realm) == b.place.zone(realm)) {
-        let mut alike: Vec<Vec<&Draft>> = Vec::new();
-        for draft in zone {
-            let is_like = |other: &Draft| {
-                other.when == draft.when && other.change.holdings() == draft.change.holdings()
+    for zone in diffs.chunk_by(|a, b| a.region.zone(realm) == b.region.zone(realm)) {
+        let mut alike: Vec<Vec<&RegionDiff>> = Vec::new();
+        for diff in zone {
+            let is_like = |other: &RegionDiff| {
+                other.when == diff.when && other.change.holdings() == diff.change.holdings()
             };
-            match alike.iter_mut().find(|drafts| is_like(drafts[0])) {
-                Some(drafts) => drafts.push(draft),
-                None => alike.push(vec![draft]),
+            match alike.iter_mut().find(|diffs| is_like(diffs[0])) {
+                Some(diffs) => diffs.push(diff),
+                None => alike.push(vec![diff]),
             }
         }
-        alike.sort_by_key(|drafts| {
+        alike.sort_by_key(|diffs| {
             (
-                drafts[0].login.quests.len(),
-                drafts[0].login.quests.values().min().copied(),
+                diffs[0].login.quests.len(),
+                diffs[0].login.quests.values().min().copied(),
             )
         });
-        steps.extend(alike.iter().map(|drafts| step(atlases, drafts)));
+        steps.extend(alike.iter().map(|diffs| step(versions, diffs)));
     }
     steps
 }
 
-fn step([before, after]: [&Atlas; 2], drafts: &[&Draft]) -> Step {
+fn step([before, after]: [&Reachability; 2], diffs: &[&RegionDiff]) -> DiffStep {
     let realm = &after.realm;
-    let size = |draft: &&&Draft| draft.change.spawns.values().map(Vec::len).sum::<usize>();
-    let Draft {
-        place,
+    let size = |diff: &&&RegionDiff| diff.change.spawns.values().map(Vec::len).sum::<usize>();
+    let RegionDiff {
+        region,
         when,
         login,
         change,
-    } = drafts.iter().rev().max_by_key(size).unwrap_or(&drafts[0]);
-    let areas: Vec<AreaId> = drafts.iter().filter_map(|draft| draft.place.area).collect();
+    } = diffs.iter().rev().max_by_key(size).unwrap_or(&diffs[0]);
+    let areas: Vec<AreaId> = diffs.iter().filter_map(|diff| diff.region.area).collect();
     let place_words = match areas.len() {
-        0 => place.words(realm),
+        0 => region.words(realm),
         1..=NAMED => text!(realm; "in ", Text::list(realm, &areas, "and")),
-        count => text!(realm; "in ", count, " areas of ", place.zone(realm).area),
+        count => text!(realm; "in ", count, " areas of ", region.zone(realm).area),
     };
     let [appear, vanish, undetermined] = [Verdict::Visible, Verdict::Hidden, Verdict::Undetermined]
         .map(|verdict| {
-            let mut spawns: Vec<SpawnId> = drafts
+            let mut spawns: Vec<SpawnId> = diffs
                 .iter()
-                .filter_map(|draft| draft.change.spawns.get(&verdict))
+                .filter_map(|diff| diff.change.spawns.get(&verdict))
                 .flatten()
                 .copied()
                 .collect();
@@ -265,12 +275,12 @@ fn step([before, after]: [&Atlas; 2], drafts: &[&Draft]) -> Step {
     let effects = [
         (!gained.is_empty()).then(|| text!(realm; "The player now has ", gained, ".")),
         (!lost.is_empty()).then(|| text!(realm; "The player no longer has ", lost, ".")),
-        crowd(realm, &appear, "appear"),
-        crowd(&before.realm, &vanish, "vanish"),
-        crowd(realm, &undetermined, "become undetermined"),
+        spawn_sentence(realm, &appear, "appear"),
+        spawn_sentence(&before.realm, &vanish, "vanish"),
+        spawn_sentence(realm, &undetermined, "become undetermined"),
     ];
-    Step {
-        map: place.map,
+    DiffStep {
+        map: region.map,
         areas,
         when: text!(realm; place_words, ", ", when).capitalised(),
         login: login.clone(),
@@ -284,7 +294,7 @@ fn step([before, after]: [&Atlas; 2], drafts: &[&Draft]) -> Step {
 }
 
 /// `12 spawns appear: a, b, c and 9 more.` Those with quests are named first.
-fn crowd(realm: &Realm, spawns: &[SpawnId], verb: &str) -> Option<Text> {
+fn spawn_sentence(realm: &Realm, spawns: &[SpawnId], verb: &str) -> Option<Text> {
     let has_quests = |id: &&SpawnId| {
         realm.spawn(**id).is_some_and(|spawn| {
             realm

@@ -4,7 +4,7 @@ use phasescope_core::world::Spawn;
 use phasescope_core::{Profile, Session, Truth};
 
 use super::Solver;
-use super::blame::{Blame, sight};
+use super::causes::{CauseFinder, sight};
 use super::search::Goal;
 use crate::logic::{Formula, Literal};
 
@@ -39,19 +39,19 @@ impl Goal for SeeAll<'_> {
             .iter()
             .min_by_key(|profile| sight(session, profile));
         worst.map_or_else(Vec::new, |profile| {
-            Blame::wants(self.solver, session, profile, self.scripted)
+            CauseFinder::wants(self.solver, session, profile, self.scripted)
         })
     }
 }
 
 /// To see any one of some spawns, where it stands, while a formula holds.
-pub(super) struct Meet<'a> {
+pub(super) struct SeeAny<'a> {
     pub solver: &'a Solver,
     pub when: Formula,
     pub spawns: Vec<&'a Spawn>,
 }
 
-impl Meet<'_> {
+impl SeeAny<'_> {
     fn visits<'a>(&'a self, session: &'a Session) -> impl Iterator<Item = (Session, Profile)> {
         let visit = |spawn: &&Spawn| {
             (
@@ -63,7 +63,7 @@ impl Meet<'_> {
     }
 }
 
-impl Goal for Meet<'_> {
+impl Goal for SeeAny<'_> {
     fn cost(&self) -> usize {
         8 * self.spawns.len().max(1)
     }
@@ -82,7 +82,7 @@ impl Goal for Meet<'_> {
         if Goal::truth(&self.when, session).is_no() {
             return Goal::wants(&self.when, session);
         }
-        let wants = |(there, profile)| Blame::wants(self.solver, &there, &profile, false);
+        let wants = |(there, profile)| CauseFinder::wants(self.solver, &there, &profile, false);
         self.visits(session).flat_map(wants).collect()
     }
 }

@@ -5,9 +5,9 @@
 
 mod advice;
 mod before;
-mod blame;
-mod draft;
+mod causes;
 mod goals;
+mod partial_plan;
 mod plan;
 mod schedule;
 mod search;
@@ -18,7 +18,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use advice::{Advice, Asker, advise, start_advice};
-use goals::{Meet, SeeAll};
+use goals::{SeeAll, SeeAny};
 use phasescope_core::{Command, QuestId, QuestState, Realm, Session, SpawnId};
 pub(crate) use plan::in_words;
 pub use plan::{Plan, PlanKind, PlanStep};
@@ -154,7 +154,7 @@ impl Solver {
         let spawns = Role::Giver.spawns(&self.realm, quest).collect();
         self.search(
             session,
-            &Meet {
+            &SeeAny {
                 solver: self,
                 when: self.open(quest),
                 spawns,
@@ -170,7 +170,7 @@ impl Solver {
         let when = Literal::quest(quest, [QuestState::Complete]).into();
         self.search(
             session,
-            &Meet {
+            &SeeAny {
                 solver: self,
                 when,
                 spawns,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use phasescope_core::{Command, QuestId, Realm, Truth};
 
 use super::Solver;
-use super::draft::{Draft, Start, accepts, is_trait};
+use super::partial_plan::{PartialPlan, Start, accepts, is_trait};
 use super::search::Effort;
 use crate::logic::{Fact, Formula, Literal};
 
@@ -42,10 +42,10 @@ struct Scheduler<'a> {
 pub(super) async fn schedule(
     solver: &Solver,
     start: Start<'_>,
-    draft: &Draft,
+    partial: &PartialPlan,
     effort: &mut Effort,
 ) -> Result<Schedule, Vec<(QuestId, Literal)>> {
-    let mut scheduler = Scheduler::new(solver, start, draft);
+    let mut scheduler = Scheduler::new(solver, start, partial);
     let mut at = vec![0; scheduler.tracks.len()];
     let mut schedule = Schedule::default();
     for track in (0..at.len()).filter(|&track| is_trait(scheduler.tracks[track].fact)) {
@@ -58,9 +58,11 @@ pub(super) async fn schedule(
 }
 
 impl<'a> Scheduler<'a> {
-    fn new(solver: &Solver, start: Start<'a>, draft: &Draft) -> Self {
+    fn new(solver: &Solver, start: Start<'a>, partial: &PartialPlan) -> Self {
         let track = |fact| {
-            let route = draft.route(start, fact).filter(|route| !route.is_empty())?;
+            let route = partial
+                .route(start, fact)
+                .filter(|route| !route.is_empty())?;
             let asks = match fact {
                 Fact::Quest(quest) => Some(solver.acceptance(quest)),
                 _ => None,
@@ -74,7 +76,7 @@ impl<'a> Scheduler<'a> {
                 watched: Vec::new(),
             })
         };
-        let mut tracks: Vec<Track> = draft.facts().into_iter().filter_map(track).collect();
+        let mut tracks: Vec<Track> = partial.facts().into_iter().filter_map(track).collect();
         let index: HashMap<Fact, usize> = tracks
             .iter()
             .enumerate()

@@ -1,14 +1,14 @@
 //! The search for a shortest plan.
 //!
 //! It starts from the plan that does nothing. A plan that fails says which few things could mend
-//! it, and each of those becomes a narrower [`Draft`]. Drafts are tried cheapest first, so the
+//! it, and each of those becomes a narrower [`PartialPlan`]. Drafts are tried cheapest first, so the
 //! first that works is shortest, and quests that nothing blames are never looked at.
 
 use std::collections::{BTreeMap, HashSet};
 
 use phasescope_core::{Command, QuestId, QuestState, Session, Truth};
 
-use super::draft::{Detour, Draft, Start, accepts};
+use super::partial_plan::{PartialPlan, Refinement, Start, accepts};
 use super::schedule::{Schedule, schedule};
 use super::{Block, Character, MAX_EFFORT, Search, Solver, Way};
 use crate::logic::{Fact, Literal};
@@ -57,7 +57,7 @@ impl Effort {
 }
 
 enum Candidate {
-    Draft(Draft),
+    PartialPlan(PartialPlan),
     /// It works, and waits until nothing cheaper is left.
     Done(Box<Way>),
 }
@@ -70,7 +70,7 @@ pub(super) struct Searcher<'a> {
     /// By cost, and then in the order found.
     queue: BTreeMap<(usize, usize), Candidate>,
     queued: usize,
-    seen: HashSet<Draft>,
+    seen: HashSet<PartialPlan>,
     doubtful: Option<Way>,
     blocks: Vec<Block>,
 }
@@ -99,7 +99,7 @@ impl<'a> Searcher<'a> {
 
     pub async fn run(mut self, goal: &dyn Goal) -> Search {
         pause().await;
-        self.offer(Draft::default());
+        self.offer(PartialPlan::default());
         loop {
             self.effort.pause_if_due().await;
             // With half the effort gone, any way is better than none: go on with the furthest.
@@ -119,8 +119,8 @@ impl<'a> Searcher<'a> {
                 _ if self.effort.left == 0 => {
                     return self.doubtful.map_or(Search::TooHard, Search::Undetermined);
                 }
-                Some((_, Candidate::Draft(draft))) => {
-                    if let Some(way) = self.expand(draft, goal).await {
+                Some((_, Candidate::PartialPlan(partial))) => {
+                    if let Some(way) = self.expand(partial, goal).await {
                         return Search::Found(Way {
                             shortest: is_thorough,
                             ..way
@@ -136,25 +136,25 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    async fn expand(&mut self, mut draft: Draft, goal: &dyn Goal) -> Option<Way> {
-        let before = draft.clone();
-        let choices = self.add_requirements(&mut draft);
-        if let Some(detours) = choices {
-            self.branch(&draft, detours);
+    async fn expand(&mut self, mut partial: PartialPlan, goal: &dyn Goal) -> Option<Way> {
+        let before = partial.clone();
+        let choices = self.add_requirements(&mut partial);
+        if let Some(refinements) = choices {
+            self.branch(&partial, refinements);
             return None;
-        } else if draft != before {
-            self.offer(draft);
+        } else if partial != before {
+            self.offer(partial);
             return None;
         }
-        match schedule(self.solver, self.start, &draft, &mut self.effort).await {
-            Ok(schedule) => self.try_out(draft, schedule, goal),
+        match schedule(self.solver, self.start, &partial, &mut self.effort).await {
+            Ok(schedule) => self.try_out(partial, schedule, goal),
             Err(wants) => {
                 for (quest, literal) in wants {
                     self.block(Block {
                         quest: Some(quest),
                         wants: vec![literal],
                     });
-                    self.branch(&draft, draft.detours(self.start, literal));
+                    self.branch(&partial, partial.refinements(self.start, literal));
                 }
                 None
             }
@@ -163,51 +163,56 @@ impl<'a> Searcher<'a> {
 
     /// Adds all that the draft's quests need and that can be had in one way only. Returns the
     /// ways of meeting one other need, if there is any.
-    fn add_requirements(&mut self, draft: &mut Draft) -> Option<Vec<Detour>> {
+    fn add_requirements(&mut self, partial: &mut PartialPlan) -> Option<Vec<Refinement>> {
         let (start, mut choices) = (self.start, None);
-        let mut open = draft.facts();
+        let mut open = partial.facts();
         while let Some(fact) = open.pop().filter(|_| self.effort.spend(1)) {
-            let Some(quest) = accepted(draft, start, fact) else {
+            let Some(quest) = accepted(partial, start, fact) else {
                 continue;
             };
             let (asks, passes) = (self.solver.acceptance(quest), |literal| {
-                draft.passes(start, literal)
+                partial.passes(start, literal)
             });
             if !asks.truth(&passes).is_no() {
                 continue;
             }
             let wants = asks.wants(&passes);
-            let mut detours: Vec<Detour> = wants
+            let mut refinements: Vec<Refinement> = wants
                 .iter()
-                .flat_map(|&literal| draft.detours(start, literal))
+                .flat_map(|&literal| partial.refinements(start, literal))
                 .collect();
-            match (detours.pop(), detours.is_empty()) {
+            match (refinements.pop(), refinements.is_empty()) {
                 (None, _) => {
                     self.block(Block {
                         quest: Some(quest),
                         wants,
                     });
-                    return Some(detours);
+                    return Some(refinements);
                 }
                 (Some(only), true) => {
                     open.push(fact);
-                    if let Detour::Visits(earlier, _) = only {
+                    if let Refinement::Visits(earlier, _) = only {
                         open.push(earlier);
                     }
-                    draft.take(start, only);
+                    partial.take(start, only);
                     // What was just added may have settled it.
                     choices = None;
                 }
                 (Some(last), false) => {
-                    detours.push(last);
-                    choices = Some(detours);
+                    refinements.push(last);
+                    choices = Some(refinements);
                 }
             }
         }
         choices
     }
 
-    fn try_out(&mut self, mut draft: Draft, schedule: Schedule, goal: &dyn Goal) -> Option<Way> {
+    fn try_out(
+        &mut self,
+        mut partial: PartialPlan,
+        schedule: Schedule,
+        goal: &dyn Goal,
+    ) -> Option<Way> {
         let Schedule { commands, assumed } = schedule;
         self.effort
             .spend(COMMAND_EFFORT * (commands.len() + goal.cost()));
@@ -245,35 +250,37 @@ impl<'a> Searcher<'a> {
         });
         // Each branch rules out those before it, so no plan is met twice.
         for literal in wants {
-            let mut mended = draft.clone();
+            let mut mended = partial.clone();
             if mended.end_with(self.start, literal) {
                 self.offer(mended);
-            } else if draft == Draft::default() || !Draft::default().end_with(self.start, literal) {
+            } else if partial == PartialPlan::default()
+                || !PartialPlan::default().end_with(self.start, literal)
+            {
                 self.block(Block {
                     quest: None,
                     wants: vec![literal],
                 });
             }
-            if !draft.end_with(self.start, !literal) {
+            if !partial.end_with(self.start, !literal) {
                 break;
             }
         }
         None
     }
 
-    fn branch(&mut self, draft: &Draft, detours: Vec<Detour>) {
-        for detour in detours {
-            let mut narrowed = draft.clone();
-            narrowed.take(self.start, detour);
+    fn branch(&mut self, partial: &PartialPlan, refinements: Vec<Refinement>) {
+        for refinement in refinements {
+            let mut narrowed = partial.clone();
+            narrowed.take(self.start, refinement);
             self.offer(narrowed);
         }
     }
 
-    fn offer(&mut self, draft: Draft) {
-        let cost = draft.cost(self.start);
+    fn offer(&mut self, partial: PartialPlan) {
+        let cost = partial.cost(self.start);
         self.effort.spend(cost + 1);
-        if self.seen.insert(draft.clone()) {
-            self.enqueue(cost, Candidate::Draft(draft));
+        if self.seen.insert(partial.clone()) {
+            self.enqueue(cost, Candidate::PartialPlan(partial));
         }
     }
 
@@ -290,11 +297,11 @@ impl<'a> Searcher<'a> {
 }
 
 /// The quest of `fact`, if the draft's cheapest plan has the player accept it.
-fn accepted(draft: &Draft, start: Start, fact: Fact) -> Option<QuestId> {
+fn accepted(partial: &PartialPlan, start: Start, fact: Fact) -> Option<QuestId> {
     let Fact::Quest(quest) = fact else {
         return None;
     };
-    let route = draft.route(start, fact)?;
+    let route = partial.route(start, fact)?;
     let sources = [start.value(fact)].into_iter().chain(route.iter().copied());
     sources
         .take(route.len())

@@ -8,7 +8,7 @@ use phasescope_core::{
 };
 
 use super::advice::{Advice, Adviser};
-use super::blame::sight;
+use super::causes::sight;
 use super::plan::{Plan, PlanKind, in_words};
 use super::{Block, Character, Search, Way};
 use crate::storyline::Role;
@@ -23,9 +23,9 @@ const CITED: usize = 8;
 impl Adviser<'_> {
     /// The advice on whichever spawn is surest, and then quickest, to reach.
     pub(super) async fn any_visible(&self, template: TemplateId) -> Option<Advice> {
-        let (realm, mut met) = (self.realm, BTreeSet::new());
+        let (realm, mut visited) = (self.realm, BTreeSet::new());
         let is_unlike =
-            |spawn: &&Spawn| met.insert((realm.profile(spawn), spawn.location.map, spawn.area));
+            |spawn: &&Spawn| visited.insert((realm.profile(spawn), spawn.location.map, spawn.area));
         let copies: Vec<&Spawn> = realm
             .spawns_of(template)
             .filter(is_unlike)
@@ -209,9 +209,10 @@ impl Adviser<'_> {
         let by_quest = casting
             .filter(is_local)
             .flat_map(|(_, quest)| [quest.accept_spell, quest.reward_spell]);
-        let mut met = BTreeSet::new();
-        let is_unread =
-            |&spell: &SpellId| spell.0 != 0 && realm.effects(spell).is_none() && met.insert(spell);
+        let mut visited = BTreeSet::new();
+        let is_unread = |&spell: &SpellId| {
+            spell.0 != 0 && realm.effects(spell).is_none() && visited.insert(spell)
+        };
         by_area.chain(by_quest).filter(is_unread).collect()
     }
 }

@@ -25,8 +25,8 @@ pub fn unchecked(
         realm.spawns_of(row.template).next().is_some()
     };
     let unspawned = world.quests.keys().filter(|&&quest| {
-        let mut cast = realm.givers(quest).chain(realm.enders(quest)).peekable();
-        cast.peek().is_some() && !cast.any(is_spawned)
+        let mut npcs = realm.givers(quest).chain(realm.enders(quest)).peekable();
+        npcs.peek().is_some() && !npcs.any(is_spawned)
     });
     let unspawned = unspawned.count();
     let blind = world

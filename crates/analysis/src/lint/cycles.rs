@@ -11,8 +11,8 @@ use crate::{Text, text};
 pub(super) fn tasks(_: &Context) -> Vec<Task> {
     at_once(|context| {
         [
-            references(&context.atlas.realm),
-            areas(&context.atlas.realm),
+            references(&context.reach.realm),
+            areas(&context.reach.realm),
         ]
         .concat()
     })
@@ -83,7 +83,7 @@ fn areas(realm: &Realm) -> Vec<Finding> {
 
 /// Circles of a graph, which share no node, each with the lowest node that leads into it.
 fn cycles<Key: Ord + Copy>(edges: BTreeMap<Key, Vec<Key>>) -> Vec<(Vec<Key>, Key)> {
-    let (mut cycles, mut met) = (Vec::new(), BTreeSet::new());
+    let (mut cycles, mut visited) = (Vec::new(), BTreeSet::new());
     for &start in edges.keys() {
         // The nodes on the way down, each with the edges that it has left, and where each stands.
         let mut path = Vec::new();
@@ -95,7 +95,7 @@ fn cycles<Key: Ord + Copy>(edges: BTreeMap<Key, Vec<Key>>) -> Vec<(Vec<Key>, Key
                 depths.clear();
                 cycles.push((circle, start));
             } else if let Some((key, onward)) = next
-                .filter(|&key| met.insert(key))
+                .filter(|&key| visited.insert(key))
                 .and_then(|key| edges.get_key_value(&key))
             {
                 depths.insert(*key, path.len());

@@ -7,12 +7,12 @@ use phasescope_core::{DropReason, Dropped, DroppedRow, Gated, Realm, SpellId, Te
 
 use super::gates::{at_gate, gate_ids, gate_words, list_nodes, list_words};
 use super::{Code, Context, Edit, Finding, Task, batches, cite};
-use crate::casters::{gifts, touched};
+use crate::casters::{cast_or_removed_by, grants_of};
 use crate::why::effect_files;
 use crate::{Text, text, words};
 
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let realm = &context.atlas.realm;
+    let realm = &context.reach.realm;
     let read = lists_read(realm);
     let matters = |dropped: &Dropped| match dropped.row {
         DroppedRow::Condition(row) => match realm.world().conditions[row].gated() {
@@ -31,8 +31,8 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
 
 /// Whether a spell changes what its holder sees, or might for all that is loaded.
 pub(super) fn may_bear_on_sight(realm: &Realm, spell: SpellId) -> bool {
-    let bears = |spell| realm.effects(spell).is_none() || !gifts(realm, spell).is_empty();
-    realm.lacks_spell(spell) || touched(realm, spell).chain([spell]).any(bears)
+    let bears = |spell| realm.effects(spell).is_none() || !grants_of(realm, spell).is_empty();
+    realm.lacks_spell(spell) || cast_or_removed_by(realm, spell).chain([spell]).any(bears)
 }
 
 /// The reference lists that phases, swaps and `spell_area` rows lead to.
@@ -58,7 +58,7 @@ fn lists_read(realm: &Realm) -> BTreeSet<i32> {
 }
 
 fn check(context: &Context, Dropped { row, reason, .. }: Dropped) -> Option<Finding> {
-    let (realm, world) = (&context.atlas.realm, context.atlas.realm.world());
+    let (realm, world) = (&context.reach.realm, context.reach.realm.world());
     let (table, gated) = match row {
         DroppedRow::Condition(row) => return condition(context, &world.conditions[row], reason),
         DroppedRow::PhaseArea(row) => (
@@ -84,7 +84,7 @@ fn check(context: &Context, Dropped { row, reason, .. }: Dropped) -> Option<Find
 }
 
 fn condition(context: &Context, row: &Condition, reason: DropReason) -> Option<Finding> {
-    let (realm, gated) = (&context.atlas.realm, row.gated()?);
+    let (realm, gated) = (&context.reach.realm, row.gated()?);
     let meant = meant_rows(realm, row, reason);
     let victim = match meant[..] {
         [only] => Gated::Phase(only.area, only.phase),

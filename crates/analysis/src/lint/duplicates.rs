@@ -6,8 +6,8 @@ use phasescope_core::world::Spawn;
 use phasescope_core::{Login, SpawnKind, TemplateId, Verdict};
 
 use super::{Code, Context, Finding, Ids, Task, batches, cite};
-use crate::atlas::{Atlas, login_beside};
 use crate::logic::{Formula, Solved};
+use crate::reachability::{Reachability, login_beside};
 use crate::{Text, counted, text};
 
 /// Copies further apart than this are not in one scene.
@@ -20,7 +20,7 @@ const QUEST_GIVER: u32 = 2;
 
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
     let mut names: BTreeMap<&str, Vec<TemplateId>> = BTreeMap::new();
-    for (&id, template) in &context.atlas.realm.world().templates {
+    for (&id, template) in &context.reach.realm.world().templates {
         let name = template.name.trim();
         if id.kind == SpawnKind::Creature && !name.is_empty() && !template.is_trigger() {
             names.entry(name).or_default().push(id);
@@ -30,10 +30,10 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
 }
 
 fn check(context: &Context, entries: Vec<TemplateId>) -> Vec<Finding> {
-    let (atlas, realm) = (&context.atlas, &context.atlas.realm);
+    let (reach, realm) = (&context.reach, &context.reach.realm);
     let spawns = entries.iter().flat_map(|&entry| realm.spawns_of(entry));
     let mut spawns: Vec<&Spawn> = spawns.take(MAX_COPIES + 1).collect();
-    if !(2..=MAX_COPIES).contains(&spawns.len()) || !is_character(atlas, &entries, &spawns) {
+    if !(2..=MAX_COPIES).contains(&spawns.len()) || !is_character(reach, &entries, &spawns) {
         return Vec::new();
     }
     spawns.sort_by_key(|spawn| spawn.id);
@@ -43,14 +43,14 @@ fn check(context: &Context, entries: Vec<TemplateId>) -> Vec<Finding> {
     };
     let doubled = |(at, &one): (usize, &&Spawn)| {
         let mut others = spawns[at + 1..].iter().filter(|other| is_near(one, other));
-        others.find_map(|other| Some(report(atlas, one, other, together(atlas, one, other)?)))
+        others.find_map(|other| Some(report(reach, one, other, together(reach, one, other)?)))
     };
     spawns.iter().enumerate().filter_map(doubled).collect()
 }
 
 /// Tables do not say who is a person. One has at most a copy for each phase, or if it has quests, two.
-fn is_character(atlas: &Atlas, entries: &[TemplateId], spawns: &[&Spawn]) -> bool {
-    let realm = &atlas.realm;
+fn is_character(reach: &Reachability, entries: &[TemplateId], spawns: &[&Spawn]) -> bool {
+    let realm = &reach.realm;
     let has_quests = |&entry: &TemplateId| {
         let is_flagged = realm.world().templates[&entry].npc_flags & QUEST_GIVER != 0;
         is_flagged
@@ -71,7 +71,7 @@ fn is_character(atlas: &Atlas, entries: &[TemplateId], spawns: &[&Spawn]) -> boo
         (
             spawn.entry,
             spawn.location.map,
-            &atlas.profile(atlas.flock(spawn)).shift,
+            &reach.profile(reach.cohort(spawn)).shift,
         )
     };
     let mut kinds: Vec<_> = spawns.iter().map(|spawn| kind(spawn)).collect();
@@ -82,17 +82,17 @@ fn is_character(atlas: &Atlas, entries: &[TemplateId], spawns: &[&Spawn]) -> boo
 }
 
 /// A player who stands by one copy and certainly sees both.
-fn together(atlas: &Atlas, one: &Spawn, other: &Spawn) -> Option<Login> {
-    let place = atlas.place(one);
+fn together(reach: &Reachability, one: &Spawn, other: &Spawn) -> Option<Login> {
+    let region = reach.region(one);
     let sights = [
-        atlas.sight(atlas.flock(one)),
-        atlas.phase_sight(place, atlas.flock(other)),
+        reach.sight(reach.cohort(one)),
+        reach.phase_sight(region, reach.cohort(other)),
     ];
-    let Solved::Yes(facts) = atlas.chains.solve(Formula::All(sights.into())) else {
+    let Solved::Yes(facts) = reach.chains.solve(Formula::All(sights.into())) else {
         return None;
     };
     let login = login_beside(one, &facts);
-    let session = atlas.enter(place, &login)?;
+    let session = reach.enter(region, &login)?;
     let is_visible = |spawn: &Spawn| {
         session
             .judge(spawn.id)
@@ -101,11 +101,11 @@ fn together(atlas: &Atlas, one: &Spawn, other: &Spawn) -> Option<Login> {
     (is_visible(one) && is_visible(other)).then_some(login)
 }
 
-fn report(atlas: &Atlas, one: &Spawn, other: &Spawn, login: Login) -> Finding {
-    let realm = &atlas.realm;
+fn report(reach: &Reachability, one: &Spawn, other: &Spawn, login: Login) -> Finding {
+    let realm = &reach.realm;
     let phases = |spawn: &Spawn| -> BTreeSet<_> {
-        atlas
-            .profile(atlas.flock(spawn))
+        reach
+            .profile(reach.cohort(spawn))
             .shift
             .iter()
             .flat_map(|shift| shift.ids())
@@ -122,9 +122,9 @@ fn report(atlas: &Atlas, one: &Spawn, other: &Spawn, login: Login) -> Finding {
         one.location.point.distance(other.location.point).round() as usize,
         "yard",
     );
-    let place = atlas.place(one);
-    let message = text!(realm; one.id, " and ", other.id, " are visible together ", place.words(realm), ", ", yards, " apart.");
-    let zone = place.zone(realm).words(realm);
+    let region = reach.region(one);
+    let message = text!(realm; one.id, " and ", other.id, " are visible together ", region.words(realm), ", ", yards, " apart.");
+    let zone = region.zone(realm).words(realm);
     let cause = match phases(one).is_disjoint(&phases(other))
         && !phases(one).is_empty()
         && !phases(other).is_empty()

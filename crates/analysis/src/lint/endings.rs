@@ -6,66 +6,70 @@ use phasescope_core::{AreaId, PhaseId, QuestState, Rules};
 
 use super::gates::list_nodes;
 use super::{Code, Context, Finding, Ids, Task, batches, cite, spawn_nodes};
-use crate::atlas::{Atlas, Flock, Holder, Place, Row, login_beside, quests_of};
 use crate::logic::{Fact, Formula, Literal, Solved};
+use crate::reachability::{
+    AreaRow, LocalCohort, PhaseSource, Reachability, Region, login_beside, quests_of,
+};
 use crate::{Text, counted, text, words};
 
 /// A phase that outlasts the story, and what it hides.
 struct Endless {
-    row: Row,
+    row: AreaRow,
     /// A player who has done everything.
     facts: Vec<Literal>,
     hidden: Vec<u32>,
 }
 
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let atlas = &context.atlas;
+    let reach = &context.reach;
     // A row reaches no further than the topmost area above it.
-    let mut zones: BTreeMap<AreaId, Vec<Place>> = BTreeMap::new();
-    for place in atlas.places() {
-        let top = place.area.and_then(|area| atlas.realm.ancestry(area).pop());
+    let mut zones: BTreeMap<AreaId, Vec<Region>> = BTreeMap::new();
+    for region in reach.regions() {
+        let top = region
+            .area
+            .and_then(|area| reach.realm.ancestry(area).pop());
         top.into_iter()
-            .for_each(|top| zones.entry(top).or_default().push(place));
+            .for_each(|top| zones.entry(top).or_default().push(region));
     }
     batches(zones.into_values(), 2, check)
 }
 
-fn check(context: &Context, places: Vec<Place>) -> Vec<Finding> {
-    let (atlas, realm) = (&context.atlas, &context.atlas.realm);
+fn check(context: &Context, regions: Vec<Region>) -> Vec<Finding> {
+    let (reach, realm) = (&context.reach, &context.reach.realm);
     let mut found: BTreeMap<(AreaId, PhaseId), Endless> = BTreeMap::new();
-    for place in places {
-        let holders = atlas.holders(place);
-        let story = holders.iter().filter(|holder| {
-            holder.phase != realm.default_phase() && !atlas.is_cosmetic(holder.phase)
+    for region in regions {
+        let sources = reach.phase_sources(region);
+        let story = sources.iter().filter(|source| {
+            source.phase != realm.default_phase() && !reach.is_cosmetic(source.phase)
         });
-        for (holder, facts) in story.filter_map(|holder| Some((holder, lasting(holder)?))) {
-            let hidden = atlas
-                .flocks_in(place)
-                .filter(|&(flock, _)| is_hidden_for_good(atlas, flock, &facts));
+        for (source, facts) in story.filter_map(|source| Some((source, lasting(source)?))) {
+            let hidden = reach
+                .cohorts_in(region)
+                .filter(|&(cohort, _)| is_hidden_for_good(reach, cohort, &facts));
             let hidden: Vec<u32> = hidden.flat_map(|(_, rows)| rows).copied().collect();
             let endless = Endless {
-                row: holder.row,
+                row: source.row,
                 facts,
                 hidden: Vec::new(),
             };
             let endless = found
-                .entry((holder.row.area(realm), holder.phase))
+                .entry((source.row.area(realm), source.phase))
                 .or_insert(endless);
             endless
                 .hidden
-                .extend(hidden.into_iter().filter(|_| endless.row == holder.row));
+                .extend(hidden.into_iter().filter(|_| endless.row == source.row));
         }
     }
     found.retain(|_, endless| !endless.hidden.is_empty());
     found
         .into_iter()
-        .map(|((area, phase), endless)| report(atlas, area, phase, &endless))
+        .map(|((area, phase), endless)| report(reach, area, phase, &endless))
         .collect()
 }
 
 /// A player who has turned in every quest that the row reads, if nothing can take its phase from them.
-fn lasting(holder: &Holder) -> Option<Vec<Literal>> {
-    let Solved::Yes(mut facts) = at_the_end(holder.gives.clone(), &[]).solve() else {
+fn lasting(source: &PhaseSource) -> Option<Vec<Literal>> {
+    let Solved::Yes(mut facts) = at_the_end(source.gives.clone(), &[]).solve() else {
         return None;
     };
     facts.retain(|literal| {
@@ -77,7 +81,7 @@ fn lasting(holder: &Holder) -> Option<Vec<Literal>> {
     facts
         .iter_mut()
         .for_each(|literal| *literal = literal.fact.is(literal.values.trailing_zeros()));
-    (at_the_end(holder.fails.clone(), &facts).solve() == Solved::No).then_some(facts)
+    (at_the_end(source.fails.clone(), &facts).solve() == Solved::No).then_some(facts)
 }
 
 /// `formula` for a player who has these facts, the highest level, and all of its quests turned in.
@@ -91,8 +95,8 @@ fn at_the_end(formula: Formula, facts: &[Literal]) -> Formula {
     Formula::All(facts.map(Formula::from).chain([formula]).collect())
 }
 
-fn is_hidden_for_good(atlas: &Atlas, flock: Flock, facts: &[Literal]) -> bool {
-    let (realm, profile) = (&atlas.realm, atlas.profile(flock));
+fn is_hidden_for_good(reach: &Reachability, cohort: LocalCohort, facts: &[Literal]) -> bool {
+    let (realm, profile) = (&reach.realm, reach.profile(cohort));
     let unphased = realm.held_shift([], 0);
     let is_ordinary = profile
         .shift
@@ -100,14 +104,14 @@ fn is_hidden_for_good(atlas: &Atlas, flock: Flock, facts: &[Literal]) -> bool {
         .is_some_and(|shift| unphased.sight(shift, realm.sight_rule()).sees());
     is_ordinary
         && profile.absence.is_none()
-        && at_the_end(atlas.phase_sight(flock.place, flock), facts).solve() == Solved::No
+        && at_the_end(reach.phase_sight(cohort.region, cohort), facts).solve() == Solved::No
 }
 
-fn report(atlas: &Atlas, area: AreaId, phase: PhaseId, endless: &Endless) -> Finding {
-    let (realm, Endless { row, facts, hidden }) = (&atlas.realm, endless);
+fn report(reach: &Reachability, area: AreaId, phase: PhaseId, endless: &Endless) -> Finding {
+    let (realm, Endless { row, facts, hidden }) = (&reach.realm, endless);
     let list = realm.conditions(row.gated(realm));
     let (ids, lack) = match *row {
-        Row::SpellArea(row) => {
+        AreaRow::SpellArea(row) => {
             let row = &realm.world().spell_areas[row];
             let lack = match row.quest_end.0 {
                 0 => "has no end quest".into(),
@@ -120,11 +124,11 @@ fn report(atlas: &Atlas, area: AreaId, phase: PhaseId, endless: &Endless) -> Fin
                 text!(realm; "the spell_area row of ", row.spell, " ", lack),
             )
         }
-        Row::PhaseArea(_) if list.is_empty() => (
+        AreaRow::PhaseArea(_) if list.is_empty() => (
             Ids::default(),
             "its phase_area row has no conditions".into(),
         ),
-        Row::PhaseArea(_) => (
+        AreaRow::PhaseArea(_) => (
             Ids::default(),
             "its conditions still pass once every quest is turned in".into(),
         ),
@@ -138,7 +142,7 @@ fn report(atlas: &Atlas, area: AreaId, phase: PhaseId, endless: &Endless) -> Fin
     };
     let first = realm.spawn_at(hidden[0]);
     let mut login = login_beside(first, facts);
-    atlas.chains.fill_in(&mut login);
+    reach.chains.fill_in(&mut login);
     Finding::new(Code::PhaseNeverEnds, ids.and(area).and(phase), message)
         .unless(
             realm,

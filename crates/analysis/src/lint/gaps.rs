@@ -6,9 +6,9 @@ use phasescope_core::{AreaId, PhaseId, Realm, SpellId};
 
 use super::dropped::may_bear_on_sight;
 use super::{Code, Context, Edit, Finding, Ids, Task, batches, cite, spawn_nodes};
-use crate::atlas::{Atlas, Place, Row, login_beside};
-use crate::casters::Gift;
+use crate::casters::Grant;
 use crate::logic::{Formula, Solved};
+use crate::reachability::{AreaRow, Reachability, Region, login_beside};
 use crate::why::effect_files;
 use crate::{Subject, Text, counted, text};
 
@@ -16,10 +16,10 @@ use crate::{Subject, Text, counted, text};
 type Offer = (Option<PhaseId>, Option<SpellId>);
 
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let (atlas, realm) = (&context.atlas, &context.atlas.realm);
+    let (reach, realm) = (&context.reach, &context.reach.realm);
     let listed = realm.world().areas.iter().map(|area| area.id);
     let mut families: BTreeMap<AreaId, BTreeSet<AreaId>> = BTreeMap::new();
-    for area in listed.chain(atlas.places().into_iter().filter_map(|place| place.area)) {
+    for area in listed.chain(reach.regions().into_iter().filter_map(|region| region.area)) {
         realm
             .parent(area)
             .into_iter()
@@ -28,12 +28,12 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
     batches(families, 8, check)
 }
 
-fn offers(realm: &Realm, area: AreaId) -> Vec<(Offer, Row)> {
+fn offers(realm: &Realm, area: AreaId) -> Vec<(Offer, AreaRow)> {
     let world = realm.world();
     let phases = realm.phase_rows(area).iter().map(|&row| {
         (
             (Some(world.phase_areas[row].phase), None),
-            Row::PhaseArea(row),
+            AreaRow::PhaseArea(row),
         )
     });
     let spells = realm.spell_rows_in(area).iter().filter_map(|&row| {
@@ -42,7 +42,7 @@ fn offers(realm: &Realm, area: AreaId) -> Vec<(Offer, Row)> {
             .phase_effects(spell)
             .flat_map(|(_, effect)| effect.phases().to_vec());
         let phase = phases.max_by_key(|&phase| phase != realm.default_phase());
-        may_bear_on_sight(realm, spell).then_some(((phase, Some(spell)), Row::SpellArea(row)))
+        may_bear_on_sight(realm, spell).then_some(((phase, Some(spell)), AreaRow::SpellArea(row)))
     });
     phases
         .chain(spells)
@@ -51,8 +51,8 @@ fn offers(realm: &Realm, area: AreaId) -> Vec<(Offer, Row)> {
 }
 
 fn check(context: &Context, (parent, children): (AreaId, BTreeSet<AreaId>)) -> Vec<Finding> {
-    let (atlas, realm) = (&context.atlas, &context.atlas.realm);
-    let mut shared: BTreeMap<Offer, BTreeMap<AreaId, Vec<Row>>> = BTreeMap::new();
+    let (reach, realm) = (&context.reach, &context.reach.realm);
+    let mut shared: BTreeMap<Offer, BTreeMap<AreaId, Vec<AreaRow>>> = BTreeMap::new();
     for &child in &children {
         for (offer, row) in offers(realm, child) {
             shared
@@ -72,24 +72,24 @@ fn check(context: &Context, (parent, children): (AreaId, BTreeSet<AreaId>)) -> V
         let lacking = children
             .iter()
             .filter(|child| !siblings.contains_key(child));
-        for place in lacking.filter_map(|&child| Place::of_area(realm, child)) {
+        for region in lacking.filter_map(|&child| Region::of_area(realm, child)) {
             if offer
                 .0
-                .is_some_and(|phase| atlas.gift(place, Gift::Phase(phase)) != Formula::FALSE)
+                .is_some_and(|phase| reach.grant(region, Grant::Phase(phase)) != Formula::FALSE)
             {
                 continue;
             }
-            let stranded = atlas.flocks_in(place).filter(|&(flock, _)| {
-                let shift = atlas.profile(flock).shift.as_ref();
+            let stranded = reach.cohorts_in(region).filter(|&(cohort, _)| {
+                let shift = reach.profile(cohort).shift.as_ref();
                 offer
                     .0
                     .zip(shift)
                     .is_some_and(|(phase, shift)| shift.holds(phase))
-                    && atlas.is_stranded(flock)
+                    && reach.is_stranded(cohort)
             });
             let stranded: Vec<u32> = stranded.flat_map(|(_, rows)| rows).copied().collect();
             if is_odd_one_out || !stranded.is_empty() {
-                findings.extend(report(atlas, place, offer, siblings, &stranded));
+                findings.extend(report(reach, region, offer, siblings, &stranded));
             }
         }
     }
@@ -97,13 +97,13 @@ fn check(context: &Context, (parent, children): (AreaId, BTreeSet<AreaId>)) -> V
 }
 
 fn report(
-    atlas: &Atlas,
-    place: Place,
+    reach: &Reachability,
+    region: Region,
     (phase, spell): Offer,
-    siblings: &BTreeMap<AreaId, Vec<Row>>,
+    siblings: &BTreeMap<AreaId, Vec<AreaRow>>,
     stranded: &[u32],
 ) -> Option<Finding> {
-    let (realm, area) = (&atlas.realm, place.area?);
+    let (realm, area) = (&reach.realm, region.area?);
     let subjects: Vec<Subject> = phase
         .map(Subject::from)
         .into_iter()
@@ -143,9 +143,9 @@ fn report(
     };
     let (login, inspected) = match stranded.first().map(|&row| realm.spawn_at(row)) {
         Some(spawn) => (login_beside(spawn, &facts), spawn.id.into()),
-        None => (atlas.login_in(area, &facts), subjects[0]),
+        None => (reach.login_in(area, &facts), subjects[0]),
     };
-    let terms = |rows: &Vec<Row>| rows.iter().map(|&row| asks(realm, row)).collect::<Vec<_>>();
+    let terms = |rows: &Vec<AreaRow>| rows.iter().map(|&row| asks(realm, row)).collect::<Vec<_>>();
     let agree = siblings.values().all(|rows| terms(rows) == terms(model));
     let finding = Finding::new(Code::AreaGap, subjects.iter().fold(Ids::of(area), |ids, &subject| ids.and(subject)), message)
         .unless(realm, doubt)
@@ -157,15 +157,17 @@ fn report(
 }
 
 /// What a row asks, its own area aside.
-fn asks(realm: &Realm, row: Row) -> Formula {
+fn asks(realm: &Realm, row: AreaRow) -> Formula {
     match row {
-        Row::PhaseArea(_) => Formula::conditions(realm, realm.conditions(row.gated(realm))),
-        Row::SpellArea(row) => crate::atlas::fit_here(realm, &realm.world().spell_areas[row]),
+        AreaRow::PhaseArea(_) => Formula::conditions(realm, realm.conditions(row.gated(realm))),
+        AreaRow::SpellArea(row) => {
+            crate::reachability::fit_here(realm, &realm.world().spell_areas[row])
+        }
     }
 }
 
 /// A row and its own conditions, copied to another area.
-fn copies(realm: &Realm, row: Row, area: AreaId) -> impl Iterator<Item = Edit> {
+fn copies(realm: &Realm, row: AreaRow, area: AreaId) -> impl Iterator<Item = Edit> {
     let copy = move |origin, column| Edit::Copy(origin, vec![(column, area.0.into())]);
     let conditions = realm
         .conditions(row.gated(realm))
@@ -174,7 +176,7 @@ fn copies(realm: &Realm, row: Row, area: AreaId) -> impl Iterator<Item = Edit> {
     let conditions = conditions
         .filter(|row| row.source_entry != 0)
         .map(move |row| copy(row.origin, "SourceEntry"));
-    let column = if matches!(row, Row::PhaseArea(_)) {
+    let column = if matches!(row, AreaRow::PhaseArea(_)) {
         "AreaId"
     } else {
         "area"

@@ -4,15 +4,15 @@ use phasescope_core::world::{Condition, Table};
 use phasescope_core::{AreaId, Gated, Holding, Login, Realm, Rules, Test};
 
 use super::{Code, Context, Edit, Finding, Ids, Task, batches, cite};
-use crate::atlas::{Place, quests_of, tidy};
 use crate::logic::{Fact, Formula, Literal, Solved};
+use crate::reachability::{Region, quests_of, simplify};
 use crate::{Node, Subject, Text, text, words};
 
 /// How many tests of places and live state are tried both ways. The rest go whichever way helps.
 const MAX_SPLITS: usize = 6;
 
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let realm = &context.atlas.realm;
+    let realm = &context.reach.realm;
     let is_checked = |gated: &Gated| match gated {
         Gated::Swap(swap) => realm
             .swap_rows()
@@ -45,10 +45,10 @@ pub(super) fn gate_ids(gated: Gated) -> Ids {
 
 /// `phase 361 in Highbank (5140)`.
 pub(super) fn gate_words(realm: &Realm, gated: Gated) -> Text {
-    let place = |area: AreaId| (area.0 != 0).then(|| text!(realm; " in ", area));
+    let region = |area: AreaId| (area.0 != 0).then(|| text!(realm; " in ", area));
     match gated {
-        Gated::Phase(area, phase) => text!(realm; phase, place(area)),
-        Gated::SpellArea(spell, area) => text!(realm; spell, place(area)),
+        Gated::Phase(area, phase) => text!(realm; phase, region(area)),
+        Gated::SpellArea(spell, area) => text!(realm; spell, region(area)),
         Gated::Reference(list) => text!(realm; "reference ", list),
         other => text!(realm; gate_subject(other)),
     }
@@ -72,15 +72,15 @@ pub(super) fn at_gate(
     gated: Gated,
     facts: &[Literal],
 ) -> Finding {
-    let atlas = &context.atlas;
+    let reach = &context.reach;
     let mut login: Login = match gated {
         Gated::Phase(area, _) | Gated::SpellArea(_, area) if area.0 != 0 => {
-            atlas.login_in(area, facts)
+            reach.login_in(area, facts)
         }
-        _ => crate::atlas::login_as(facts),
+        _ => crate::reachability::login_as(facts),
     };
     if let Gated::Swap(swap) = gated {
-        login.map = atlas
+        login.map = reach
             .realm
             .world()
             .terrain_swaps
@@ -139,7 +139,7 @@ pub(super) fn list_words(realm: &Realm, list: &[usize]) -> Text {
 }
 
 fn check_list(context: &Context, gated: Gated) -> Option<Finding> {
-    let realm = &context.atlas.realm;
+    let realm = &context.reach.realm;
     let list = realm.conditions(gated);
     if escapes_the_solver(realm, gated) {
         return None;
@@ -165,7 +165,7 @@ fn check_list(context: &Context, gated: Gated) -> Option<Finding> {
             finding.because(text!(realm; subject, " is never on")),
             regroup(realm, gated, false),
         )
-    } else if context.atlas.chains.solve(passes.clone()) == Solved::No {
+    } else if context.reach.chains.solve(passes.clone()) == Solved::No {
         let message = text!(realm; name, " is never on: the order of the quests keeps every player from passing \"", asks, "\".");
         let finding = Finding::new(Code::ConditionNeverTrue, gate_ids(gated), message).unless(
             realm,
@@ -209,7 +209,7 @@ fn check_list(context: &Context, gated: Gated) -> Option<Finding> {
 }
 
 fn check_spell_row(context: &Context, row: usize) -> Option<Finding> {
-    let realm = &context.atlas.realm;
+    let realm = &context.reach.realm;
     let row = &realm.world().spell_areas[row];
     let gated = Gated::SpellArea(row.spell, row.area);
     let fits = Formula::fit(realm, row);
@@ -283,7 +283,7 @@ fn is_possible(realm: &Realm, gated: Gated, formula: &Formula) -> bool {
         .filter(|one| realm.is_within(one.id, area));
     within
         .map(|one| {
-            Place {
+            Region {
                 map: one.map,
                 area: Some(one.id),
             }
@@ -320,7 +320,7 @@ fn can_hold(formula: &Formula, splits: usize) -> bool {
             Formula::Open(test, negative) if test == named => Some(assumed(holds, negative)),
             _ => None,
         });
-        can_hold(&tidy(decided), splits - 1)
+        can_hold(&simplify(decided), splits - 1)
     })
 }
 

@@ -12,11 +12,11 @@ use crate::{Subject, Text, text};
 const ROUNDING: f32 = 0.11;
 
 /// One copy of a table: each row's origin, and the columns that decide anything.
-type Edition = BTreeMap<Subject, (Origin, Vec<(&'static str, f32)>)>;
+type TableCopy = BTreeMap<Subject, (Origin, Vec<(&'static str, f32)>)>;
 
 pub(super) fn tasks(_: &Context) -> Vec<Task> {
     at_once(|context| {
-        let (realm, world) = (&context.atlas.realm, context.atlas.realm.world());
+        let (realm, world) = (&context.reach.realm, context.reach.realm.world());
         let mut findings = Vec::new();
         for replaced in &world.replaced {
             findings.extend(compare(
@@ -52,7 +52,7 @@ pub(super) fn tasks(_: &Context) -> Vec<Task> {
     })
 }
 
-fn maps(rows: &BTreeMap<MapId, Map>) -> Edition {
+fn maps(rows: &BTreeMap<MapId, Map>) -> TableCopy {
     let columns = |map: &Map| {
         vec![
             ("type", map.instance_type as f32),
@@ -65,14 +65,14 @@ fn maps(rows: &BTreeMap<MapId, Map>) -> Edition {
         .collect()
 }
 
-fn areas(rows: &[Area]) -> Edition {
+fn areas(rows: &[Area]) -> TableCopy {
     let columns = |area: &Area| vec![("map", area.map.0 as f32), ("parent", area.parent.0 as f32)];
     rows.iter()
         .map(|area| (area.id.into(), (area.origin, columns(area))))
         .collect()
 }
 
-fn triggers(rows: &[Trigger]) -> Edition {
+fn triggers(rows: &[Trigger]) -> TableCopy {
     let columns = |trigger: &Trigger| {
         let (Point { x, y, z }, [length, width, height]) = (trigger.centre, trigger.size);
         let mut columns = vec![
@@ -98,10 +98,9 @@ fn triggers(rows: &[Trigger]) -> Edition {
 }
 
 /// `is_whole` says whether a row that `later` lacks is missing, and not just left unloaded.
-fn compare(realm: &Realm, earlier: &Edition, later: &Edition, is_whole: bool) -> Vec<Finding> {
-    let name = |edition: &Edition| {
-        edition
-            .values()
+fn compare(realm: &Realm, earlier: &TableCopy, later: &TableCopy, is_whole: bool) -> Vec<Finding> {
+    let name = |copy: &TableCopy| {
+        copy.values()
             .next()
             .map(|(origin, _)| realm.world().provenance.cite(*origin))
     };

@@ -26,7 +26,7 @@ pub use known::Known;
 use phasescope_core::world::Origin;
 use phasescope_core::{Realm, SharedGround};
 
-use crate::atlas::Atlas;
+use crate::reachability::Reachability;
 use crate::{Node, Text};
 
 /// How many rows of one kind a finding cites.
@@ -55,7 +55,7 @@ const CHECKS: [(&str, Plan); 11] = [
 
 /// What every check reads.
 struct Context {
-    atlas: Atlas,
+    reach: Reachability,
     doubts: Doubts,
 }
 
@@ -73,7 +73,7 @@ impl Linter {
     pub fn new(realm: Arc<Realm>, ground: SharedGround) -> Self {
         Self {
             context: Context {
-                atlas: Atlas::new(realm, ground),
+                reach: Reachability::new(realm, ground),
                 doubts: Doubts::default(),
             },
             is_surveyed: false,
@@ -84,13 +84,13 @@ impl Linter {
     }
 
     pub fn realm(&self) -> &Realm {
-        &self.context.atlas.realm
+        &self.context.reach.realm
     }
 
     /// Works for a few milliseconds, and gives the findings after the last step, errors first.
     pub fn step(&mut self) -> Option<Vec<Finding>> {
         if !self.is_surveyed {
-            self.is_surveyed = self.context.atlas.survey();
+            self.is_surveyed = self.context.reach.survey();
         } else if let Some(task) = self.tasks.pop_front() {
             self.findings.extend(task(&self.context));
         } else if let Some((_, plan)) = CHECKS.get(self.begun) {
@@ -106,7 +106,7 @@ impl Linter {
 
     /// What it is doing, and how far it is, from 0 to 1.
     pub fn progress(&self) -> (String, f32) {
-        let (placed, spawns) = self.context.atlas.surveyed();
+        let (placed, spawns) = self.context.reach.surveyed();
         let done = placed as f32 / spawns.max(1) as f32 + self.begun as f32 / CHECKS.len() as f32;
         let task = match self.begun.checked_sub(1) {
             Some(check) => format!("Checking {}", CHECKS[check].0),
@@ -117,12 +117,12 @@ impl Linter {
 
     /// Places spawns as a linter of `peer` does, so that the two can be compared.
     pub(crate) fn beside(mut self, peer: Arc<Realm>) -> Self {
-        self.context.atlas.peer = Some(peer);
+        self.context.reach.peer = Some(peer);
         self
     }
 
-    pub(crate) fn atlas(&self) -> &Atlas {
-        &self.context.atlas
+    pub(crate) fn reachability(&self) -> &Reachability {
+        &self.context.reach
     }
 }
 

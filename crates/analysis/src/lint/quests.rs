@@ -6,9 +6,9 @@ use phasescope_core::world::{QuestRelation, Spawn, Table};
 use phasescope_core::{Absence, QuestId, QuestState, Realm, Session, SpawnKind, Verdict};
 
 use super::{Code, Context, Finding, Ids, Task, batches, cite};
-use crate::atlas::{Atlas, Flock, login_beside, tidy};
-use crate::casters::Gift;
+use crate::casters::Grant;
 use crate::logic::{Fact, Formula, Literal, Solved};
+use crate::reachability::{LocalCohort, Reachability, login_beside, simplify};
 use crate::storyline::Role;
 use crate::{Node, Text, text, why};
 
@@ -16,16 +16,16 @@ use crate::{Node, Text, text, why};
 const EXPLAINED: usize = 2;
 
 /// Those who give a quest, or those who take it in.
-struct Cast<'a> {
+struct QuestNpcs<'a> {
     role: Role,
     quest: QuestId,
     rows: Vec<&'a QuestRelation>,
     /// One spawn of each flock, since the rest share its fate.
-    spawns: BTreeMap<Flock, &'a Spawn>,
+    spawns: BTreeMap<LocalCohort, &'a Spawn>,
 }
 
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let world = context.atlas.realm.world();
+    let world = context.reach.realm.world();
     let rows = world.quest_givers.iter().chain(&world.quest_enders);
     let quests: BTreeSet<QuestId> = rows.map(|row| row.quest).collect();
     batches(quests, 64, |context, quest| {
@@ -37,36 +37,38 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
 }
 
 fn check(context: &Context, role: Role, quest: QuestId) -> Option<Finding> {
-    let (atlas, realm) = (&context.atlas, &context.atlas.realm);
+    let (reach, realm) = (&context.reach, &context.reach.realm);
     let rows: Vec<&QuestRelation> = match role {
         Role::Giver => realm.givers(quest).collect(),
         Role::Ender => realm.enders(quest).collect(),
     };
     let spawns = rows.iter().flat_map(|row| realm.spawns_of(row.template));
-    let spawns: BTreeMap<Flock, &Spawn> = spawns.map(|spawn| (atlas.flock(spawn), spawn)).collect();
-    let is_unjudged = |flock: &Flock| atlas.profile(*flock).absence == Some(Absence::NoGameObjects);
+    let spawns: BTreeMap<LocalCohort, &Spawn> =
+        spawns.map(|spawn| (reach.cohort(spawn), spawn)).collect();
+    let is_unjudged =
+        |cohort: &LocalCohort| reach.profile(*cohort).absence == Some(Absence::NoGameObjects);
     if spawns.is_empty() || spawns.keys().any(is_unjudged) {
         return None;
     }
-    let seen = tidy(Formula::Any(
-        spawns.keys().map(|&flock| atlas.sight(flock)).collect(),
+    let seen = simplify(Formula::Any(
+        spawns.keys().map(|&cohort| reach.sight(cohort)).collect(),
     ));
     if seen == Formula::TRUE {
         return None;
     }
     let stage = stage(realm, role, quest);
-    if atlas.chains.solve(Formula::All(vec![stage.clone(), seen])) != Solved::No
+    if reach.chains.solve(Formula::All(vec![stage.clone(), seen])) != Solved::No
         || rows.iter().any(|row| context.is_summoned(row.template))
     {
         return None;
     }
     // A quest that nobody can take hides nobody.
-    let Solved::Yes(facts) = atlas.chains.solve(stage) else {
+    let Solved::Yes(facts) = reach.chains.solve(stage) else {
         return None;
     };
     report(
         context,
-        &Cast {
+        &QuestNpcs {
             role,
             quest,
             rows,
@@ -101,19 +103,19 @@ fn stage(realm: &Realm, role: Role, quest: QuestId) -> Formula {
 }
 
 /// Plays the state through in a session, which has the last word and gives the evidence.
-fn report(context: &Context, cast: &Cast, facts: &[Literal]) -> Option<Finding> {
-    let (atlas, realm) = (&context.atlas, &context.atlas.realm);
-    let (&flock, &first) = cast.spawns.iter().min_by_key(|(_, spawn)| spawn.id)?;
+fn report(context: &Context, npcs: &QuestNpcs, facts: &[Literal]) -> Option<Finding> {
+    let (reach, realm) = (&context.reach, &context.reach.realm);
+    let (&cohort, &first) = npcs.spawns.iter().min_by_key(|(_, spawn)| spawn.id)?;
     let mut login = login_beside(first, facts);
-    login.quests.entry(cast.quest).or_default();
-    atlas.chains.fill_in(&mut login);
+    login.quests.entry(npcs.quest).or_default();
+    reach.chains.fill_in(&mut login);
     login.quests.retain(|_, state| *state != QuestState::None);
 
     let (mut evidence, mut undecided) = (Vec::new(), None);
-    for (flock, spawn) in &cast.spawns {
+    for (cohort, spawn) in &npcs.spawns {
         let mut beside = login.clone();
         beside.at = Some(spawn.location.point.into());
-        let session = atlas.enter(flock.place, &beside)?;
+        let session = reach.enter(cohort.region, &beside)?;
         match session.judge(spawn.id)?.verdict {
             Verdict::Visible => return None,
             Verdict::Undetermined => {
@@ -121,31 +123,31 @@ fn report(context: &Context, cast: &Cast, facts: &[Literal]) -> Option<Finding> 
             }
             Verdict::Hidden => {}
         }
-        evidence.extend((evidence.len() < EXPLAINED).then(|| explained(atlas, &session, spawn)));
+        evidence.extend((evidence.len() < EXPLAINED).then(|| explained(reach, &session, spawn)));
     }
 
-    let (code, when) = match cast.role {
+    let (code, when) = match npcs.role {
         Role::Giver => (Code::QuestGiverHidden, "can be taken"),
         Role::Ender => (Code::QuestEnderHidden, "is complete"),
     };
-    let role = cast.role.name();
-    let names: BTreeSet<_> = cast.spawns.values().map(|spawn| spawn.template()).collect();
-    let is_stranded = cast
+    let role = npcs.role.name();
+    let names: BTreeSet<_> = npcs.spawns.values().map(|spawn| spawn.template()).collect();
+    let is_stranded = npcs
         .spawns
         .keys()
-        .all(|&flock| atlas.sight(flock) == Formula::FALSE);
+        .all(|&cohort| reach.sight(cohort) == Formula::FALSE);
     let how = match is_stranded {
-        true if atlas.is_stranded(flock) => text!(realm; first.id, " ", stranding(atlas, flock)),
+        true if reach.is_stranded(cohort) => text!(realm; first.id, " ", stranding(reach, cohort)),
         true => {
-            text!(realm; "nothing loaded ever shows ", Text::list(realm, names, "or"), " ", flock.place.words(realm))
+            text!(realm; "nothing loaded ever shows ", Text::list(realm, names, "or"), " ", cohort.region.words(realm))
         }
         false => {
-            text!(realm; Text::list(realm, &names, "and"), if names.len() == 1 { " is" } else { " are" }, " shown ", flock.place.words(realm), " only at other times")
+            text!(realm; Text::list(realm, &names, "and"), if names.len() == 1 { " is" } else { " are" }, " shown ", cohort.region.words(realm), " only at other times")
         }
     };
     let message =
-        text!(realm; "No ", role, " of ", cast.quest, " is visible when it ", when, ": ", how, ".");
-    let zone = flock.place.zone(realm).words(realm);
+        text!(realm; "No ", role, " of ", npcs.quest, " is visible when it ", when, ": ", how, ".");
+    let zone = cohort.region.zone(realm).words(realm);
     let cause = match is_stranded {
         true => text!(realm; "Nothing loaded ever shows the ", role, "s of some quests ", zone),
         false => {
@@ -155,10 +157,10 @@ fn report(context: &Context, cast: &Cast, facts: &[Literal]) -> Option<Finding> 
     let relations = cite(
         realm,
         format!("The rows that name its {role}"),
-        cast.rows.iter().map(|row| row.origin),
+        npcs.rows.iter().map(|row| row.origin),
     );
-    let finding = Finding::new(code, Ids::of(cast.quest), message)
-        .unless(realm, doubt(context, cast).or(undecided))
+    let finding = Finding::new(code, Ids::of(npcs.quest), message)
+        .unless(realm, doubt(context, npcs).or(undecided))
         .because(cause);
     Some(
         finding
@@ -168,11 +170,11 @@ fn report(context: &Context, cast: &Cast, facts: &[Literal]) -> Option<Finding> 
     )
 }
 
-fn explained(atlas: &Atlas, session: &Session, spawn: &Spawn) -> Node {
-    let (realm, flock) = (session.realm(), atlas.flock(spawn));
+fn explained(reach: &Reachability, session: &Session, spawn: &Spawn) -> Node {
+    let (realm, cohort) = (session.realm(), reach.cohort(spawn));
     // A database can have these by the hundred, and there is no more to tell of them.
-    if atlas.is_stranded(flock) {
-        return Node::test(false, text!(realm; spawn.id, " ", stranding(atlas, flock)))
+    if reach.is_stranded(cohort) {
+        return Node::test(false, text!(realm; spawn.id, " ", stranding(reach, cohort)))
             .citing(realm, [spawn.origin]);
     }
     let mut explanation = why::judged(session, spawn);
@@ -182,53 +184,53 @@ fn explained(atlas: &Atlas, session: &Session, spawn: &Spawn) -> Node {
         .with(explanation.tree)
 }
 
-fn stranding(atlas: &Atlas, flock: Flock) -> Text {
-    let realm = &atlas.realm;
-    let phases = atlas
-        .profile(flock)
+fn stranding(reach: &Reachability, cohort: LocalCohort) -> Text {
+    let realm = &reach.realm;
+    let phases = reach
+        .profile(cohort)
         .shift
         .iter()
         .flat_map(|shift| shift.ids());
-    text!(realm; "is in ", Text::phases(realm, phases), ", which nothing loaded grants ", flock.place.words(realm))
+    text!(realm; "is in ", Text::phases(realm, phases), ", which nothing loaded grants ", cohort.region.words(realm))
 }
 
 /// What could show one of the cast after all.
-fn doubt(context: &Context, cast: &Cast) -> Option<Text> {
-    let (atlas, realm, world) = (
-        &context.atlas,
-        &context.atlas.realm,
-        context.atlas.realm.world(),
+fn doubt(context: &Context, npcs: &QuestNpcs) -> Option<Text> {
+    let (reach, realm, world) = (
+        &context.reach,
+        &context.reach.realm,
+        context.reach.realm.world(),
     );
-    let of_spawn = |(&flock, spawn): (&Flock, &&Spawn)| {
-        let (place, profile) = (flock.place, atlas.profile(flock));
+    let of_spawn = |(&cohort, spawn): (&LocalCohort, &&Spawn)| {
+        let (region, profile) = (cohort.region, reach.profile(cohort));
         let phases = profile
             .shift
             .iter()
             .flat_map(|shift| shift.ids())
-            .map(Gift::Phase);
-        let wanted: Vec<Gift> = phases
+            .map(Grant::Phase);
+        let wanted: Vec<Grant> = phases
             .chain(
                 profile
                     .invisibility
                     .iter()
-                    .map(|needed| Gift::Detection(needed.kind)),
+                    .map(|needed| Grant::Detection(needed.kind)),
             )
             .collect();
-        let is_stranded = atlas.sight(flock) == Formula::FALSE && profile.absence.is_none();
+        let is_stranded = reach.sight(cohort) == Formula::FALSE && profile.absence.is_none();
         let unlisted = || {
             is_stranded
-                .then(|| context.unlisted_giver(place, &wanted))
+                .then(|| context.unloaded_source(region, &wanted))
                 .flatten()
         };
         let indoors = || {
-            let stored = atlas
+            let stored = reach
                 .stored_area(spawn)
-                .filter(|&stored| Some(stored) != place.area)?;
+                .filter(|&stored| Some(stored) != region.area)?;
             Some(
                 text!(realm; "Its row says ", stored, ", which a building that is not loaded could make true."),
             )
         };
-        (context.unknown_spell(place).or_else(unlisted))
+        (context.unknown_spell(region).or_else(unlisted))
             .or_else(|| context.uncast_spell(&wanted))
             .or_else(indoors)
     };
@@ -258,7 +260,7 @@ fn doubt(context: &Context, cast: &Cast) -> Option<Text> {
     .into_iter()
     .find(|&(table, _)| world.has(table) && !world.has_all(table))
     .map(|(_, name)| format!("Only part of {name} is loaded, and the rest could show it.").into());
-    (cast.spawns.iter().find_map(of_spawn))
-        .or_else(|| cast.rows.iter().find_map(of_template))
+    (npcs.spawns.iter().find_map(of_spawn))
+        .or_else(|| npcs.rows.iter().find_map(of_template))
         .or(partial)
 }

@@ -7,33 +7,33 @@ use phasescope_core::world::{Spawn, Table};
 use phasescope_core::{AreaId, Command, Footing, MapId, PhaseId, Point, Rules, SpawnKind};
 
 use super::{Code, Context, Finding, Ids, Task, batches, cite, spawn_nodes};
-use crate::atlas::{Atlas, Flock, Place, login_beside};
-use crate::casters::Gift;
+use crate::casters::Grant;
 use crate::logic::{Formula, Solved};
+use crate::reachability::{LocalCohort, Reachability, Region, login_beside};
 use crate::{Text, counted, text};
 
 /// How far from a spawn the border is looked for, in yards. Areas are laid out in cells of 33.
 const REACHES: [f32; 3] = [10.0, 20.0, 35.0];
 
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let atlas = &context.atlas;
-    let mut phases: BTreeMap<(MapId, PhaseId), Vec<Flock>> = BTreeMap::new();
-    for &flock in atlas
-        .flocks
+    let reach = &context.reach;
+    let mut phases: BTreeMap<(MapId, PhaseId), Vec<LocalCohort>> = BTreeMap::new();
+    for &cohort in reach
+        .cohorts
         .keys()
-        .filter(|&&flock| atlas.is_stranded(flock))
+        .filter(|&&cohort| reach.is_stranded(cohort))
     {
-        let phase = atlas
-            .profile(flock)
+        let phase = reach
+            .profile(cohort)
             .shift
             .iter()
             .flat_map(|shift| shift.ids())
             .min();
         phase.into_iter().for_each(|phase| {
             phases
-                .entry((flock.place.map, phase))
+                .entry((cohort.region.map, phase))
                 .or_default()
-                .push(flock)
+                .push(cohort)
         });
     }
     let mut tasks = batches(phases.values().flatten().copied(), 4, over_the_border);
@@ -43,34 +43,34 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
 
 fn never_granted(
     context: &Context,
-    ((map, phase), flocks): ((MapId, PhaseId), Vec<Flock>),
+    ((map, phase), cohorts): ((MapId, PhaseId), Vec<LocalCohort>),
 ) -> Option<Finding> {
-    let (atlas, realm, world) = (
-        &context.atlas,
-        &context.atlas.realm,
-        context.atlas.realm.world(),
+    let (reach, realm, world) = (
+        &context.reach,
+        &context.reach.realm,
+        context.reach.realm.world(),
     );
-    let rows: Vec<u32> = flocks
+    let rows: Vec<u32> = cohorts
         .iter()
-        .flat_map(|flock| &atlas.flocks[flock])
+        .flat_map(|cohort| &reach.cohorts[cohort])
         .copied()
         .collect();
-    let zones: BTreeSet<AreaId> = flocks
+    let zones: BTreeSet<AreaId> = cohorts
         .iter()
-        .filter_map(|flock| flock.place.zone(realm).area)
+        .filter_map(|cohort| cohort.region.zone(realm).area)
         .collect();
     let zones = (!zones.is_empty()).then(|| text!(realm; ", in ", Text::list(realm, zones, "and")));
     let spawns = counted(rows.len(), "spawn");
     let message = text!(realm; "Nothing loaded grants ", phase, " where ", spawns, " of it stand", if rows.len() == 1 { "s" } else { "" }, " on ", map, zones, ".");
 
-    let wanted = [Gift::Phase(phase)];
+    let wanted = [Grant::Phase(phase)];
     let may_sail = world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map);
     let unread = world.has(Table::PhaseAreas) && !world.has_all(Table::PhaseAreas)
         || !world.has(Table::PhaseAreas) && realm.rules() != Rules::AzerothCore;
-    let doubt = (flocks.iter().find_map(|flock| context.unknown_spell(flock.place)))
+    let doubt = (cohorts.iter().find_map(|cohort| context.unknown_spell(cohort.region)))
         .or_else(|| may_sail.then(|| "If this map is a transport, its passengers have the phases of the area that it is in.".into()))
         .or_else(|| unread.then(|| "Not all of phase_area is loaded.".into()))
-        .or_else(|| context.unlisted_giver(flocks[0].place, &wanted));
+        .or_else(|| context.unloaded_source(cohorts[0].region, &wanted));
     let elsewhere = realm
         .all_phase_rows()
         .map(|row| &world.phase_areas[row])
@@ -93,27 +93,27 @@ fn never_granted(
     Some(finding.set_up(login_beside(first, &[]), first.id))
 }
 
-fn over_the_border(context: &Context, flock: Flock) -> Vec<Finding> {
-    let (atlas, realm) = (&context.atlas, &context.atlas.realm);
-    let place = |area| Place {
+fn over_the_border(context: &Context, cohort: LocalCohort) -> Vec<Finding> {
+    let (reach, realm) = (&context.reach, &context.reach.realm);
+    let region = |area| Region {
         area: Some(area),
-        ..flock.place
+        ..cohort.region
     };
     // What could show it anywhere on the map is the quick test of whether there is a border at all.
-    if flock.place.area.is_none()
-        || atlas.phase_sight(
-            Place {
+    if cohort.region.area.is_none()
+        || reach.phase_sight(
+            Region {
                 area: None,
-                ..flock.place
+                ..cohort.region
             },
-            flock,
+            cohort,
         ) == Formula::FALSE
     {
         return Vec::new();
     }
     let mut sights: BTreeMap<AreaId, Formula> = BTreeMap::new();
     let mut findings = Vec::new();
-    for spawn in atlas.flocks[&flock]
+    for spawn in reach.cohorts[&cohort]
         .iter()
         .map(|&row| realm.spawn_at(row))
         .filter(|spawn| spawn.id.kind == SpawnKind::Creature)
@@ -121,46 +121,46 @@ fn over_the_border(context: &Context, flock: Flock) -> Vec<Finding> {
         let mut shows = |area| {
             *sights
                 .entry(area)
-                .or_insert_with(|| atlas.phase_sight(place(area), flock))
+                .or_insert_with(|| reach.phase_sight(region(area), cohort))
                 != Formula::FALSE
         };
-        if let Some((area, point)) = surroundings(atlas, spawn)
+        if let Some((area, point)) = surroundings(reach, spawn)
             .into_iter()
             .find(|&(area, _)| shows(area))
         {
-            findings.extend(outside(atlas, spawn, area, point, &sights[&area]));
+            findings.extend(outside(reach, spawn, area, point, &sights[&area]));
         }
     }
     findings
 }
 
 /// Points of other areas around a spawn, nearest first: on the ground, or without it at other spawns.
-fn surroundings(atlas: &Atlas, spawn: &Spawn) -> Vec<(AreaId, Point)> {
-    let (here, own) = (spawn.location.point, atlas.place(spawn).area);
+fn surroundings(reach: &Reachability, spawn: &Spawn) -> Vec<(AreaId, Point)> {
+    let (here, own) = (spawn.location.point, reach.region(spawn).area);
     let mut points = Vec::new();
-    if atlas.footing_near(spawn, here) == Footing::NotLoaded {
-        let rows = atlas
+    if reach.footing_near(spawn, here) == Footing::NotLoaded {
+        let rows = reach
             .realm
             .rows_around(spawn.location.map, here, REACHES[2]);
         let near = rows
-            .map(|row| atlas.realm.spawn_at(row))
+            .map(|row| reach.realm.spawn_at(row))
             .filter(|other| other.location.point.distance(here) <= REACHES[2]);
         points.extend(
-            near.filter_map(|other| Some((atlas.place(other).area?, other.location.point))),
+            near.filter_map(|other| Some((reach.region(other).area?, other.location.point))),
         );
         points.sort_by(|a, b| a.1.distance(here).total_cmp(&b.1.distance(here)));
     } else {
-        for (reach, eighth) in REACHES
+        for (yards, eighth) in REACHES
             .into_iter()
-            .flat_map(|reach| (0..8_u8).map(move |eighth| (reach, eighth)))
+            .flat_map(|yards| (0..8_u8).map(move |eighth| (yards, eighth)))
         {
             let (sin, cos) = (f32::from(eighth) * FRAC_PI_4).sin_cos();
             let point = Point::new(
-                (here.x + reach * cos).round(),
-                (here.y + reach * sin).round(),
+                (here.x + yards * cos).round(),
+                (here.y + yards * sin).round(),
                 here.z,
             );
-            let footing = atlas.footing_near(spawn, point);
+            let footing = reach.footing_near(spawn, point);
             points.extend(footing.area().map(|area| {
                 (
                     area,
@@ -177,25 +177,25 @@ fn surroundings(atlas: &Atlas, spawn: &Spawn) -> Vec<(AreaId, Point)> {
 }
 
 fn outside(
-    atlas: &Atlas,
+    reach: &Reachability,
     spawn: &Spawn,
     inside: AreaId,
     point: Point,
     sight: &Formula,
 ) -> Option<Finding> {
-    let (realm, flock) = (&atlas.realm, atlas.flock(spawn));
-    let Solved::Yes(facts) = atlas.chains.solve(sight.clone()) else {
+    let (realm, cohort) = (&reach.realm, reach.cohort(spawn));
+    let Solved::Yes(facts) = reach.chains.solve(sight.clone()) else {
         return None;
     };
-    let (own, shift) = (flock.place.area?, atlas.profile(flock).shift.as_ref()?);
-    let holders = atlas.holders(Place {
+    let (own, shift) = (cohort.region.area?, reach.profile(cohort).shift.as_ref()?);
+    let sources = reach.phase_sources(Region {
         area: Some(inside),
-        ..flock.place
+        ..cohort.region
     });
-    let holders = holders.iter().filter(|holder| shift.holds(holder.phase));
-    let phase = holders
+    let sources = sources.iter().filter(|source| shift.holds(source.phase));
+    let phase = sources
         .clone()
-        .map(|holder| holder.phase)
+        .map(|source| source.phase)
         .next()
         .or(shift.ids().next())?;
     let yards = format!("{:.0}", point.horizontal_distance(spawn.location.point));
@@ -206,7 +206,7 @@ fn outside(
         .unless(realm, Text::from("A building that is not loaded could give it the other area, or a script could move it."))
         .because(text!(realm; "Creatures in ", realm.zone(own), " stand just outside the area that grants their phase"))
         .showing([cite(realm, text!(realm; "It stands in ", own), [spawn.origin])])
-        .showing([cite(realm, text!(realm; inside, " grants ", phase), holders.map(|holder| holder.row.origin(realm)))])
+        .showing([cite(realm, text!(realm; inside, " grants ", phase), sources.map(|source| source.row.origin(realm)))])
         .set_up(login, spawn.id);
     Some(finding.then([Command::Go(spawn.location.point.into())]))
 }

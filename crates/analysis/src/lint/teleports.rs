@@ -17,18 +17,18 @@ const DEADLY_FALL: f32 = 70.0;
 const PLATFORM_REACH: f32 = 30.0;
 
 pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let realm = &context.atlas.realm;
+    let realm = &context.reach.realm;
     let mut kept: Vec<&Teleport> = kept(realm).collect();
     kept.sort_by_key(|row| row.target.map);
     let mut tasks = batches(kept.iter().map(|row| row.trigger), 2, |context, id| {
-        [bounce(&context.atlas.realm, id), no_floor(context, id)]
+        [bounce(&context.reach.realm, id), no_floor(context, id)]
             .into_iter()
             .flatten()
     });
     tasks.extend(at_once(|context| {
         [
-            dangling(&context.atlas.realm),
-            dead_ends(&context.atlas.realm),
+            dangling(&context.reach.realm),
+            dead_ends(&context.reach.realm),
         ]
         .concat()
     }));
@@ -94,7 +94,7 @@ fn bounce(realm: &Realm, id: TriggerId) -> Option<Finding> {
 }
 
 fn no_floor(context: &Context, id: TriggerId) -> Option<Finding> {
-    let (realm, ground) = (&context.atlas.realm, &context.atlas.ground);
+    let (realm, ground) = (&context.reach.realm, &context.reach.ground);
     let row = realm.teleport(id)?;
     let (map, Point { x, y, z }) = (row.target.map, row.target.point);
     let is_safe = |footing: Footing| {

@@ -57,7 +57,7 @@ pub(super) fn copies(realm: &Realm, template: TemplateId) -> impl Iterator<Item 
 
 /// Whether the player can see someone who gives, or takes in, a quest.
 pub fn meet(session: &Session, role: Role, quest: QuestId) -> Meeting {
-    Lookout::default().from(session).meet(role, quest)
+    VisitCache::default().from(session).meet(role, quest)
 }
 
 impl Meeting {
@@ -82,30 +82,30 @@ impl Meeting {
 
 /// Remembers the area of each spawn, so that a player goes to each area once to judge them all.
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(super) struct VisitCache {
     /// By the terrain swaps that the player has on setting out.
     areas: HashMap<(Vec<MapId>, SpawnId), AreaId>,
     summoned: HashMap<TemplateId, bool>,
 }
 
-/// A [`Lookout`] for one state of the player.
-pub(super) struct Round<'a> {
-    lookout: &'a mut Lookout,
+/// A [`VisitCache`] for one state of the player.
+pub(super) struct Visits<'a> {
+    visit_cache: &'a mut VisitCache,
     session: &'a Session,
     visits: HashMap<(MapId, AreaId), Session>,
 }
 
-impl Lookout {
-    pub fn from<'a>(&'a mut self, session: &'a Session) -> Round<'a> {
-        Round {
-            lookout: self,
+impl VisitCache {
+    pub fn from<'a>(&'a mut self, session: &'a Session) -> Visits<'a> {
+        Visits {
+            visit_cache: self,
             session,
             visits: HashMap::new(),
         }
     }
 }
 
-impl Round<'_> {
+impl Visits<'_> {
     pub fn verdict(&mut self, spawn: &Spawn) -> Verdict {
         let realm = self.session.realm();
         let judge = |there: &Session| {
@@ -115,7 +115,7 @@ impl Round<'_> {
         };
         let key = (self.session.phasing().visible_maps().to_vec(), spawn.id);
         let visited = self
-            .lookout
+            .visit_cache
             .areas
             .get(&key)
             .and_then(|&area| self.visits.get(&(spawn.location.map, area)));
@@ -125,7 +125,7 @@ impl Round<'_> {
         let there = self.session.visiting(spawn.location);
         let verdict = judge(&there);
         if let Some(area) = there.player().area {
-            self.lookout.areas.insert(key, area);
+            self.visit_cache.areas.insert(key, area);
             self.visits.insert((spawn.location.map, area), there);
         }
         verdict
@@ -142,7 +142,7 @@ impl Round<'_> {
             let spawns = realm.spawns_of(template).take(MAX_COPIES + 1).count();
             !(1..=MAX_COPIES).contains(&spawns)
                 || *self
-                    .lookout
+                    .visit_cache
                     .summoned
                     .entry(template)
                     .or_insert_with(|| !why::summons(realm, template).is_empty())

@@ -6,8 +6,8 @@ mod scope;
 
 use std::collections::BTreeMap;
 
-use meeting::{Lookout, copies};
 pub use meeting::{Meeting, Role, meet};
+use meeting::{VisitCache, copies};
 use order::{Itinerary, Move, order};
 use phasescope_core::{
     AreaId, Command, Location, QuestId, QuestState, Realm, Session, TemplateId, Verdict,
@@ -26,7 +26,7 @@ pub struct Storyline {
     pub scope: Scope,
     pub title: String,
     /// The start, and then one per move. Empty when there is nothing to play.
-    pub steps: Vec<Step>,
+    pub steps: Vec<StoryStep>,
     /// Phases, then terrain swaps, then givers and enders, each in the order first met.
     pub lanes: Vec<Lane>,
     /// The quests that this character cannot do as well, each with why.
@@ -35,7 +35,7 @@ pub struct Storyline {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Step {
+pub struct StoryStep {
     /// `None` at the start.
     pub quest: Option<QuestId>,
     pub state: QuestState,
@@ -60,7 +60,7 @@ pub struct Lane {
     pub cells: Vec<Verdict>,
 }
 
-impl Step {
+impl StoryStep {
     /// Whether the player is stuck here, for the next giver or ender cannot be seen.
     pub fn is_blocked(&self) -> bool {
         self.next
@@ -88,8 +88,8 @@ async fn play(session: &Session, scope: Scope) -> Storyline {
     } = order(session, scope).await;
     let mut recorder = Recorder {
         session: session.fork(),
-        lookout: Lookout::default(),
-        cast: cast(realm, &moves),
+        visit_cache: VisitCache::default(),
+        npcs: npcs(realm, &moves),
         steps: Vec::new(),
         lanes: BTreeMap::new(),
     };
@@ -124,18 +124,18 @@ async fn play(session: &Session, scope: Scope) -> Storyline {
 }
 
 /// The givers and enders that have spawns, in the order of their first scene.
-fn cast(realm: &Realm, moves: &[Move]) -> Vec<TemplateId> {
-    let mut cast = Vec::new();
+fn npcs(realm: &Realm, moves: &[Move]) -> Vec<TemplateId> {
+    let mut npcs = Vec::new();
     for template in moves
         .iter()
         .filter_map(|made| Some(made.role()?.templates(realm, made.quest)))
         .flatten()
     {
-        if !cast.contains(&template) && copies(realm, template).next().is_some() {
-            cast.push(template);
+        if !npcs.contains(&template) && copies(realm, template).next().is_some() {
+            npcs.push(template);
         }
     }
-    cast
+    npcs
 }
 
 /// Where the story is first known to take place.
@@ -148,16 +148,16 @@ fn opening_place(realm: &Realm, moves: &[Move]) -> Option<Location> {
 
 struct Recorder {
     session: Session,
-    lookout: Lookout,
-    cast: Vec<TemplateId>,
-    steps: Vec<Step>,
+    visit_cache: VisitCache,
+    npcs: Vec<TemplateId>,
+    steps: Vec<StoryStep>,
     /// Each with its place among the lanes of its kind. A lane is short where it ends hidden.
     lanes: BTreeMap<Subject, (usize, Vec<Verdict>)>,
 }
 
 impl Recorder {
     fn start(&mut self, first: &Move, opening: Option<Location>) {
-        let mut step = Step::new("Start".into());
+        let mut step = StoryStep::new("Start".into());
         let is_placed = first.role().is_some_and(|role| {
             role.spawns(self.session.realm(), first.quest)
                 .next()
@@ -171,7 +171,7 @@ impl Recorder {
 
     fn record(&mut self, made: &Move, next: Option<&Move>) {
         let (realm, command) = (self.session.realm().clone(), made.command());
-        let mut step = Step::new(in_words(&realm, &command));
+        let mut step = StoryStep::new(in_words(&realm, &command));
         (step.quest, step.state) = (Some(made.quest), made.state);
         let before = self.session.verdicts();
         self.run(&mut step, command);
@@ -187,7 +187,7 @@ impl Recorder {
     }
 
     /// Ends a step ready for the next move, so that a player who is stuck there sees why.
-    fn lead_to(&mut self, mut step: Step, next: Option<&Move>) {
+    fn lead_to(&mut self, mut step: StoryStep, next: Option<&Move>) {
         let realm = self.session.realm().clone();
         let setup = next.map_or(&[][..], |next| &next.setup);
         for command in setup {
@@ -202,7 +202,7 @@ impl Recorder {
         }
         step.next = next.and_then(|next| {
             Some(
-                self.lookout
+                self.visit_cache
                     .from(&self.session)
                     .meet(next.role()?, next.quest),
             )
@@ -219,12 +219,12 @@ impl Recorder {
         self.steps.push(step);
     }
 
-    fn run(&mut self, step: &mut Step, command: Command) {
+    fn run(&mut self, step: &mut StoryStep, command: Command) {
         _ = self.session.run(&command);
         step.commands.push(command);
     }
 
-    fn go(&mut self, step: &mut Step, to: Location) {
+    fn go(&mut self, step: &mut StoryStep, to: Location) {
         let here = self.session.location();
         if (to.map, to.point) != (here.map, here.point)
             && let Some((travel, there)) = approach(&self.session, to, false)
@@ -248,14 +248,14 @@ impl Recorder {
             .swap_checks()
             .iter()
             .map(|check| (Subject::Swap(check.swap), check.conditions.truth.into()));
-        let mut round = self.lookout.from(&self.session);
-        let cast = self.cast.iter().map(|&template| {
+        let mut visits = self.visit_cache.from(&self.session);
+        let npcs = self.npcs.iter().map(|&template| {
             let best = copies(realm, template)
-                .map(|spawn| round.verdict(spawn))
+                .map(|spawn| visits.verdict(spawn))
                 .max();
             (template.into(), best.unwrap_or(Verdict::Undetermined))
         });
-        for (subject, verdict) in held.chain(possible).chain(swaps).chain(cast) {
+        for (subject, verdict) in held.chain(possible).chain(swaps).chain(npcs) {
             let place = self.lanes.len();
             let (_, cells) = self.lanes.entry(subject).or_insert((place, Vec::new()));
             cells.resize(self.steps.len(), Verdict::Hidden);
@@ -263,7 +263,7 @@ impl Recorder {
         }
     }
 
-    fn finish(self) -> (Vec<Step>, Vec<Lane>) {
+    fn finish(self) -> (Vec<StoryStep>, Vec<Lane>) {
         let mut lanes: Vec<_> = self.lanes.into_iter().collect();
         lanes.sort_by_key(|(subject, (place, _))| {
             (
@@ -285,7 +285,7 @@ impl Recorder {
     }
 }
 
-impl Step {
+impl StoryStep {
     fn new(text: Text) -> Self {
         Self {
             quest: None,

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use phasescope_core::{Command, QuestId, QuestState, Realm, Session, Verdict, mask_allows};
 
-use super::meeting::Lookout;
+use super::meeting::VisitCache;
 use super::scope::{links, read_by_rows};
 use super::{Role, Scope};
 use crate::how::{Character, Search, Solver};
@@ -57,7 +57,7 @@ pub(super) async fn order(session: &Session, scope: Scope) -> Itinerary {
         realm,
         solver: Solver::new(realm),
         session: session.fork(),
-        lookout: Lookout::default(),
+        visit_cache: VisitCache::default(),
         links: links(realm)
             .filter(|(first, then)| is_member(first) && is_member(then))
             .collect(),
@@ -87,7 +87,7 @@ struct Playthrough<'a> {
     realm: &'a Realm,
     solver: Solver,
     session: Session,
-    lookout: Lookout,
+    visit_cache: VisitCache,
     links: Vec<(QuestId, QuestId)>,
     /// The quests that rows read.
     changing: BTreeSet<QuestId>,
@@ -180,10 +180,10 @@ impl Playthrough<'_> {
             (waits, self.changing.contains(&quest), !continues)
         });
 
-        let mut round = self.lookout.from(&self.session);
+        let mut visits = self.visit_cache.from(&self.session);
         let mut givers = Vec::new();
         for &quest in &quests {
-            givers.push(round.meet(Role::Giver, quest));
+            givers.push(visits.meet(Role::Giver, quest));
             pause().await;
         }
         givers.retain(|giver| giver.verdict != Verdict::Hidden);
@@ -205,7 +205,10 @@ impl Playthrough<'_> {
     /// The other quests that bring a hidden giver or ender of `quest` into sight. Chains often
     /// leave those out, since no player could get that far without them.
     async fn detour(&mut self, quest: QuestId) -> Option<Vec<Command>> {
-        let giver = self.lookout.from(&self.session).meet(Role::Giver, quest);
+        let giver = self
+            .visit_cache
+            .from(&self.session)
+            .meet(Role::Giver, quest);
         let search = match giver.verdict {
             Verdict::Hidden => {
                 self.solver
@@ -237,7 +240,11 @@ impl Playthrough<'_> {
     fn can_finish(&mut self, quest: QuestId) -> bool {
         let mut done = self.session.fork();
         _ = done.run(&Command::Quest(quest, QuestState::Complete));
-        self.lookout.from(&done).meet(Role::Ender, quest).verdict != Verdict::Hidden
+        self.visit_cache
+            .from(&done)
+            .meet(Role::Ender, quest)
+            .verdict
+            != Verdict::Hidden
     }
 
     /// Plays a quest, and inside it those that are given only while it is in the log.
@@ -286,7 +293,7 @@ impl Playthrough<'_> {
         // Where the player stands decides which of a quest's spells take hold.
         let spawn = next
             .role()
-            .and_then(|role| self.lookout.from(&self.session).meet(role, quest).spawn);
+            .and_then(|role| self.visit_cache.from(&self.session).meet(role, quest).spawn);
         if let Some(spawn) = spawn.and_then(|id| self.realm.spawn(id)) {
             self.session = self.session.visiting(spawn.location);
         }

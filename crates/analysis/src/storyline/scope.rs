@@ -33,8 +33,8 @@ impl Scope {
             Self::Zone(area) => of_zone(realm, realm.zone(area)),
             Self::Chain(quest) => of_chain(realm, quest),
         };
-        let mut met = BTreeSet::new();
-        quests.retain(|&quest| met.insert(quest));
+        let mut visited = BTreeSet::new();
+        quests.retain(|&quest| visited.insert(quest));
         let is_cut = quests.len() > MAX_QUESTS;
         quests.truncate(MAX_QUESTS);
         quests.sort_unstable();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-pub use phasescope_analysis::diff::Step as DiffStep;
+pub use phasescope_analysis::diff::DiffStep;
 pub use phasescope_analysis::lint::{Code, Finding, Ids, Setup, Severity};
 use phasescope_analysis::{counted, grouped};
 use phasescope_core::Rules;

@@ -3,7 +3,7 @@
 pub use phasescope_analysis::browse::{AreaPhases, MapNode, Route, Routes};
 pub use phasescope_analysis::compare::{Comparison, SeenBy};
 pub use phasescope_analysis::how::{Advice, Plan, PlanKind};
-pub use phasescope_analysis::storyline::{Lane, Scope as StoryScope, Step as StoryStep, Storyline};
+pub use phasescope_analysis::storyline::{Lane, Scope as StoryScope, StoryStep, Storyline};
 use phasescope_core::{Command, Location, PhaseId, Rules, TriggerId, Truth};
 use serde::{Deserialize, Serialize};
 

@@ -3,12 +3,12 @@
 use phasescope_core::world::Spawn;
 use phasescope_core::{AreaId, Footing, Location, MapId, Point, Probe, Realm, Rules, TILE_SIZE};
 
-use super::Atlas;
+use super::Reachability;
 
 /// How many spawns one step places, if it has no tile to read.
 const BATCH: usize = 4096;
 
-impl Atlas {
+impl Reachability {
     /// How many spawns are placed, and how many there are.
     pub fn surveyed(&self) -> (usize, usize) {
         (self.surveyed, self.areas.len())
@@ -93,7 +93,10 @@ impl Atlas {
                         Rules::Firelands => realm.resolve_hint(spawn.location.map, area),
                         _ => area,
                     });
-            self.flocks.entry(self.flock(spawn)).or_default().push(row);
+            self.cohorts
+                .entry(self.cohort(spawn))
+                .or_default()
+                .push(row);
         }
         self.surveyed += rows.len();
         has_read

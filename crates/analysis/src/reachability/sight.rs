@@ -9,8 +9,8 @@ use phasescope_core::{
     SpawnKind, SpellId, TemplateId, Test, Truth, flag, mask_phases,
 };
 
-use super::{Atlas, Flock, Place};
-use crate::casters::{Casters, Gift, gifts, touched};
+use super::{LocalCohort, Reachability, Region};
+use crate::casters::{Casters, Grant, cast_or_removed_by, grants_of};
 use crate::logic::{Fact, Formula, Literal};
 
 /// How many auras deep a row that asks for an aura is followed.
@@ -19,21 +19,21 @@ const TIMED_LIST: u32 = 9;
 
 /// A row that gives a phase to everyone in a place for whom it holds.
 #[derive(Debug, Clone)]
-pub(crate) struct Holder {
+pub(crate) struct PhaseSource {
     pub phase: PhaseId,
-    pub row: Row,
+    pub row: AreaRow,
     /// When it could give the phase, and when it could fail to.
     pub gives: Formula,
     pub fails: Formula,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Row {
+pub(crate) enum AreaRow {
     PhaseArea(usize),
     SpellArea(usize),
 }
 
-impl Row {
+impl AreaRow {
     pub fn area(self, realm: &Realm) -> phasescope_core::AreaId {
         match self {
             Self::PhaseArea(row) => realm.world().phase_areas[row].area,
@@ -61,85 +61,87 @@ impl Row {
     }
 }
 
-impl Atlas {
+impl Reachability {
     /// When a player who stands by a flock could see it. Events, pools and the like may allow it.
-    pub fn sight(&self, flock: Flock) -> Formula {
-        let profile = self.profile(flock);
+    pub fn sight(&self, cohort: LocalCohort) -> Formula {
+        let profile = self.profile(cohort);
         if profile.absence.is_some() {
             return Formula::FALSE;
         }
         let detects = profile
             .invisibility
             .iter()
-            .map(|needed| self.gift(flock.place, Gift::Detection(needed.kind)));
-        tidy(Formula::All(
+            .map(|needed| self.grant(cohort.region, Grant::Detection(needed.kind)));
+        simplify(Formula::All(
             detects
-                .chain([self.phase_sight(flock.place, flock)])
+                .chain([self.phase_sight(cohort.region, cohort)])
                 .collect(),
         ))
     }
 
-    /// When the phases of a player in `place` could let a flock be seen.
-    pub fn phase_sight(&self, place: Place, flock: Flock) -> Formula {
-        let profile = self.profile(flock);
+    /// When the phases of a player in `region` could let a flock be seen.
+    pub fn phase_sight(&self, region: Region, cohort: LocalCohort) -> Formula {
+        let profile = self.profile(cohort);
         let Some(shift) = &profile.shift else {
             return Formula::TRUE;
         };
         let shifts = [shift].into_iter().chain(&profile.scripted_shifts);
-        tidy(Formula::Any(
-            shifts.map(|shift| self.shift_sight(place, shift)).collect(),
+        simplify(Formula::Any(
+            shifts
+                .map(|shift| self.shift_sight(region, shift))
+                .collect(),
         ))
     }
 
     /// Whether a flock is in phases that nothing loaded gives where it stands.
-    pub fn is_stranded(&self, flock: Flock) -> bool {
-        let (profile, ordinary) = (self.profile(flock), self.realm.default_phase());
+    pub fn is_stranded(&self, cohort: LocalCohort) -> bool {
+        let (profile, ordinary) = (self.profile(cohort), self.realm.default_phase());
         let is_phased = |shift: &PhaseShift| {
             shift.flags & (flag::UNPHASED | flag::INVERSE) == 0 && !shift.holds(ordinary)
         };
         profile.absence.is_none()
             && profile.shift.as_ref().is_some_and(is_phased)
-            && self.phase_sight(flock.place, flock) == Formula::FALSE
+            && self.phase_sight(cohort.region, cohort) == Formula::FALSE
     }
 
-    /// When anything loaded could give this to a player in `place`.
-    pub fn gift(&self, place: Place, gift: Gift) -> Formula {
-        if let Some(known) = self.gifts.borrow().get(&(place, gift)) {
+    /// When anything loaded could give this to a player in `region`.
+    pub fn grant(&self, region: Region, grant: Grant) -> Formula {
+        if let Some(known) = self.grants.borrow().get(&(region, grant)) {
             return known.clone();
         }
-        let holders = self.holders(place);
-        let by_area = holders.iter().filter(|holder| {
-            Gift::Phase(holder.phase) == gift && matches!(holder.row, Row::PhaseArea(_))
+        let sources = self.phase_sources(region);
+        let by_area = sources.iter().filter(|source| {
+            Grant::Phase(source.phase) == grant && matches!(source.row, AreaRow::PhaseArea(_))
         });
         let by_aura = self
             .casters()
-            .giving(gift)
+            .giving(grant)
             .iter()
-            .map(|&spell| self.has_aura(place, spell, 0));
-        let by_script = self.is_scripted(place, gift).then_some(Formula::TRUE);
+            .map(|&spell| self.has_aura(region, spell, 0));
+        let by_script = self.is_scripted(region, grant).then_some(Formula::TRUE);
         let ways = by_area
-            .map(|holder| holder.gives.clone())
+            .map(|source| source.gives.clone())
             .chain(by_aura)
             .chain(by_script);
-        let formula = tidy(Formula::Any(ways.collect()));
-        self.gifts
+        let formula = simplify(Formula::Any(ways.collect()));
+        self.grants
             .borrow_mut()
-            .insert((place, gift), formula.clone());
+            .insert((region, grant), formula.clone());
         formula
     }
 
-    pub fn holders(&self, place: Place) -> Rc<[Holder]> {
-        let mut known = self.holders.borrow_mut();
+    pub fn phase_sources(&self, region: Region) -> Rc<[PhaseSource]> {
+        let mut known = self.sources.borrow_mut();
         known
-            .entry(place)
-            .or_insert_with(|| self.find_holders(place).into())
+            .entry(region)
+            .or_insert_with(|| self.find_phase_sources(region).into())
             .clone()
     }
 
     /// The spells that `spell_area` casts in a place and whose effects are not loaded.
-    pub fn unknown_spells(&self, place: Place) -> Vec<SpellId> {
+    pub fn unknown_spells(&self, region: Region) -> Vec<SpellId> {
         let rows = self
-            .cast_rows(place)
+            .cast_rows(region)
             .map(|row| self.realm.world().spell_areas[row].spell);
         let mut spells: Vec<SpellId> = rows
             .filter(|&spell| self.realm.effects(spell).is_none())
@@ -149,24 +151,24 @@ impl Atlas {
         spells
     }
 
-    /// `formula` for a player in `place`, whose auras are those that the rows there allow.
-    pub fn localised(&self, place: Place, formula: &Formula) -> Formula {
-        self.localise(place, formula, 0)
+    /// `formula` for a player in `region`, whose auras are those that the rows there allow.
+    pub fn localised(&self, region: Region, formula: &Formula) -> Formula {
+        self.localise(region, formula, 0)
     }
 
     fn casters(&self) -> &Casters {
         self.casters.get_or_init(|| Casters::new(&self.realm))
     }
 
-    fn shift_sight(&self, place: Place, shift: &PhaseShift) -> Formula {
-        let (realm, holders) = (&self.realm, self.holders(place));
+    fn shift_sight(&self, region: Region, shift: &PhaseShift) -> Formula {
+        let (realm, sources) = (&self.realm, self.phase_sources(region));
         let lacks = |wanted: &dyn Fn(PhaseId) -> bool| {
-            let holders = holders.iter().filter(|holder| wanted(holder.phase));
-            Formula::All(holders.map(|holder| holder.fails.clone()).collect())
+            let sources = sources.iter().filter(|source| wanted(source.phase));
+            Formula::All(sources.map(|source| source.fails.clone()).collect())
         };
-        let holds = |phase| self.gift(place, Gift::Phase(phase));
+        let holds = |phase| self.grant(region, Grant::Phase(phase));
         let (ordinary, is_trinity) = (realm.default_phase(), realm.rules() == Rules::Trinity);
-        let mut ways = vec![self.gift(place, Gift::AlwaysVisible)];
+        let mut ways = vec![self.grant(region, Grant::AlwaysVisible)];
         if shift.has_flag(flag::ALWAYS_VISIBLE) {
             return Formula::TRUE;
         } else if shift.has_flag(flag::INVERSE) {
@@ -189,52 +191,52 @@ impl Atlas {
         self.realm.held_shift([phase], 0).phases[0].1 == PhaseKind::Cosmetic
     }
 
-    fn find_holders(&self, place: Place) -> Vec<Holder> {
+    fn find_phase_sources(&self, region: Region) -> Vec<PhaseSource> {
         let (realm, world) = (&self.realm, self.realm.world());
-        let holder = |phase, row, passes: &Formula| Holder {
+        let source = |phase, row, passes: &Formula| PhaseSource {
             phase,
             row,
-            gives: self.localised(place, passes),
+            gives: self.localised(region, passes),
             // Where the area is unknown, so is whether the row applies.
-            fails: place
+            fails: region
                 .area
-                .map_or(Formula::TRUE, |_| self.localised(place, &!passes.clone())),
+                .map_or(Formula::TRUE, |_| self.localised(region, &!passes.clone())),
         };
-        let mut holders = Vec::new();
-        let phasing = Phasing::login(realm, &place.player(realm));
+        let mut sources = Vec::new();
+        let phasing = Phasing::login(realm, &region.player(realm));
         for check in phasing
             .area_checks()
             .iter()
             .filter(|check| !check.applies.is_no())
         {
-            let row = Row::PhaseArea(check.row);
-            holders.push(holder(
+            let row = AreaRow::PhaseArea(check.row);
+            sources.push(source(
                 check.phase,
                 row,
                 &Formula::conditions(realm, realm.conditions(row.gated(realm))),
             ));
         }
-        for row in self.cast_rows(place) {
+        for row in self.cast_rows(region) {
             for (_, effect) in realm.phase_effects(world.spell_areas[row].spell) {
                 let fit = fit_here(realm, &world.spell_areas[row]);
-                holders.extend(
+                sources.extend(
                     effect
                         .phases()
                         .iter()
-                        .map(|&phase| holder(phase, Row::SpellArea(row), &fit)),
+                        .map(|&phase| source(phase, AreaRow::SpellArea(row), &fit)),
                 );
             }
         }
-        holders
+        sources
     }
 
     /// The `spell_area` rows that the server casts on entering a place.
-    fn cast_rows(&self, place: Place) -> impl Iterator<Item = usize> {
-        let zone = place
+    fn cast_rows(&self, region: Region) -> impl Iterator<Item = usize> {
+        let zone = region
             .zone(&self.realm)
             .area
-            .filter(|&zone| Some(zone) != place.area);
-        let rows = place
+            .filter(|&zone| Some(zone) != region.area);
+        let rows = region
             .area
             .into_iter()
             .chain(zone)
@@ -243,9 +245,9 @@ impl Atlas {
             .filter(|&row| self.realm.world().spell_areas[row].autocast)
     }
 
-    fn localise(&self, place: Place, formula: &Formula, depth: usize) -> Formula {
-        let player = place.player(&self.realm);
-        tidy(formula.map(&|leaf| match *leaf {
+    fn localise(&self, region: Region, formula: &Formula, depth: usize) -> Formula {
+        let player = region.player(&self.realm);
+        simplify(formula.map(&|leaf| match *leaf {
             Formula::Open(test @ (Test::Area(_) | Test::Zone(_) | Test::Map(_)), negative) => {
                 let holds = self.realm.holds(test, &player, Holding::default());
                 (holds != Truth::Unknown).then(|| constant(holds.is_yes() != negative))
@@ -258,17 +260,17 @@ impl Atlas {
             ) if depth < MAX_DEPTH && !self.realm.spell_rows(spell).is_empty() => {
                 let has = literal
                     .allows(1)
-                    .then(|| self.has_aura(place, spell, depth + 1));
+                    .then(|| self.has_aura(region, spell, depth + 1));
                 let lacks = literal
                     .allows(0)
-                    .then(|| self.lacks_aura(place, spell, depth + 1));
+                    .then(|| self.lacks_aura(region, spell, depth + 1));
                 Some(Formula::Any(has.into_iter().chain(lacks).collect()))
             }
             _ => None,
         }))
     }
 
-    fn has_aura(&self, place: Place, spell: SpellId, depth: usize) -> Formula {
+    fn has_aura(&self, region: Region, spell: SpellId, depth: usize) -> Formula {
         let (realm, casters) = (&self.realm, self.casters());
         let rows = realm
             .spell_rows(spell)
@@ -289,30 +291,30 @@ impl Atlas {
                     .collect(),
             );
         }
-        let applies = |row: &&SpellArea| match place.area {
+        let applies = |row: &&SpellArea| match region.area {
             Some(area) => [0, area.0, realm.zone(area).0].contains(&row.area.0),
-            None => realm.area_map(row.area).is_none_or(|map| map == place.map),
+            None => realm.area_map(row.area).is_none_or(|map| map == region.map),
         };
         // Without that flag the aura outlasts its row, until the area changes.
         let allows = |row: &SpellArea| match row.autoremove {
-            true => self.localise(place, &fit_here(realm, row), depth),
+            true => self.localise(region, &fit_here(realm, row), depth),
             false => Formula::TRUE,
         };
         Formula::Any(rows.filter(applies).map(allows).collect())
     }
 
-    fn lacks_aura(&self, place: Place, spell: SpellId, depth: usize) -> Formula {
+    fn lacks_aura(&self, region: Region, spell: SpellId, depth: usize) -> Formula {
         let rows = self
-            .cast_rows(place)
+            .cast_rows(region)
             .map(|row| &self.realm.world().spell_areas[row]);
-        let fails = |row| self.localise(place, &!fit_here(&self.realm, row), depth);
+        let fails = |row| self.localise(region, &!fit_here(&self.realm, row), depth);
         Formula::All(rows.filter(|row| row.spell == spell).map(fails).collect())
     }
 
     /// Whether a loaded script that can run in this zone gives players the gift.
-    fn is_scripted(&self, place: Place, gift: Gift) -> bool {
-        let (realm, zone) = (&self.realm, place.zone(&self.realm));
-        let is_near = |other: Place| {
+    fn is_scripted(&self, region: Region, grant: Grant) -> bool {
+        let (realm, zone) = (&self.realm, region.zone(&self.realm));
+        let is_near = |other: Region| {
             other.map == zone.map
                 && other
                     .zone(realm)
@@ -322,16 +324,16 @@ impl Atlas {
         };
         let scripts = self
             .scripts
-            .get_or_init(|| scripted_gifts(realm))
-            .get(&gift);
+            .get_or_init(|| scripted_grants(realm))
+            .get(&grant);
         scripts.into_iter().flatten().any(|&row| {
-            let places = self.script_places(&realm.world().scripts[row]);
-            places.is_empty() || places.into_iter().any(is_near)
+            let regions = self.script_regions(&realm.world().scripts[row]);
+            regions.is_empty() || regions.into_iter().any(is_near)
         })
     }
 
     /// Where a script's owner is spawned. One that is only summoned can be anywhere.
-    fn script_places(&self, script: &Script) -> Vec<Place> {
+    fn script_regions(&self, script: &Script) -> Vec<Region> {
         let id = u32::try_from(script.owner.unsigned_abs()).unwrap_or(0);
         let (kind, id) = match script.source_type {
             0 => (SpawnKind::Creature, id),
@@ -340,18 +342,18 @@ impl Atlas {
             TIMED_LIST => (SpawnKind::Creature, id / 100),
             _ => return Vec::new(),
         };
-        let place = |spawn| self.place(spawn);
+        let region = |spawn| self.region(spawn);
         match script.owner {
             ..0 => self
                 .realm
                 .spawn(SpawnId { kind, guid: id })
-                .map(place)
+                .map(region)
                 .into_iter()
                 .collect(),
             0.. => self
                 .realm
                 .spawns_of(TemplateId { kind, entry: id })
-                .map(place)
+                .map(region)
                 .collect(),
         }
     }
@@ -364,33 +366,33 @@ pub(crate) fn fit_here(realm: &Realm, row: &SpellArea) -> Formula {
 }
 
 /// The rows of `smart_scripts` that can give a player each gift.
-fn scripted_gifts(realm: &Realm) -> BTreeMap<Gift, Vec<usize>> {
-    let mut rows: BTreeMap<Gift, Vec<usize>> = BTreeMap::new();
+fn scripted_grants(realm: &Realm) -> BTreeMap<Grant, Vec<usize>> {
+    let mut rows: BTreeMap<Grant, Vec<usize>> = BTreeMap::new();
     let scripts = realm.world().scripts.iter().enumerate();
     for (row, script) in
         scripts.filter(|(_, script)| realm.rules() != Rules::Firelands && !script.on_self)
     {
-        let given: Vec<Gift> = match script.action {
+        let given: Vec<Grant> = match script.action {
             ScriptAction::Phase(mask, _) if realm.rules() == Rules::AzerothCore => {
-                mask_phases(mask.0).map(Gift::Phase).collect()
+                mask_phases(mask.0).map(Grant::Phase).collect()
             }
-            ScriptAction::Phase(phase, true) => vec![Gift::Phase(phase)],
+            ScriptAction::Phase(phase, true) => vec![Grant::Phase(phase)],
             ScriptAction::Group(group, true) => realm
                 .group(group)
                 .into_iter()
                 .flatten()
-                .map(|member| Gift::Phase(member.phase))
+                .map(|member| Grant::Phase(member.phase))
                 .collect(),
             // A spell that has `spell_area` rows obeys them, whoever casts it.
-            ScriptAction::Cast(spell) => (touched(realm, spell).chain([spell]))
+            ScriptAction::Cast(spell) => (cast_or_removed_by(realm, spell).chain([spell]))
                 .filter(|&spell| realm.spell_rows(spell).is_empty())
-                .flat_map(|spell| gifts(realm, spell))
+                .flat_map(|spell| grants_of(realm, spell))
                 .collect(),
             _ => Vec::new(),
         };
         given
             .into_iter()
-            .for_each(|gift| rows.entry(gift).or_default().push(row));
+            .for_each(|grant| rows.entry(grant).or_default().push(row));
     }
     rows
 }
@@ -400,14 +402,14 @@ fn constant(holds: bool) -> Formula {
 }
 
 /// The same formula with its constants folded away, so that it is one of them or has none.
-pub(crate) fn tidy(formula: Formula) -> Formula {
+pub(crate) fn simplify(formula: Formula) -> Formula {
     let (parts, is_all) = match formula {
         Formula::All(parts) => (parts, true),
         Formula::Any(parts) => (parts, false),
         leaf => return leaf,
     };
     let mut kept = Vec::new();
-    for part in parts.into_iter().map(tidy) {
+    for part in parts.into_iter().map(simplify) {
         match part {
             Formula::All(inner) if is_all => kept.extend(inner),
             Formula::Any(inner) if !is_all => kept.extend(inner),

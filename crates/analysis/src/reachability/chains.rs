@@ -78,14 +78,14 @@ impl Chains {
 
     /// The ancestors of `quest`, short of those behind one that `stops_at`.
     fn walk_back(&self, quest: QuestId, stops_at: impl Fn(QuestId) -> bool) -> Vec<QuestId> {
-        let (mut met, mut found) = (HashSet::from([quest]), vec![quest]);
+        let (mut visited, mut found) = (HashSet::from([quest]), vec![quest]);
         let mut next = 0;
         while let Some(&later) = found.get(next).filter(|_| found.len() <= MAX_ANCESTORS) {
             if next == 0 || !stops_at(later) {
                 found.extend(
                     self.needs(later)
                         .iter()
-                        .filter(|&&earlier| met.insert(earlier)),
+                        .filter(|&&earlier| visited.insert(earlier)),
                 );
             }
             next += 1;

@@ -28,7 +28,7 @@ pub(super) struct Start<'a> {
 
 /// The plans that end with each fact in `ends`, and take it through its `visits` on the way.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Draft {
+pub(super) struct PartialPlan {
     ends: BTreeMap<Fact, Values>,
     visits: BTreeMap<Fact, Vec<u32>>,
 }
@@ -71,7 +71,7 @@ impl Start<'_> {
     }
 }
 
-impl Draft {
+impl PartialPlan {
     /// The facts that it says anything about.
     pub fn facts(&self) -> Vec<Fact> {
         let mut facts: Vec<Fact> = self
@@ -95,7 +95,7 @@ impl Draft {
     }
 
     /// The ways in which `literal` can be made to hold at some time.
-    pub fn detours(&self, start: Start, literal: Literal) -> Vec<Detour> {
+    pub fn refinements(&self, start: Start, literal: Literal) -> Vec<Refinement> {
         let fact = literal.fact;
         if is_trait(fact) {
             let mut narrowed = Self {
@@ -105,13 +105,13 @@ impl Draft {
             return Vec::from_iter(
                 narrowed
                     .end_with(start, literal)
-                    .then_some(Detour::Trait(literal)),
+                    .then_some(Refinement::Trait(literal)),
             );
         }
         let visits = self.visits.get(&fact).cloned().unwrap_or_default();
         let mut bases = vec![visits, self.route(start, fact).unwrap_or_default()];
         bases.dedup();
-        let mut detours = Vec::new();
+        let mut refinements = Vec::new();
         for base in bases.into_iter().filter(|base| base.len() < MAX_VISITS) {
             for value in by_preference(fact, literal.values & fact.values()) {
                 for at in (0..=base.len()).rev() {
@@ -120,18 +120,18 @@ impl Draft {
                     visits.insert(at, value);
                     let is_new = before != value && base.get(at) != Some(&value);
                     if is_new && self.route_through(start, fact, &visits).is_some() {
-                        detours.push(Detour::Visits(fact, visits));
+                        refinements.push(Refinement::Visits(fact, visits));
                     }
                 }
             }
         }
-        detours
+        refinements
     }
 
-    pub fn take(&mut self, start: Start, detour: Detour) {
-        match detour {
-            Detour::Trait(literal) => _ = self.end_with(start, literal),
-            Detour::Visits(fact, visits) => _ = self.visits.insert(fact, visits),
+    pub fn take(&mut self, start: Start, refinement: Refinement) {
+        match refinement {
+            Refinement::Trait(literal) => _ = self.end_with(start, literal),
+            Refinement::Visits(fact, visits) => _ = self.visits.insert(fact, visits),
         }
     }
 
@@ -204,9 +204,9 @@ impl Draft {
     }
 }
 
-/// One way of narrowing a [`Draft`].
+/// One way of narrowing a [`PartialPlan`].
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Detour {
+pub(super) enum Refinement {
     Trait(Literal),
     Visits(Fact, Vec<u32>),
 }

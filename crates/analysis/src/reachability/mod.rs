@@ -18,15 +18,15 @@ use phasescope_core::{
     AreaId, Command, Login, MapId, NoGround, Player, Profile, QuestState, Realm, Scope, Session,
     SharedGround,
 };
-pub(crate) use sight::{Holder, Row, fit_here, tidy};
+pub(crate) use sight::{AreaRow, PhaseSource, fit_here, simplify};
 
-use crate::casters::{Casters, Gift};
+use crate::casters::{Casters, Grant};
 use crate::logic::{Formula, Literal};
 use crate::{Text, text};
 
 /// Everywhere that the same rows apply.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Place {
+pub(crate) struct Region {
     pub map: MapId,
     /// `None` for the parts of a map whose area nothing loaded tells.
     pub area: Option<AreaId>,
@@ -34,29 +34,30 @@ pub(crate) struct Place {
 
 /// The spawns of one cohort that stand in one place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Flock {
-    pub place: Place,
-    cohort: usize,
+pub(crate) struct LocalCohort {
+    pub region: Region,
+    /// Among the map's [`Realm::cohorts`].
+    index: usize,
 }
 
-pub(crate) struct Atlas {
+pub(crate) struct Reachability {
     pub realm: Arc<Realm>,
     pub ground: SharedGround,
     pub chains: Chains,
-    /// Rows of `World::spawns`. Complete once [`Atlas::survey`] is.
-    pub flocks: BTreeMap<Flock, Vec<u32>>,
+    /// Rows of `World::spawns`. Complete once [`Reachability::survey`] is.
+    pub cohorts: BTreeMap<LocalCohort, Vec<u32>>,
     /// The area of each of those rows.
     areas: Vec<Option<AreaId>>,
     surveyed: usize,
     /// Another version of the world, in which the same spawns must come out in the same areas.
     pub peer: Option<Arc<Realm>>,
     casters: OnceCell<Casters>,
-    scripts: OnceCell<BTreeMap<Gift, Vec<usize>>>,
-    holders: RefCell<HashMap<Place, Rc<[Holder]>>>,
-    gifts: RefCell<BTreeMap<(Place, Gift), Formula>>,
+    scripts: OnceCell<BTreeMap<Grant, Vec<usize>>>,
+    sources: RefCell<HashMap<Region, Rc<[PhaseSource]>>>,
+    grants: RefCell<BTreeMap<(Region, Grant), Formula>>,
 }
 
-impl Place {
+impl Region {
     pub fn of_area(realm: &Realm, area: AreaId) -> Option<Self> {
         Some(Self {
             map: realm.area_map(area)?,
@@ -89,20 +90,20 @@ impl Place {
     }
 }
 
-impl Atlas {
+impl Reachability {
     pub fn new(realm: Arc<Realm>, ground: SharedGround) -> Self {
         Self {
             chains: Chains::new(realm.clone()),
             areas: vec![None; realm.world().spawns.len()],
             realm,
             ground,
-            flocks: BTreeMap::new(),
+            cohorts: BTreeMap::new(),
             surveyed: 0,
             peer: None,
             casters: OnceCell::new(),
             scripts: OnceCell::new(),
-            holders: RefCell::default(),
-            gifts: RefCell::default(),
+            sources: RefCell::default(),
+            grants: RefCell::default(),
         }
     }
 
@@ -111,55 +112,55 @@ impl Atlas {
         row.expect("spawns are borrowed from the realm's own world") as u32
     }
 
-    pub fn place(&self, spawn: &Spawn) -> Place {
-        Place {
+    pub fn region(&self, spawn: &Spawn) -> Region {
+        Region {
             map: spawn.location.map,
             area: self.areas[self.row_of(spawn) as usize],
         }
     }
 
-    pub fn flock(&self, spawn: &Spawn) -> Flock {
-        Flock {
-            place: self.place(spawn),
-            cohort: self.realm.cohort_index(self.row_of(spawn)),
+    pub fn cohort(&self, spawn: &Spawn) -> LocalCohort {
+        LocalCohort {
+            region: self.region(spawn),
+            index: self.realm.cohort_index(self.row_of(spawn)),
         }
     }
 
-    pub fn profile(&self, flock: Flock) -> &Profile {
-        &self.realm.cohorts(flock.place.map)[flock.cohort].profile
+    pub fn profile(&self, cohort: LocalCohort) -> &Profile {
+        &self.realm.cohorts(cohort.region.map)[cohort.index].profile
     }
 
-    pub fn flocks_in(&self, place: Place) -> impl Iterator<Item = (Flock, &[u32])> {
-        let bound = |cohort| Flock { place, cohort };
-        let flocks = self.flocks.range(bound(0)..=bound(usize::MAX));
-        flocks.map(|(flock, rows)| (*flock, rows.as_slice()))
+    pub fn cohorts_in(&self, region: Region) -> impl Iterator<Item = (LocalCohort, &[u32])> {
+        let bound = |index| LocalCohort { region, index };
+        let cohorts = self.cohorts.range(bound(0)..=bound(usize::MAX));
+        cohorts.map(|(cohort, rows)| (*cohort, rows.as_slice()))
     }
 
     /// Every place that has a spawn.
-    pub fn places(&self) -> Vec<Place> {
-        let mut places: Vec<Place> = self.flocks.keys().map(|flock| flock.place).collect();
-        places.dedup();
-        places
+    pub fn regions(&self) -> Vec<Region> {
+        let mut regions: Vec<Region> = self.cohorts.keys().map(|cohort| cohort.region).collect();
+        regions.dedup();
+        regions
     }
 
     /// A player beside one of the area's spawns, or else one who is only said to be in it.
     pub fn login_in(&self, area: AreaId, facts: &[Literal]) -> Login {
-        let spawn = Place::of_area(&self.realm, area).and_then(|place| self.landmark(place));
+        let spawn = Region::of_area(&self.realm, area).and_then(|region| self.landmark(region));
         let mut login = spawn.map_or_else(|| login_as(facts), |spawn| login_beside(spawn, facts));
         login.area = spawn.is_none().then_some(area);
         login
     }
 
     /// A spawn from the middle of the place's largest flock.
-    pub fn landmark(&self, place: Place) -> Option<&Spawn> {
-        let (_, rows) = self.flocks_in(place).max_by_key(|(_, rows)| rows.len())?;
+    pub fn landmark(&self, region: Region) -> Option<&Spawn> {
+        let (_, rows) = self.cohorts_in(region).max_by_key(|(_, rows)| rows.len())?;
         Some(self.realm.spawn_at(rows[rows.len() / 2]))
     }
 
-    /// Logs in at `place`, without reading the ground again.
-    pub fn enter(&self, place: Place, login: &Login) -> Option<Session> {
+    /// Logs in at `region`, without reading the ground again.
+    pub fn enter(&self, region: Region, login: &Login) -> Option<Session> {
         let mut login = login.clone();
-        (login.map, login.area) = (Some(place.map), place.area);
+        (login.map, login.area) = (Some(region.map), region.area);
         login.at.get_or_insert_default();
         let entered = Session::login(
             self.realm.clone(),

@@ -9,7 +9,7 @@ use phasescope_core::{
 };
 
 use super::Solver;
-use crate::casters::{Gift, all_giving, gifts};
+use crate::casters::{Grant, all_giving, grants_of};
 use crate::logic::{Fact, Formula, Literal, Seen};
 
 /// How many of the spells that nothing casts are tried for one gift.
@@ -38,16 +38,16 @@ enum Cause {
 }
 
 #[derive(Clone)]
-pub(super) struct Blame<'a> {
+pub(super) struct CauseFinder<'a> {
     solver: &'a Solver,
     session: &'a Session,
     /// Whether a script may give or take any aura.
     scripted: bool,
-    met: Vec<Cause>,
+    visited: Vec<Cause>,
     wants: Vec<Literal>,
 }
 
-impl<'a> Blame<'a> {
+impl<'a> CauseFinder<'a> {
     /// Literals that fail, one of which has to hold for the player to see the profile.
     pub fn wants(
         solver: &'a Solver,
@@ -55,30 +55,30 @@ impl<'a> Blame<'a> {
         profile: &Profile,
         scripted: bool,
     ) -> Vec<Literal> {
-        let mut blame = Self {
+        let mut finder = Self {
             solver,
             session,
             scripted,
-            met: Vec::new(),
+            visited: Vec::new(),
             wants: Vec::new(),
         };
         let worst = sight(session, profile);
         let failing = gates(session, profile).filter(|&(_, truth)| truth == worst);
-        blame.one_of(failing, |blame, (gate, truth)| {
-            blame.gate(profile, gate, truth)
+        finder.one_of(failing, |finder, (gate, truth)| {
+            finder.gate(profile, gate, truth)
         });
-        blame.wants
+        finder.wants
     }
 
     /// Blames the one of several sufficient causes that leaves least to try.
     fn one_of<Item>(
         &mut self,
         causes: impl Iterator<Item = Item>,
-        blame: impl Fn(&mut Self, Item),
+        finder: impl Fn(&mut Self, Item),
     ) {
         let outcomes = causes.map(|cause| {
             let mut outcome = self.clone();
-            blame(&mut outcome, cause);
+            finder(&mut outcome, cause);
             outcome
         });
         if let Some(narrowest) = outcomes.min_by_key(|outcome| outcome.wants.len()) {
@@ -101,14 +101,14 @@ impl<'a> Blame<'a> {
                     self.flip(Fact::Event(event).is(1));
                 }
             }
-            Gate::Invisible(needed, _) => self.gift(Gift::Detection(needed.kind)),
+            Gate::Invisible(needed, _) => self.grant(Grant::Detection(needed.kind)),
             Gate::Phases(_) => {
                 profile
                     .shift
                     .iter()
                     .chain(&profile.scripted_shifts)
                     .for_each(|shift| self.shift(shift));
-                self.gift(Gift::AlwaysVisible);
+                self.grant(Grant::AlwaysVisible);
             }
             _ => return,
         }
@@ -133,7 +133,7 @@ impl<'a> Blame<'a> {
                     .phases
                     .iter()
                     .filter(|&&(phase, kind)| phase != ordinary && kind != PhaseKind::Cosmetic);
-                self.one_of(parting, |blame, &(phase, _)| blame.phase(phase));
+                self.one_of(parting, |finder, &(phase, _)| finder.phase(phase));
             }
         } else if own.has_flag(flag::UNPHASED) && spawn.has_flag(flag::INVERSE_UNPHASED) {
             let by_area = self
@@ -190,7 +190,7 @@ impl<'a> Blame<'a> {
     }
 
     fn phase(&mut self, phase: PhaseId) {
-        if !self.meet(Cause::Phase(phase)) {
+        if !self.visit(Cause::Phase(phase)) {
             return;
         }
         let rows = &self.session.realm().world().phase_areas;
@@ -200,30 +200,30 @@ impl<'a> Blame<'a> {
         let passing = checks.clone().filter(|check| check.truth().is_yes());
         // TrinityCore re-checks one row of a phase only, and it may be any of them.
         if passing.clone().next().is_some() && self.session.realm().rules() != Rules::Trinity {
-            return self.one_of(passing, |blame, check| blame.list(gated(check.row)));
+            return self.one_of(passing, |finder, check| finder.list(gated(check.row)));
         }
         checks.for_each(|check| self.list(gated(check.row)));
-        self.gift(Gift::Phase(phase));
+        self.grant(Grant::Phase(phase));
     }
 
-    fn gift(&mut self, gift: Gift) {
+    fn grant(&mut self, grant: Grant) {
         let (realm, player) = (self.session.realm(), self.session.player());
         let held = player
             .auras
             .iter()
             .map(|aura| aura.spell)
-            .filter(|&spell| gifts(realm, spell).contains(&gift));
-        let cast = self.solver.casters().giving(gift).iter().copied();
+            .filter(|&spell| grants_of(realm, spell).contains(&grant));
+        let cast = self.solver.casters().giving(grant).iter().copied();
         // Seeing every phase would answer any question, and tell nothing.
-        let uncast = (self.scripted && gift != Gift::AlwaysVisible)
-            .then(|| all_giving(realm, gift).take(SCRIPTED_SPELLS));
+        let uncast = (self.scripted && grant != Grant::AlwaysVisible)
+            .then(|| all_giving(realm, grant).take(SCRIPTED_SPELLS));
         held.chain(cast)
             .chain(uncast.into_iter().flatten())
             .for_each(|spell| self.aura(spell));
     }
 
     fn aura(&mut self, spell: SpellId) {
-        if !self.meet(Cause::Aura(spell)) {
+        if !self.visit(Cause::Aura(spell)) {
             return;
         }
         let (realm, player, casters) = (
@@ -267,7 +267,7 @@ impl<'a> Blame<'a> {
     }
 
     fn list(&mut self, gated: Gated) {
-        if self.meet(Cause::List(gated)) {
+        if self.visit(Cause::List(gated)) {
             let realm = self.session.realm();
             let formula = Formula::conditions(realm, realm.conditions(gated));
             self.leaves(formula.reasons(&Seen(self.session)));
@@ -302,9 +302,9 @@ impl<'a> Blame<'a> {
     }
 
     /// Returns whether the cause is new, and few enough have been met to follow it.
-    fn meet(&mut self, cause: Cause) -> bool {
-        let is_new = self.met.len() < super::MAX_CAUSES && !self.met.contains(&cause);
-        self.met.extend(is_new.then_some(cause));
+    fn visit(&mut self, cause: Cause) -> bool {
+        let is_new = self.visited.len() < super::MAX_CAUSES && !self.visited.contains(&cause);
+        self.visited.extend(is_new.then_some(cause));
         is_new
     }
 }
