@@ -2,14 +2,15 @@
 //! and the importer puts them into the loaded schema's.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use phasescope_core::{
     Gated, Location, PhaseId, QuestId, QuestState, Realm, Rules, Session, SpawnKind, SpellId,
     TriggerId,
 };
 
-use crate::casters::{Grant, all_giving};
-use crate::{Text, text, words};
+use crate::sources::{Grant, SourceIndex};
+use crate::{QuestGraph, Text, text, words};
 
 /// How long a new spawn takes to come back, in seconds.
 const RESPAWN: u32 = 120;
@@ -258,13 +259,16 @@ pub fn phase_rows(session: &Session, phase: Option<PhaseId>) -> Draft {
 
 /// Before Cataclysm an area is phased by a spell, whose row has room for two quests.
 fn spell_area_row(
-    realm: &Realm,
+    realm: &Arc<Realm>,
     area: u32,
     phase: PhaseId,
     quests: &[(QuestId, QuestState)],
 ) -> Draft {
-    let spell = all_giving(realm, Grant::Phase(phase))
-        .next()
+    let sources = SourceIndex::new(realm);
+    let spell = sources
+        .spells(Grant::Phase(phase))
+        .first()
+        .copied()
         .unwrap_or(SpellId(0));
     let mut cells: Vec<_> = whole([("spell", spell.0), ("area", area), ("autocast", 1)]).collect();
     let columns = [
@@ -291,25 +295,24 @@ fn spell_area_row(
     }
 }
 
-/// The player's quests, without those that go without saying since another needs them.
+/// The player's quests, except those that another of them requires.
 fn latest_quests(session: &Session) -> Vec<(QuestId, QuestState)> {
     let (realm, player) = (session.realm(), session.player());
     let quests: BTreeSet<QuestId> = player.log.keys().chain(&player.rewarded).copied().collect();
-    let sole_history = |quest: &QuestId| {
-        Some(realm.prerequisites(*quest)).filter(|histories| histories.len() == 1)
-    };
-    let implied: BTreeSet<_> = quests
+    let graph = QuestGraph::new(realm);
+    let implied: BTreeSet<QuestId> = quests
         .iter()
-        .filter_map(sole_history)
-        .flatten()
-        .flatten()
-        .filter(|(_, state)| *state == QuestState::Rewarded)
+        .flat_map(|&quest| graph.required(quest).to_vec())
         .collect();
     let states = quests
         .into_iter()
         .map(|quest| (quest, realm.quest_status(player, quest)));
     states
-        .filter(|quest| quest.1 != QuestState::None && !implied.contains(quest))
+        .filter(|(quest, state)| match state {
+            QuestState::None => false,
+            QuestState::Rewarded => !implied.contains(quest),
+            _ => true,
+        })
         .collect()
 }
 

@@ -4,7 +4,7 @@
 
 pub mod author;
 pub mod browse;
-mod casters;
+
 pub mod compare;
 pub mod diff;
 mod explanation;
@@ -12,9 +12,13 @@ pub mod gm;
 pub mod how;
 pub mod lint;
 pub mod logic;
+
+mod quest_graph;
 mod reachability;
 mod remoteness;
 mod resumable;
+mod sight_rule;
+mod sources;
 pub mod storyline;
 mod subject;
 mod text;
@@ -23,6 +27,7 @@ pub mod why;
 pub mod words;
 
 pub use explanation::{Explanation, Node};
+pub use quest_graph::QuestGraph;
 pub use remoteness::remoteness;
 pub use resumable::{Resumable, run_to_end};
 pub use subject::Subject;

@@ -16,9 +16,9 @@ pub use routes::{MapNode, Route, Routes, routes};
 use rows::{casting, gate, phase_row, readers, spell_row, teleport};
 use serde::{Deserialize, Serialize};
 
-use crate::casters::{Casters, Grant, all_giving};
-use crate::storyline::links;
-use crate::{Node, Subject, Text, grouped, text};
+use crate::sources::{Grant, SourceIndex};
+
+use crate::{Node, QuestGraph, Subject, Text, grouped, text};
 
 /// How many items one list holds before it counts the rest.
 const LISTED: usize = 100;
@@ -69,14 +69,14 @@ fn of_phase(session: &Session, phase: PhaseId) -> Vec<Section> {
         .map(|row| &world.phase_areas[row])
         .filter(|row| row.phase == phase);
     let by_area = rows.map(|row| phase_row(session, row, text!(realm; row.area)));
-    let casters = Casters::new(realm);
-    let by_aura = all_giving(realm, Grant::Phase(phase)).map(|spell| {
+    let sources = SourceIndex::new(realm);
+    let by_aura = sources.spells(Grant::Phase(phase)).iter().map(|&spell| {
         let effects = realm
             .phase_effects(spell)
             .filter(|(_, effect)| effect.phases().contains(&phase));
         let node = Node::fact(text!(realm; "The aura of ", spell));
         node.citing(realm, effects.map(|(effect, _)| effect.origin))
-            .with(listed(casting(session, &casters, spell)))
+            .with(listed(casting(session, &sources, spell)))
     });
     let scripts = world
         .scripts
@@ -193,10 +193,7 @@ fn of_quest(session: &Session, id: QuestId) -> Vec<Section> {
         .chain(dungeons)
         .map(|(what, origin)| Node::fact(text!(realm; "It opens ", what)).citing(realm, [origin]));
 
-    let mut later: Vec<QuestId> = links(realm)
-        .filter(|link| link.0 == id)
-        .map(|link| link.1)
-        .collect();
+    let mut later = QuestGraph::new(realm).later(id).to_vec();
     later.sort_unstable();
     later.dedup();
     let quests = |quests: Vec<QuestId>| {
@@ -241,7 +238,7 @@ fn of_spell(session: &Session, spell: SpellId) -> Vec<Section> {
         .chain(world.template_addons.values())
         .any(|addon| addon.auras.contains(&spell));
     vec![
-        section("Cast by", casting(session, &Casters::new(realm), spell)),
+        section("Cast by", casting(session, &SourceIndex::new(realm), spell)),
         section("Read by", by_condition.chain(by_spell_area)),
         section(
             "Worn by",

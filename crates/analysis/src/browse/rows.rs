@@ -3,7 +3,7 @@
 use phasescope_core::world::{PhaseArea, ScriptAction, SpellArea, Teleport};
 use phasescope_core::{FitPart, Gated, QuestState, Realm, Session, SpellId, Test};
 
-use crate::casters::{Casters, Grant, grants_of};
+use crate::sources::{AuraSource, Grant, SourceIndex, grants_of};
 use crate::why::condition_nodes;
 use crate::{Node, Subject, Text, text, words};
 
@@ -66,36 +66,31 @@ pub(super) fn spell_with_grants(realm: &Realm, spell: SpellId) -> Text {
 }
 
 /// Everything loaded that puts a spell on a player.
-pub(super) fn casting(session: &Session, casters: &Casters, spell: SpellId) -> Vec<Node> {
+pub(super) fn casting(session: &Session, sources: &SourceIndex, spell: SpellId) -> Vec<Node> {
     let (realm, world) = (session.realm(), session.realm().world());
-    let by_area = realm
-        .spell_rows(spell)
-        .iter()
-        .map(|&row| spell_row(session, &world.spell_areas[row]));
-    let by_quest = casters.quests(spell).iter().map(|&(quest, state)| {
-        let when = if state == QuestState::Rewarded {
-            "Turning in "
-        } else {
-            "Accepting "
-        };
-        Node::fact(text!(realm; when, quest, " casts it")).citing(
-            realm,
-            world.quests.get(&quest).and_then(|quest| quest.origin),
-        )
-    });
-    let by_spell = casters
-        .spells(spell)
-        .iter()
-        .map(|&other| Node::fact(text!(realm; other, " casts or removes it")));
+    let node = |source: &AuraSource| match *source {
+        AuraSource::SpellArea(row) => spell_row(session, &world.spell_areas[row]),
+        AuraSource::Quest(quest, state) => {
+            let when = if state == QuestState::Rewarded {
+                "Turning in "
+            } else {
+                "Accepting "
+            };
+            let origin = world.quests.get(&quest).and_then(|quest| quest.origin);
+            Node::fact(text!(realm; when, quest, " casts it")).citing(realm, origin)
+        }
+        AuraSource::Spell(other) => Node::fact(text!(realm; other, " casts or removes it")),
+    };
     let scripts = world
         .scripts
         .iter()
         .filter(|script| script.action == ScriptAction::Cast(spell));
     let by_script =
         scripts.map(|script| Node::fact("A script casts it").citing(realm, [script.origin]));
-    by_area
-        .chain(by_quest)
-        .chain(by_spell)
+    sources
+        .of_aura(spell)
+        .iter()
+        .map(node)
         .chain(by_script)
         .collect()
 }

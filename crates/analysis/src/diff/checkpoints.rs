@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use phasescope_core::{Gated, Login, QuestId, QuestState};
+use phasescope_core::{Gated, Login, QuestId, QuestState, SpawnId};
 
-use crate::casters::Grant;
-use crate::logic::{Formula, Literal, Solved};
-use crate::reachability::{Reachability, Region, login_as, quests_of, simplify};
+use crate::logic::{Formula, Literal, Solved, simplify};
+use crate::reachability::{Reachability, Region, login_as};
+use crate::sight_rule::Requirement;
+use crate::sources::Grant;
 
 /// How many quests of one place are played.
 const MAX_QUESTS: usize = 100;
@@ -16,6 +17,8 @@ const MAX_QUESTS: usize = 100;
 pub(super) enum Switch {
     Grant(Grant),
     List(Gated),
+    /// What the cohort that begins with this spawn asks of players, phases and auras aside.
+    Spawn(SpawnId),
 }
 
 /// When each switch of a place can be on. Where this is the same, players get the same.
@@ -25,23 +28,24 @@ pub(super) fn switches(reach: &Reachability, region: Region) -> BTreeMap<Switch,
         .iter()
         .map(|source| Grant::Phase(source.phase))
         .collect();
-    for profile in reach
-        .cohorts_in(region)
-        .map(|(cohort, _)| reach.profile(cohort))
-    {
-        grants.extend(
-            profile
-                .shift
-                .iter()
-                .flat_map(|shift| shift.ids())
-                .map(Grant::Phase),
-        );
-        grants.extend(
-            profile
-                .invisibility
-                .iter()
-                .map(|needed| Grant::Detection(needed.kind)),
-        );
+    let mut by_spawn = Vec::new();
+    for (cohort, rows) in reach.cohorts_in(region) {
+        let (requirement, mut asked) = (reach.requirement(cohort), Vec::new());
+        grants.extend(requirement.grants());
+        for leaf in requirement.leaves() {
+            if let Requirement::Player(formula) = leaf
+                && *formula != Formula::TRUE
+            {
+                asked.push(formula.clone());
+            }
+        }
+        if !asked.is_empty() {
+            let first = realm.spawn_at(rows[0]).id;
+            by_spawn.push((
+                Switch::Spawn(first),
+                reach.localised(region, &Formula::All(asked)),
+            ));
+        }
     }
     let grants = grants
         .into_iter()
@@ -59,6 +63,7 @@ pub(super) fn switches(reach: &Reachability, region: Region) -> BTreeMap<Switch,
     });
     grants
         .chain(swaps)
+        .chain(by_spawn)
         .filter(|(_, formula)| *formula != Formula::FALSE)
         .collect()
 }
@@ -71,9 +76,9 @@ pub(super) fn timeline<'a>(
     reach: &Reachability,
     formulas: impl Iterator<Item = &'a Formula>,
 ) -> Vec<Checkpoint> {
-    let quests: BTreeSet<QuestId> = formulas.flat_map(quests_of).collect();
+    let quests: BTreeSet<QuestId> = formulas.flat_map(Formula::quests).collect();
     let mut quests = Vec::from_iter(quests.into_iter().take(MAX_QUESTS));
-    quests.sort_by_cached_key(|&quest| reach.chains.ancestors(quest).len());
+    quests.sort_by_cached_key(|&quest| reach.quests.ancestors(quest).len());
     let mut login = Login::default();
     let mut checkpoints = vec![(None, login.clone())];
     for quest in quests {
@@ -115,7 +120,7 @@ pub(super) fn witnesses(
                     .is_yes()
             };
             if !timeline.iter().any(shows)
-                && let Solved::Yes(facts) = reach.chains.solve(parts)
+                && let Solved::Yes(facts) = reach.quests.solve(parts)
             {
                 let lowest: Vec<Literal> = facts
                     .iter()

@@ -125,6 +125,10 @@ impl Adviser<'_> {
             let quests = Text::list(realm, &way.assumed, "and");
             notes.push(text!(realm; "The conditions of ", quests, " read something that is not simulated, and are taken to pass."));
         }
+        if !way.refused.is_empty() {
+            let quests = Text::list(realm, &way.refused, "and");
+            notes.push(text!(realm; "The server asks more for ", quests, " than this search can plan for."));
+        }
         for command in &way.commands {
             if let Command::Quest(quest, QuestState::Failed) = command {
                 notes.push(text!(realm; "This takes it that ", quest, " can be failed, as timed and escort quests can."));

@@ -14,7 +14,16 @@ impl Adviser<'_> {
     pub(super) async fn before(&self, quest: QuestId) -> Advice {
         let (realm, session) = (self.realm, self.asker.session);
         let blocks = match self.way_before(session, quest, self.character()).await {
-            Search::Found(way) | Search::Undetermined(way) => {
+            Search::Undetermined(way) => {
+                let (plan, notes) = self.plan_before(PlanKind::Doubtful, session, quest, &way);
+                let summary = text!(realm; "No play is sure to open ", quest, ".");
+                return Advice {
+                    reachable: Truth::Unknown,
+                    notes,
+                    ..Advice::found(summary, plan)
+                };
+            }
+            Search::Found(way) => {
                 let (plan, notes) = self.plan_before(PlanKind::Play, session, quest, &way);
                 let summary = match plan.steps.len() {
                     0 => text!(realm; "The player can take ", quest, " now."),
@@ -75,7 +84,7 @@ impl Adviser<'_> {
             (meeting.verdict != Verdict::Visible).then(|| text!(realm; meeting.words(realm), ".")),
         );
         let holds = |literal: Literal| literal.holds(way.session.player());
-        if self.solver.acceptance(quest).truth(&holds) == Truth::Unknown {
+        if self.solver.quests.acceptance(quest).truth(&holds) == Truth::Unknown {
             notes.push(
                 "Its own conditions also read something that is not part of a player's history."
                     .into(),

@@ -1,32 +1,60 @@
-//! Which facts would have to change for the verdict on a spawn to change.
+//! Finds the facts that would have to change for the verdict on a spawn to change.
 //!
-//! Something false for many reasons needs only one of them named, and the fewer are named, the
-//! narrower the search. Missing one that matters would lose a way, so doubt names them all.
+//! When several things each keep a spawn hidden, all must change, so it is enough to name one, and
+//! the search stays narrow. When any one of several could show it, all are named, since leaving one
+//! out could lose a way.
 
 use phasescope_core::{
-    AreaId, Gate, Gated, Ground, PhaseId, PhaseKind, PhaseShift, Probe, Profile, QuestState, Rules,
-    Session, SpellId, Test, Truth, Wildcard, flag,
+    Gate, Gated, Ground, PhaseId, Probe, Profile, Rules, Session, SpellId, Test, Truth, Wildcard,
 };
 
 use super::Solver;
-use crate::casters::{Grant, all_giving, grants_of};
 use crate::logic::{Fact, Formula, Literal, Seen};
+use crate::sight_rule::{Phases, Requirement};
+use crate::sources::{AuraSource, Grant, grants_of, may_apply};
 
-/// How many of the spells that nothing casts are tried for one gift.
+/// How many of the spells that nothing casts are tried for one grant.
 const SCRIPTED_SPELLS: usize = 8;
+/// How many phases, auras and lists of conditions are followed back from one verdict.
+const MAX_CAUSES: usize = 1024;
 
-/// Whether a player sees spawns of a profile, apart from what no player can change: the luck of a
-/// pool, a spawn group's script and auras whose effects are not loaded.
+/// Whether a player sees spawns of a profile, apart from what no player can change.
 pub(super) fn sight(session: &Session, profile: &Profile) -> Truth {
-    Truth::all(gates(session, profile).map(|(_, truth)| truth))
+    Truth::all(
+        unmet_gates(session, profile)
+            .iter()
+            .map(|unmet| unmet.truth),
+    )
 }
 
-fn gates(session: &Session, profile: &Profile) -> impl Iterator<Item = (Gate, Truth)> {
-    let judgement = session
+/// A gate that fails or is undetermined.
+struct Unmet {
+    gate: Gate,
+    requirement: Requirement,
+    truth: Truth,
+}
+
+fn unmet_gates(session: &Session, profile: &Profile) -> Vec<Unmet> {
+    let (realm, mut unmet) = (session.realm(), Vec::new());
+    let gates = session
         .phasing()
-        .judge(session.realm(), session.player(), profile);
-    let gates = judgement.gates.into_iter();
-    gates.filter(|(gate, _)| !matches!(gate, Gate::Pool | Gate::SpawnGroup | Gate::UnknownAura))
+        .judge(realm, session.player(), profile)
+        .gates;
+    for (gate, truth) in gates.into_iter().filter(|(_, truth)| !truth.is_yes()) {
+        let requirement = Requirement::of_gate(realm, profile, gate);
+        let truth = match requirement {
+            Requirement::Chance => continue,
+            // Play may well pass a gate that the search does not understand.
+            Requirement::Unknown => Truth::Unknown,
+            _ => truth,
+        };
+        unmet.push(Unmet {
+            gate,
+            requirement,
+            truth,
+        });
+    }
+    unmet
 }
 
 /// Something whose causes are being looked for. They can form circles.
@@ -62,23 +90,24 @@ impl<'a> CauseFinder<'a> {
             visited: Vec::new(),
             wants: Vec::new(),
         };
-        let worst = sight(session, profile);
-        let failing = gates(session, profile).filter(|&(_, truth)| truth == worst);
-        finder.one_of(failing, |finder, (gate, truth)| {
-            finder.gate(profile, gate, truth)
-        });
+        let unmet = unmet_gates(session, profile);
+        let worst = Truth::all(unmet.iter().map(|unmet| unmet.truth));
+        finder.one_of(
+            unmet.iter().filter(|unmet| unmet.truth == worst),
+            Self::gate,
+        );
         finder.wants
     }
 
-    /// Blames the one of several sufficient causes that leaves least to try.
+    /// Of several causes that must all change, follows the one that leaves least to try.
     fn one_of<Item>(
         &mut self,
         causes: impl Iterator<Item = Item>,
-        finder: impl Fn(&mut Self, Item),
+        follow: impl Fn(&mut Self, Item),
     ) {
         let outcomes = causes.map(|cause| {
             let mut outcome = self.clone();
-            finder(&mut outcome, cause);
+            follow(&mut outcome, cause);
             outcome
         });
         if let Some(narrowest) = outcomes.min_by_key(|outcome| outcome.wants.len()) {
@@ -86,66 +115,45 @@ impl<'a> CauseFinder<'a> {
         }
     }
 
-    fn gate(&mut self, profile: &Profile, gate: Gate, truth: Truth) {
-        match gate {
-            // No quest makes a row certain to apply where the area is unknown.
-            Gate::Phases(_) | Gate::Invisible(..)
-                if truth == Truth::Unknown && self.session.player().area.is_none() =>
-            {
-                return;
-            }
-            Gate::Difficulty(mask) => self.flip(Fact::Difficulty.among(mask.into())),
-            Gate::RemovedByEvent(event) => self.flip(Fact::Event(event).is(0)),
-            Gate::BroughtByEvent => {
-                for &(event, _) in profile.events.iter().filter(|(_, removes)| !removes) {
-                    self.flip(Fact::Event(event).is(1));
-                }
-            }
-            Gate::Invisible(needed, _) => self.grant(Grant::Detection(needed.kind)),
-            Gate::Phases(_) => {
-                profile
-                    .shift
-                    .iter()
-                    .chain(&profile.scripted_shifts)
-                    .for_each(|shift| self.shift(shift));
-                self.grant(Grant::AlwaysVisible);
-            }
-            _ => return,
+    fn gate(&mut self, unmet: &Unmet) {
+        let reads_grants = unmet.requirement.reads_grants();
+        // No quest makes a row certain to apply where the area is unknown.
+        if reads_grants && unmet.truth == Truth::Unknown && self.session.player().area.is_none() {
+            return;
         }
-        if matches!(gate, Gate::Phases(_) | Gate::Invisible(..)) {
+        self.requirement(&unmet.requirement);
+        if reads_grants {
             self.terrain();
         }
-        if matches!(gate, Gate::Phases(Some(certain)) if certain.sees()) {
-            self.doubts();
+        if matches!(unmet.gate, Gate::Phases(Some(certain)) if certain.sees()) {
+            self.undetermined_phases();
         }
     }
 
-    fn shift(&mut self, spawn: &PhaseShift) {
-        let (realm, own) = (self.session.realm(), self.session.phasing().shift());
-        let ordinary = realm.default_phase();
-        if !spawn.has_flag(flag::INVERSE) {
-            spawn.ids().for_each(|phase| self.phase(phase));
-            if spawn.has_flag(flag::UNPHASED) || spawn.holds(ordinary) {
-                if realm.rules() != Rules::Firelands {
-                    self.phase(ordinary);
-                }
-                let parting = own
-                    .phases
-                    .iter()
-                    .filter(|&&(phase, kind)| phase != ordinary && kind != PhaseKind::Cosmetic);
-                self.one_of(parting, |finder, &(phase, _)| finder.phase(phase));
+    fn requirement(&mut self, requirement: &Requirement) {
+        let (session, realm) = (self.session, self.session.realm());
+        match requirement {
+            Requirement::All(parts) => {
+                let failing = parts.iter().filter(|part| !is_met(session, part));
+                self.one_of(failing, Self::requirement);
             }
-        } else if own.has_flag(flag::UNPHASED) && spawn.has_flag(flag::INVERSE_UNPHASED) {
-            let by_area = self
-                .session
-                .phasing()
-                .area_checks()
-                .iter()
-                .map(|check| check.phase);
-            let by_aura = self.solver.casters().phases();
-            by_area.chain(by_aura).for_each(|phase| self.phase(phase));
-        } else {
-            self.one_of(own.ids().filter(|&phase| spawn.holds(phase)), Self::phase);
+            Requirement::Any(parts) => parts.iter().for_each(|part| self.requirement(part)),
+            Requirement::Has(Grant::Phase(phase)) => self.phase(*phase),
+            Requirement::Has(grant) => self.grant(*grant),
+            Requirement::HasStoryPhase => {
+                let by_area = session
+                    .phasing()
+                    .area_checks()
+                    .iter()
+                    .map(|check| check.phase);
+                let phases = by_area.chain(self.solver.sources.phases());
+                phases
+                    .filter(|&phase| Phases::Story.contains(realm, phase))
+                    .for_each(|phase| self.phase(phase));
+            }
+            Requirement::HasNone(phases) => self.one_of(held(session, phases), Self::phase),
+            Requirement::Player(formula) | Requirement::Occasion(formula) => self.reasons(formula),
+            Requirement::Chance | Requirement::Unknown => {}
         }
     }
 
@@ -169,8 +177,9 @@ impl<'a> CauseFinder<'a> {
         }
     }
 
-    /// What is certain would do, so every doubt has to go, and naming one is enough.
-    fn doubts(&mut self) {
+    /// The certain phases show the spawn, and only undetermined ones could hide it. All of those
+    /// must be settled, so it is enough to follow one.
+    fn undetermined_phases(&mut self) {
         let phasing = self.session.phasing();
         let spells = phasing
             .wildcards()
@@ -213,65 +222,61 @@ impl<'a> CauseFinder<'a> {
             .iter()
             .map(|aura| aura.spell)
             .filter(|&spell| grants_of(realm, spell).contains(&grant));
-        let cast = self.solver.casters().giving(grant).iter().copied();
+        let mut spells: Vec<SpellId> = held.collect();
+        spells.extend(self.solver.sources.cast_spells(grant));
         // Seeing every phase would answer any question, and tell nothing.
-        let uncast = (self.scripted && grant != Grant::AlwaysVisible)
-            .then(|| all_giving(realm, grant).take(SCRIPTED_SPELLS));
-        held.chain(cast)
-            .chain(uncast.into_iter().flatten())
-            .for_each(|spell| self.aura(spell));
+        if self.scripted && grant != Grant::AlwaysVisible {
+            spells.extend(
+                self.solver
+                    .sources
+                    .spells(grant)
+                    .iter()
+                    .take(SCRIPTED_SPELLS),
+            );
+        }
+        spells.into_iter().for_each(|spell| self.aura(spell));
     }
 
     fn aura(&mut self, spell: SpellId) {
         if !self.visit(Cause::Aura(spell)) {
             return;
         }
-        let (realm, player, casters) = (
-            self.session.realm(),
-            self.session.player(),
-            self.solver.casters(),
-        );
+        let (realm, player) = (self.session.realm(), self.session.player());
         if self.scripted {
             self.flip(Fact::Aura(spell).is(1));
         }
-        let is_here = |area: AreaId| match player.area {
-            _ if area.0 == 0 => true,
-            Some(own) => area == own || Some(area) == player.zone,
-            None => realm.area_map(area).is_none_or(|map| map == player.map),
-        };
-        for row in realm
-            .spell_rows(spell)
-            .iter()
-            .map(|&row| &realm.world().spell_areas[row])
-        {
-            let fit = is_here(row.area).then(|| Formula::fit(realm, row));
-            // An aura can outlast the row that cast it, or wait for a change to be cast.
-            match fit {
-                Some(fit) if fit.truth(&Seen(self.session)) == player.has_aura(spell) => {
-                    self.leaves(fit.reasons(&Seen(self.session)))
+        for &source in self.solver.sources.of_aura(spell) {
+            match source {
+                AuraSource::Spell(caster) => self.aura(caster),
+                AuraSource::SpellArea(row)
+                    if !may_apply(
+                        realm,
+                        &realm.world().spell_areas[row],
+                        player.map,
+                        player.area,
+                    ) => {}
+                _ => {
+                    let condition = source.condition(realm);
+                    if condition.truth(&Seen(self.session)) == player.has_aura(spell) {
+                        self.reasons(&condition);
+                    } else {
+                        // An aura can outlast its source, or wait for a change to be cast.
+                        self.leaves(condition.leaves());
+                    }
                 }
-                Some(fit) => self.leaves(fit.leaves()),
-                None => {}
             }
         }
-        for &(quest, state) in casters.quests(spell) {
-            self.flip(match state {
-                QuestState::Rewarded => Literal::quest(quest, [state]),
-                _ => Literal::quest(quest, [QuestState::None]),
-            });
-        }
-        casters
-            .spells(spell)
-            .iter()
-            .for_each(|&caster| self.aura(caster));
     }
 
     fn list(&mut self, gated: Gated) {
         if self.visit(Cause::List(gated)) {
             let realm = self.session.realm();
-            let formula = Formula::conditions(realm, realm.conditions(gated));
-            self.leaves(formula.reasons(&Seen(self.session)));
+            self.reasons(&Formula::conditions(realm, realm.conditions(gated)));
         }
+    }
+
+    fn reasons(&mut self, formula: &Formula) {
+        self.leaves(formula.reasons(&Seen(self.session)));
     }
 
     fn leaves(&mut self, leaves: Vec<&Formula>) {
@@ -301,10 +306,37 @@ impl<'a> CauseFinder<'a> {
         }
     }
 
-    /// Returns whether the cause is new, and few enough have been met to follow it.
+    /// Returns whether the cause is new, and few enough have been visited to follow it.
     fn visit(&mut self, cause: Cause) -> bool {
-        let is_new = self.visited.len() < super::MAX_CAUSES && !self.visited.contains(&cause);
-        self.visited.extend(is_new.then_some(cause));
+        let is_new = self.visited.len() < MAX_CAUSES && !self.visited.contains(&cause);
+        if is_new {
+            self.visited.push(cause);
+        }
         is_new
     }
+}
+
+/// Whether the player is known to meet a requirement. Unknown counts as no.
+fn is_met(session: &Session, requirement: &Requirement) -> bool {
+    match requirement {
+        Requirement::All(parts) => parts.iter().all(|part| is_met(session, part)),
+        Requirement::Any(parts) => parts.iter().any(|part| is_met(session, part)),
+        Requirement::Has(Grant::Phase(phase)) => session.phasing().shift().holds(*phase),
+        Requirement::Has(grant) => {
+            let mut certain = session.player().auras.iter().filter(|aura| aura.certain);
+            certain.any(|aura| grants_of(session.realm(), aura.spell).contains(grant))
+        }
+        Requirement::HasStoryPhase => held(session, &Phases::Story).next().is_some(),
+        Requirement::HasNone(phases) => held(session, phases).next().is_none(),
+        Requirement::Player(formula) | Requirement::Occasion(formula) => {
+            formula.truth(&Seen(session)).is_yes()
+        }
+        Requirement::Chance | Requirement::Unknown => false,
+    }
+}
+
+/// Those of `phases` that the player certainly holds.
+fn held(session: &Session, phases: &Phases) -> impl Iterator<Item = PhaseId> {
+    let own = session.phasing().shift().ids();
+    own.filter(|&phase| phases.contains(session.realm(), phase))
 }

@@ -13,9 +13,7 @@ mod schedule;
 mod search;
 mod visible;
 
-use std::collections::HashMap;
-
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
 pub use advice::{Advice, Asker, advise, start_advice};
 use goals::{SeeAll, SeeAny};
@@ -24,14 +22,14 @@ pub(crate) use plan::in_words;
 pub use plan::{Plan, PlanKind, PlanStep};
 use search::{Goal, Searcher};
 
-use crate::casters::Casters;
-use crate::logic::{Formula, Literal};
+use crate::QuestGraph;
+use crate::logic::Literal;
+use crate::quest_graph::has_unmodelled_obstacle;
+use crate::sources::SourceIndex;
 use crate::storyline::Role;
 
 /// How much one search may do, counted in tests of one quest's requirements.
 pub const MAX_EFFORT: usize = 400_000;
-/// How many phases, auras and lists of conditions are followed back from one verdict.
-const MAX_CAUSES: usize = 1024;
 
 /// Whose play it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,6 +59,8 @@ pub struct Way {
     pub shortest: bool,
     /// The quests whose conditions read something that is not simulated, and are taken to pass.
     pub assumed: Vec<QuestId>,
+    /// The quests that the server refuses on the way, for a reason that the search does not model.
+    pub refused: Vec<QuestId>,
 }
 
 /// Something wanted that play cannot bring about.
@@ -77,8 +77,8 @@ pub struct Block {
 /// Searches pause now and then: see [`run_to_end`](crate::run_to_end).
 pub struct Solver {
     realm: Arc<Realm>,
-    casters: OnceLock<Casters>,
-    acceptance: Mutex<HashMap<QuestId, Arc<Formula>>>,
+    pub(crate) quests: QuestGraph,
+    pub(crate) sources: SourceIndex,
 }
 
 impl Search {
@@ -88,43 +88,53 @@ impl Search {
             _ => None,
         }
     }
+
+    /// A way is certain only if the server's own rules let each of its quests be taken.
+    fn confirmed(start: &Session, mut way: Way) -> Self {
+        let mut session = start.fork();
+        for command in &way.commands {
+            if let Command::Quest(quest, _) = *command
+                && session.player().quest(quest) == QuestState::None
+                && has_unmodelled_obstacle(&session, quest)
+            {
+                way.refused.push(quest);
+            }
+            _ = session.run(command);
+        }
+        if way.refused.is_empty() {
+            Self::Found(way)
+        } else {
+            Self::Undetermined(way)
+        }
+    }
+
+    /// The same check, for the quest that is to be taken at the end of the way.
+    fn then_taking(self, quest: QuestId) -> Self {
+        match self {
+            Self::Found(mut way) if has_unmodelled_obstacle(&way.session, quest) => {
+                way.refused.push(quest);
+                Self::Undetermined(way)
+            }
+            other => other,
+        }
+    }
 }
 
 impl Solver {
     pub fn new(realm: &Arc<Realm>) -> Self {
         Self {
             realm: realm.clone(),
-            casters: OnceLock::new(),
-            acceptance: Mutex::default(),
+            quests: QuestGraph::new(realm),
+            sources: SourceIndex::new(realm),
         }
-    }
-
-    /// To a state in which the literals of `formula` let it hold. Play does not choose auras.
-    pub async fn reach(
-        &self,
-        session: &Session,
-        formula: &Formula,
-        character: Character,
-    ) -> Search {
-        let playable = formula.map(&|leaf| match *leaf {
-            Formula::Is(
-                literal @ Literal {
-                    fact: crate::logic::Fact::Aura(_),
-                    ..
-                },
-            ) => Some(if literal.holds(session.player()) {
-                Formula::TRUE
-            } else {
-                Formula::FALSE
-            }),
-            _ => None,
-        });
-        self.search(session, &playable, character).await
     }
 
     /// To a state in which the player can take `quest`, whether or not a giver is visible.
     pub async fn before(&self, session: &Session, quest: QuestId, character: Character) -> Search {
-        self.search(session, &self.open(quest), character).await
+        let goal = self.quests.on_offer(quest);
+        self.search(session, &goal, character)
+            .await
+            .then_taking(quest)
     }
 
     /// To a state in which the player sees all of `spawns` from where the session stands.
@@ -156,12 +166,13 @@ impl Solver {
             session,
             &SeeAny {
                 solver: self,
-                when: self.open(quest),
+                when: self.quests.on_offer(quest),
                 spawns,
             },
             character,
         )
         .await
+        .then_taking(quest)
     }
 
     /// To a state in which `quest` is complete and a spawn of an ender is visible.
@@ -180,24 +191,6 @@ impl Solver {
         .await
     }
 
-    /// [`Formula::acceptance`], worked out once.
-    pub fn acceptance(&self, quest: QuestId) -> Arc<Formula> {
-        let mut known = self.acceptance.lock().expect("no search has panicked");
-        let formula = known
-            .entry(quest)
-            .or_insert_with(|| Formula::acceptance(&self.realm, quest).into());
-        formula.clone()
-    }
-
-    fn casters(&self) -> &Casters {
-        self.casters.get_or_init(|| Casters::new(&self.realm))
-    }
-
-    fn open(&self, quest: QuestId) -> Formula {
-        let untaken = Literal::quest(quest, [QuestState::None]).into();
-        Formula::All(vec![untaken, Formula::clone(&self.acceptance(quest))])
-    }
-
     fn see_all(&self, spawns: &[SpawnId], scripted: bool) -> SeeAll<'_> {
         let spawns = spawns.iter().filter_map(|&id| self.realm.spawn(id));
         SeeAll {
@@ -208,6 +201,9 @@ impl Solver {
     }
 
     async fn search(&self, session: &Session, goal: &dyn Goal, character: Character) -> Search {
-        Searcher::new(self, session, character).run(goal).await
+        match Searcher::new(self, session, character).run(goal).await {
+            Search::Found(way) => Search::confirmed(session, way),
+            other => other,
+        }
     }
 }

@@ -33,11 +33,6 @@ pub(super) struct PartialPlan {
     visits: BTreeMap<Fact, Vec<u32>>,
 }
 
-/// Whether a fact is set once, before any quest is taken.
-pub(super) fn is_trait(fact: Fact) -> bool {
-    !matches!(fact, Fact::Quest(_) | Fact::Event(_) | Fact::Aura(_))
-}
-
 /// Whether this change of a fact has the player accept a quest.
 pub(super) fn accepts(fact: Fact, from: u32) -> bool {
     matches!(fact, Fact::Quest(_)) && from == NONE
@@ -97,7 +92,7 @@ impl PartialPlan {
     /// The ways in which `literal` can be made to hold at some time.
     pub fn refinements(&self, start: Start, literal: Literal) -> Vec<Refinement> {
         let fact = literal.fact;
-        if is_trait(fact) {
+        if fact.is_trait() {
             let mut narrowed = Self {
                 ends: self.ends.clone(),
                 visits: BTreeMap::new(),
@@ -138,7 +133,7 @@ impl PartialPlan {
     /// Whether the cheapest plan has `literal` hold at some time.
     pub fn passes(&self, start: Start, literal: Literal) -> bool {
         let route = self.route(start, literal.fact).unwrap_or_default();
-        let counts_start = route.is_empty() || !is_trait(literal.fact);
+        let counts_start = route.is_empty() || !literal.fact.is_trait();
         counts_start && literal.allows(start.value(literal.fact))
             || route.into_iter().any(|value| literal.allows(value))
     }

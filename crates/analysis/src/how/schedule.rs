@@ -6,7 +6,7 @@ use std::sync::Arc;
 use phasescope_core::{Command, QuestId, Realm, Truth};
 
 use super::Solver;
-use super::partial_plan::{PartialPlan, Start, accepts, is_trait};
+use super::partial_plan::{PartialPlan, Start, accepts};
 use super::search::Effort;
 use crate::logic::{Fact, Formula, Literal};
 
@@ -48,7 +48,7 @@ pub(super) async fn schedule(
     let mut scheduler = Scheduler::new(solver, start, partial);
     let mut at = vec![0; scheduler.tracks.len()];
     let mut schedule = Schedule::default();
-    for track in (0..at.len()).filter(|&track| is_trait(scheduler.tracks[track].fact)) {
+    for track in (0..at.len()).filter(|&track| scheduler.tracks[track].fact.is_trait()) {
         scheduler.advance(track, &mut at, &mut schedule);
     }
     scheduler
@@ -64,7 +64,7 @@ impl<'a> Scheduler<'a> {
                 .route(start, fact)
                 .filter(|route| !route.is_empty())?;
             let asks = match fact {
-                Fact::Quest(quest) => Some(solver.acceptance(quest)),
+                Fact::Quest(quest) => Some(solver.quests.acceptance(quest)),
                 _ => None,
             };
             let values = [start.value(fact)].into_iter().chain(route).collect();

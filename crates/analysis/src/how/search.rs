@@ -170,7 +170,7 @@ impl<'a> Searcher<'a> {
             let Some(quest) = accepted(partial, start, fact) else {
                 continue;
             };
-            let (asks, passes) = (self.solver.acceptance(quest), |literal| {
+            let (asks, passes) = (self.solver.quests.acceptance(quest), |literal| {
                 partial.passes(start, literal)
             });
             if !asks.truth(&passes).is_no() {
@@ -226,6 +226,7 @@ impl<'a> Searcher<'a> {
             assumed,
             session,
             shortest: true,
+            refused: Vec::new(),
         };
         match truth {
             Truth::Yes => return Some(way),

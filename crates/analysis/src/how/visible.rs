@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use phasescope_core::world::{Origin, Quest, ScriptAction, Spawn};
+use phasescope_core::world::{Quest, Spawn};
 use phasescope_core::{
     Command, Gate, PhaseId, QuestId, Realm, Rules, Session, SpellId, TemplateId, Truth, Verdict,
 };
@@ -11,6 +11,8 @@ use super::advice::{Advice, Adviser};
 use super::causes::sight;
 use super::plan::{Plan, PlanKind, in_words};
 use super::{Block, Character, Search, Way};
+use crate::sight_rule::Requirement;
+use crate::sources::scripts_doing;
 use crate::storyline::Role;
 use crate::travel::approach;
 use crate::{Node, Text, counted, text, why};
@@ -70,7 +72,7 @@ impl Adviser<'_> {
             .session
             .judge(spawn.id)
             .map(|judgement| judgement.verdict);
-        let mut advice = if verdict == Some(Verdict::Visible) {
+        let mut advice = if is_found && verdict == Some(Verdict::Visible) {
             let plan = plan(PlanKind::Play);
             Advice::found(visible_after(realm, spawn, &plan), plan)
         } else {
@@ -115,10 +117,11 @@ impl Adviser<'_> {
             advice.summary = text!(realm; "No play makes it visible. ", reason);
             return advice;
         };
-        let (deeds, scripts) = (
-            script_deeds(realm, &commands),
-            scripts_doing(realm, &commands),
-        );
+        let deeds = script_deeds(realm, &commands);
+        let scripts: Vec<_> = scripts_doing(realm, &commands)
+            .map(|script| script.origin)
+            .take(CITED)
+            .collect();
         let unread = Text::list(realm, self.unread_spells(there, spawn), "and");
         advice.reachable = (scripts.is_empty() && unread.is_empty())
             .then_some(false)
@@ -181,8 +184,9 @@ impl Adviser<'_> {
             .judge(spawn.id)
             .into_iter()
             .flat_map(|judgement| judgement.gates);
+        let profile = realm.profile(spawn);
         let could_help = |(gate, truth): (Gate, Truth)| {
-            !truth.is_yes() && matches!(gate, Gate::Phases(_) | Gate::Invisible(..))
+            !truth.is_yes() && Requirement::of_gate(realm, &profile, gate).reads_grants()
         };
         if realm.rules() == Rules::Firelands || !gates.into_iter().any(could_help) {
             return Vec::new();
@@ -232,33 +236,6 @@ fn travel_to(
     } else {
         (travel, there)
     })
-}
-
-/// The rows of `smart_scripts` that give what `commands` do. Firelands has no such scripts.
-fn scripts_doing(realm: &Realm, commands: &[Command]) -> Vec<Origin> {
-    let does = |action, command: &Command| match (action, command) {
-        (ScriptAction::Cast(cast), Command::Aura(spell, true)) => cast == *spell,
-        (ScriptAction::Phase(own, adds), Command::Phase(phase, on)) => {
-            (own, Some(adds)) == (*phase, *on)
-        }
-        (ScriptAction::Group(group, adds), Command::Phase(phase, on)) => {
-            Some(adds) == *on
-                && realm
-                    .group(group)
-                    .into_iter()
-                    .flatten()
-                    .any(|member| member.phase == *phase)
-        }
-        _ => false,
-    };
-    let scripts = realm
-        .world()
-        .scripts
-        .iter()
-        .filter(|script| !script.on_self && realm.rules() != Rules::Firelands);
-    let doing =
-        scripts.filter(|script| commands.iter().any(|command| does(script.action, command)));
-    doing.map(|script| script.origin).take(CITED).collect()
 }
 
 fn visible_after(realm: &Realm, spawn: &Spawn, plan: &Plan) -> Text {

@@ -5,17 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use phasescope_core::{AreaId, Gated, Realm, Rules, Test};
 
 use super::gates::{gate_ids, gate_words};
-use super::{Code, Context, Finding, Ids, Task, at_once, cite};
+use super::{Code, Finding, Ids, Task, at_once, cite};
+use crate::reachability::Reachability;
 use crate::{Text, text};
 
-pub(super) fn tasks(_: &Context) -> Vec<Task> {
-    at_once(|context| {
-        [
-            references(&context.reach.realm),
-            areas(&context.reach.realm),
-        ]
-        .concat()
-    })
+pub(super) fn tasks(_: &Reachability) -> Vec<Task> {
+    at_once(|reach| [references(&reach.realm), areas(&reach.realm)].concat())
 }
 
 fn references(realm: &Realm) -> Vec<Finding> {

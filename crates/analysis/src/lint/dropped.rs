@@ -6,13 +6,14 @@ use phasescope_core::world::{Condition, PhaseArea};
 use phasescope_core::{DropReason, Dropped, DroppedRow, Gated, Realm, SpellId, Test};
 
 use super::gates::{at_gate, gate_ids, gate_words, list_nodes, list_words};
-use super::{Code, Context, Edit, Finding, Task, batches, cite};
-use crate::casters::{cast_or_removed_by, grants_of};
+use super::{Code, Edit, Finding, Task, batches, cite};
+use crate::reachability::Reachability;
+use crate::sources::{cast_or_removed_by, grants_of};
 use crate::why::effect_files;
 use crate::{Text, text, words};
 
-pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let realm = &context.reach.realm;
+pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
+    let realm = &reach.realm;
     let read = lists_read(realm);
     let matters = |dropped: &Dropped| match dropped.row {
         DroppedRow::Condition(row) => match realm.world().conditions[row].gated() {
@@ -57,10 +58,10 @@ fn lists_read(realm: &Realm) -> BTreeSet<i32> {
     read
 }
 
-fn check(context: &Context, Dropped { row, reason, .. }: Dropped) -> Option<Finding> {
-    let (realm, world) = (&context.reach.realm, context.reach.realm.world());
+fn check(reach: &Reachability, Dropped { row, reason, .. }: Dropped) -> Option<Finding> {
+    let (realm, world) = (&reach.realm, reach.realm.world());
     let (table, gated) = match row {
-        DroppedRow::Condition(row) => return condition(context, &world.conditions[row], reason),
+        DroppedRow::Condition(row) => return condition(reach, &world.conditions[row], reason),
         DroppedRow::PhaseArea(row) => (
             "phase_area",
             Gated::Phase(world.phase_areas[row].area, world.phase_areas[row].phase),
@@ -80,11 +81,11 @@ fn check(context: &Context, Dropped { row, reason, .. }: Dropped) -> Option<Find
         .unless(realm, harmless(realm, gated))
         .because(cause(table, reason))
         .showing([cite(realm, "The row that is dropped", [row.origin(world)])]);
-    Some(at_gate(context, finding, gated, &[]))
+    Some(at_gate(reach, finding, gated, &[]))
 }
 
-fn condition(context: &Context, row: &Condition, reason: DropReason) -> Option<Finding> {
-    let (realm, gated) = (&context.reach.realm, row.gated()?);
+fn condition(reach: &Reachability, row: &Condition, reason: DropReason) -> Option<Finding> {
+    let (realm, gated) = (&reach.realm, row.gated()?);
     let meant = meant_rows(realm, row, reason);
     let victim = match meant[..] {
         [only] => Gated::Phase(only.area, only.phase),
@@ -136,7 +137,7 @@ fn condition(context: &Context, row: &Condition, reason: DropReason) -> Option<F
         .showing(gated_rows)
         .showing(list_nodes(realm, left))
         .fixed_by(edits);
-    Some(at_gate(context, finding, victim, &[]))
+    Some(at_gate(reach, finding, victim, &[]))
 }
 
 /// The `phase_area` rows that a condition with the wrong area, or with none, was written for.

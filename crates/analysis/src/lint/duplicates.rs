@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use phasescope_core::world::Spawn;
 use phasescope_core::{Login, SpawnKind, TemplateId, Verdict};
 
-use super::{Code, Context, Finding, Ids, Task, batches, cite};
+use super::{Code, Finding, Ids, Task, batches, cite};
 use crate::logic::{Formula, Solved};
 use crate::reachability::{Reachability, login_beside};
 use crate::{Text, counted, text};
@@ -18,9 +18,9 @@ const MAX_COPIES: usize = 24;
 const MAX_PLAIN_COPIES: usize = 3;
 const QUEST_GIVER: u32 = 2;
 
-pub(super) fn tasks(context: &Context) -> Vec<Task> {
+pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     let mut names: BTreeMap<&str, Vec<TemplateId>> = BTreeMap::new();
-    for (&id, template) in &context.reach.realm.world().templates {
+    for (&id, template) in &reach.realm.world().templates {
         let name = template.name.trim();
         if id.kind == SpawnKind::Creature && !name.is_empty() && !template.is_trigger() {
             names.entry(name).or_default().push(id);
@@ -29,8 +29,8 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
     batches(names.into_values(), 256, check)
 }
 
-fn check(context: &Context, entries: Vec<TemplateId>) -> Vec<Finding> {
-    let (reach, realm) = (&context.reach, &context.reach.realm);
+fn check(reach: &Reachability, entries: Vec<TemplateId>) -> Vec<Finding> {
+    let realm = &reach.realm;
     let spawns = entries.iter().flat_map(|&entry| realm.spawns_of(entry));
     let mut spawns: Vec<&Spawn> = spawns.take(MAX_COPIES + 1).collect();
     if !(2..=MAX_COPIES).contains(&spawns.len()) || !is_character(reach, &entries, &spawns) {
@@ -88,7 +88,7 @@ fn together(reach: &Reachability, one: &Spawn, other: &Spawn) -> Option<Login> {
         reach.sight(reach.cohort(one)),
         reach.phase_sight(region, reach.cohort(other)),
     ];
-    let Solved::Yes(facts) = reach.chains.solve(Formula::All(sights.into())) else {
+    let Solved::Yes(facts) = reach.quests.solve(Formula::All(sights.into())) else {
         return None;
     };
     let login = login_beside(one, &facts);

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use phasescope_core::{AreaId, PhaseId, QuestState, Rules};
 
 use super::gates::list_nodes;
-use super::{Code, Context, Finding, Ids, Task, batches, cite, spawn_nodes};
+use super::{Code, Finding, Ids, Task, batches, cite, spawn_nodes};
 use crate::logic::{Fact, Formula, Literal, Solved};
-use crate::reachability::{
-    AreaRow, LocalCohort, PhaseSource, Reachability, Region, login_beside, quests_of,
-};
+use crate::reachability::{AreaRow, LocalCohort, PhaseSource, Reachability, Region, login_beside};
+use crate::sight_rule::Phases;
 use crate::{Text, counted, text, words};
 
 /// A phase that outlasts the story, and what it hides.
@@ -20,8 +19,7 @@ struct Endless {
     hidden: Vec<u32>,
 }
 
-pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let reach = &context.reach;
+pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     // A row reaches no further than the topmost area above it.
     let mut zones: BTreeMap<AreaId, Vec<Region>> = BTreeMap::new();
     for region in reach.regions() {
@@ -34,14 +32,14 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
     batches(zones.into_values(), 2, check)
 }
 
-fn check(context: &Context, regions: Vec<Region>) -> Vec<Finding> {
-    let (reach, realm) = (&context.reach, &context.reach.realm);
+fn check(reach: &Reachability, regions: Vec<Region>) -> Vec<Finding> {
+    let realm = &reach.realm;
     let mut found: BTreeMap<(AreaId, PhaseId), Endless> = BTreeMap::new();
     for region in regions {
         let sources = reach.phase_sources(region);
-        let story = sources.iter().filter(|source| {
-            source.phase != realm.default_phase() && !reach.is_cosmetic(source.phase)
-        });
+        let story = sources
+            .iter()
+            .filter(|source| Phases::Story.contains(realm, source.phase));
         for (source, facts) in story.filter_map(|source| Some((source, lasting(source)?))) {
             let hidden = reach
                 .cohorts_in(region)
@@ -86,7 +84,8 @@ fn lasting(source: &PhaseSource) -> Option<Vec<Literal>> {
 
 /// `formula` for a player who has these facts, the highest level, and all of its quests turned in.
 fn at_the_end(formula: Formula, facts: &[Literal]) -> Formula {
-    let done = quests_of(&formula)
+    let done = formula
+        .quests()
         .into_iter()
         .map(|quest| Literal::quest(quest, [QuestState::Rewarded]));
     let facts = done
@@ -142,7 +141,7 @@ fn report(reach: &Reachability, area: AreaId, phase: PhaseId, endless: &Endless)
     };
     let first = realm.spawn_at(hidden[0]);
     let mut login = login_beside(first, facts);
-    reach.chains.fill_in(&mut login);
+    reach.quests.fill_in(&mut login);
     Finding::new(Code::PhaseNeverEnds, ids.and(area).and(phase), message)
         .unless(
             realm,

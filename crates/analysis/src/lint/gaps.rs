@@ -5,18 +5,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use phasescope_core::{AreaId, PhaseId, Realm, SpellId};
 
 use super::dropped::may_bear_on_sight;
-use super::{Code, Context, Edit, Finding, Ids, Task, batches, cite, spawn_nodes};
-use crate::casters::Grant;
+use super::{Code, Edit, Finding, Ids, Task, batches, cite, spawn_nodes};
 use crate::logic::{Formula, Solved};
 use crate::reachability::{AreaRow, Reachability, Region, login_beside};
+use crate::sources::Grant;
 use crate::why::effect_files;
 use crate::{Subject, Text, counted, text};
 
 /// What a row hands out: a phase, a spell, or a spell and the phase that it grants.
 type Offer = (Option<PhaseId>, Option<SpellId>);
 
-pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let (reach, realm) = (&context.reach, &context.reach.realm);
+pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
+    let realm = &reach.realm;
     let listed = realm.world().areas.iter().map(|area| area.id);
     let mut families: BTreeMap<AreaId, BTreeSet<AreaId>> = BTreeMap::new();
     for area in listed.chain(reach.regions().into_iter().filter_map(|region| region.area)) {
@@ -50,8 +50,8 @@ fn offers(realm: &Realm, area: AreaId) -> Vec<(Offer, AreaRow)> {
         .collect()
 }
 
-fn check(context: &Context, (parent, children): (AreaId, BTreeSet<AreaId>)) -> Vec<Finding> {
-    let (reach, realm) = (&context.reach, &context.reach.realm);
+fn check(reach: &Reachability, (parent, children): (AreaId, BTreeSet<AreaId>)) -> Vec<Finding> {
+    let realm = &reach.realm;
     let mut shared: BTreeMap<Offer, BTreeMap<AreaId, Vec<AreaRow>>> = BTreeMap::new();
     for &child in &children {
         for (offer, row) in offers(realm, child) {
@@ -137,7 +137,7 @@ fn report(
     );
 
     let model = siblings.values().next()?;
-    let facts = match asks(realm, model[0]).solve() {
+    let facts = match model[0].condition(realm).solve() {
         Solved::Yes(facts) => facts,
         _ => Vec::new(),
     };
@@ -145,7 +145,11 @@ fn report(
         Some(spawn) => (login_beside(spawn, &facts), spawn.id.into()),
         None => (reach.login_in(area, &facts), subjects[0]),
     };
-    let terms = |rows: &Vec<AreaRow>| rows.iter().map(|&row| asks(realm, row)).collect::<Vec<_>>();
+    let terms = |rows: &Vec<AreaRow>| {
+        rows.iter()
+            .map(|&row| row.condition(realm))
+            .collect::<Vec<_>>()
+    };
     let agree = siblings.values().all(|rows| terms(rows) == terms(model));
     let finding = Finding::new(Code::AreaGap, subjects.iter().fold(Ids::of(area), |ids, &subject| ids.and(subject)), message)
         .unless(realm, doubt)
@@ -154,16 +158,6 @@ fn report(
         .showing((!stranded.is_empty()).then(|| spawn_nodes(realm, "Hidden for want of it", stranded)))
         .fixed_by(model.iter().filter(|_| agree).flat_map(|&row| copies(realm, row, area)));
     Some(finding.set_up(login, inspected))
-}
-
-/// What a row asks, its own area aside.
-fn asks(realm: &Realm, row: AreaRow) -> Formula {
-    match row {
-        AreaRow::PhaseArea(_) => Formula::conditions(realm, realm.conditions(row.gated(realm))),
-        AreaRow::SpellArea(row) => {
-            crate::reachability::fit_here(realm, &realm.world().spell_areas[row])
-        }
-    }
 }
 
 /// A row and its own conditions, copied to another area.

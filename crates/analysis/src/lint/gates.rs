@@ -1,18 +1,18 @@
 //! `condition-always-true` and `condition-never-true`.
 
 use phasescope_core::world::{Condition, Table};
-use phasescope_core::{AreaId, Gated, Holding, Login, Realm, Rules, Test};
+use phasescope_core::{AreaId, Gated, Login, Realm, Rules, Test};
 
-use super::{Code, Context, Edit, Finding, Ids, Task, batches, cite};
-use crate::logic::{Fact, Formula, Literal, Solved};
-use crate::reachability::{Region, quests_of, simplify};
+use super::{Code, Edit, Finding, Ids, Task, batches, cite};
+use crate::logic::{Fact, Formula, Literal, Solved, simplify};
+use crate::reachability::{Reachability, Region};
 use crate::{Node, Subject, Text, text, words};
 
 /// How many tests of places and live state are tried both ways. The rest go whichever way helps.
 const MAX_SPLITS: usize = 6;
 
-pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let realm = &context.reach.realm;
+pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
+    let realm = &reach.realm;
     let is_checked = |gated: &Gated| match gated {
         Gated::Swap(swap) => realm
             .swap_rows()
@@ -67,12 +67,11 @@ fn gate_subject(gated: Gated) -> Option<Subject> {
 
 /// Sets a finding up with a player for whom the gate is checked.
 pub(super) fn at_gate(
-    context: &Context,
+    reach: &Reachability,
     finding: Finding,
     gated: Gated,
     facts: &[Literal],
 ) -> Finding {
-    let reach = &context.reach;
     let mut login: Login = match gated {
         Gated::Phase(area, _) | Gated::SpellArea(_, area) if area.0 != 0 => {
             reach.login_in(area, facts)
@@ -138,10 +137,10 @@ pub(super) fn list_words(realm: &Realm, list: &[usize]) -> Text {
     )
 }
 
-fn check_list(context: &Context, gated: Gated) -> Option<Finding> {
-    let realm = &context.reach.realm;
+fn check_list(reach: &Reachability, gated: Gated) -> Option<Finding> {
+    let realm = &reach.realm;
     let list = realm.conditions(gated);
-    if escapes_the_solver(realm, gated) {
+    if escapes_the_solver(reach, gated) {
         return None;
     }
     let passes = Formula::conditions(realm, list);
@@ -165,7 +164,7 @@ fn check_list(context: &Context, gated: Gated) -> Option<Finding> {
             finding.because(text!(realm; subject, " is never on")),
             regroup(realm, gated, false),
         )
-    } else if context.reach.chains.solve(passes.clone()) == Solved::No {
+    } else if reach.quests.solve(passes.clone()) == Solved::No {
         let message = text!(realm; name, " is never on: the order of the quests keeps every player from passing \"", asks, "\".");
         let finding = Finding::new(Code::ConditionNeverTrue, gate_ids(gated), message).unless(
             realm,
@@ -201,20 +200,20 @@ fn check_list(context: &Context, gated: Gated) -> Option<Finding> {
     });
     let edits = mended.map(|(_, edits)| edits).unwrap_or_default();
     Some(
-        at_gate(context, finding, gated, &facts)
+        at_gate(reach, finding, gated, &facts)
             .showing(list_nodes(realm, list))
             .showing(hint)
             .fixed_by(edits),
     )
 }
 
-fn check_spell_row(context: &Context, row: usize) -> Option<Finding> {
-    let realm = &context.reach.realm;
+fn check_spell_row(reach: &Reachability, row: usize) -> Option<Finding> {
+    let realm = &reach.realm;
     let row = &realm.world().spell_areas[row];
     let gated = Gated::SpellArea(row.spell, row.area);
     let fits = Formula::fit(realm, row);
     if !super::dropped::may_bear_on_sight(realm, row.spell)
-        || escapes_the_solver(realm, gated)
+        || escapes_the_solver(reach, gated)
         || fits.solve() != Solved::No
     {
         return None;
@@ -224,13 +223,10 @@ fn check_spell_row(context: &Context, row: usize) -> Option<Finding> {
         row.parts().map(|part| words::fit_part(realm, part)),
         "and",
     );
-    let repeatable = quests_of(&fits).into_iter().find(|quest| {
-        realm
-            .world()
-            .quests
-            .get(quest)
-            .is_some_and(|quest| quest.repeatable)
-    });
+    let repeatable = fits
+        .quests()
+        .into_iter()
+        .find(|&quest| reach.quests.is_repeatable(quest));
     let aside = repeatable.map(|quest| {
         Node::fact(text!(realm; quest, " is repeatable, so it never counts as rewarded"))
     });
@@ -241,18 +237,13 @@ fn check_spell_row(context: &Context, row: usize) -> Option<Finding> {
             cite(realm, "The row", [row.origin]).with(list_nodes(realm, realm.conditions(gated)))
         ])
         .showing(aside);
-    Some(at_gate(context, finding, gated, &[]))
+    Some(at_gate(reach, finding, gated, &[]))
 }
 
 /// Whether real players have states that formulas leave out: dead, or on a quest for the second time.
-fn escapes_the_solver(realm: &Realm, gated: Gated) -> bool {
-    let is_repeatable = |quest| {
-        realm
-            .world()
-            .quests
-            .get(&quest)
-            .is_some_and(|quest| quest.repeatable)
-    };
+fn escapes_the_solver(reach: &Reachability, gated: Gated) -> bool {
+    let realm = &reach.realm;
+    let is_repeatable = |quest| reach.quests.is_repeatable(quest);
     let escapes = |test: Test| {
         test == Test::Alive
             || realm.rules() == Rules::Firelands && test.quest().is_some_and(is_repeatable)
@@ -282,23 +273,11 @@ fn is_possible(realm: &Realm, gated: Gated, formula: &Formula) -> bool {
         .iter()
         .filter(|one| realm.is_within(one.id, area));
     within
-        .map(|one| {
-            Region {
-                map: one.map,
-                area: Some(one.id),
-            }
-            .player(realm)
+        .map(|one| Region {
+            map: one.map,
+            area: Some(one.id),
         })
-        .any(|player| {
-            let decided = formula.map(&|leaf| match *leaf {
-                Formula::Open(test, negative) if asks_place(&leaf) => Some(assumed(
-                    realm.holds(test, &player, Holding::default()).is_yes(),
-                    negative,
-                )),
-                _ => None,
-            });
-            can_hold(&decided, MAX_SPLITS)
-        })
+        .any(|region| can_hold(&region.decide_place_tests(realm, formula), MAX_SPLITS))
 }
 
 /// The solver lets each open test go its own way. Two rows that ask the same must agree.
@@ -306,30 +285,28 @@ fn can_hold(formula: &Formula, splits: usize) -> bool {
     if formula.solve() == Solved::No {
         return false;
     }
-    // These two stand for many questions, which their tests do not tell apart.
+
     let named = formula.leaves().into_iter().find_map(|leaf| match *leaf {
-        Formula::Open(Test::LiveState(_) | Test::Reference(_), _) => None,
+        // Rows of one such type can ask different things, which the test does not tell apart.
+        Formula::Open(Test::LiveState(_), _) => None,
         Formula::Open(test, _) => Some(test),
         _ => None,
     });
-    let Some(named) = named.filter(|_| splits > 0) else {
+    if splits == 0 {
+        return true;
+    }
+    let Some(named) = named else {
         return true;
     };
     [true, false].into_iter().any(|holds| {
         let decided = formula.map(&|leaf| match *leaf {
-            Formula::Open(test, negative) if test == named => Some(assumed(holds, negative)),
+            Formula::Open(test, negative) if test == named => {
+                Some(Formula::from(holds != negative))
+            }
             _ => None,
         });
         can_hold(&simplify(decided), splits - 1)
     })
-}
-
-fn assumed(holds: bool, negative: bool) -> Formula {
-    if holds == negative {
-        Formula::FALSE
-    } else {
-        Formula::TRUE
-    }
 }
 
 /// The list with its rows in one ElseGroup, or each in its own, if that makes it a real gate.

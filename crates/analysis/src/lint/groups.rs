@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use phasescope_core::{GroupId, Realm, Rules};
 
-use super::{Code, Context, Edit, Finding, Ids, Task, at_once, spawn_nodes};
-use crate::reachability::login_beside;
+use super::{Code, Edit, Finding, Ids, Task, at_once, spawn_nodes};
+use crate::reachability::{Reachability, login_beside};
 use crate::{Text, counted, text};
 
-pub(super) fn tasks(_: &Context) -> Vec<Task> {
-    at_once(|context| {
-        let realm = &context.reach.realm;
+pub(super) fn tasks(_: &Reachability) -> Vec<Task> {
+    at_once(|reach| {
+        let realm = &reach.realm;
         let mut users: BTreeMap<GroupId, Vec<u32>> = BTreeMap::new();
         let spawns = (0..)
             .zip(&realm.world().spawns)

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use phasescope_core::world::{Area, Map, Origin, Table, Trigger};
 use phasescope_core::{MapId, Point, Realm, TriggerId};
 
-use super::{Code, Context, Edit, Finding, Ids, Task, at_once, cite};
+use super::{Code, Edit, Finding, Ids, Task, at_once, cite};
+use crate::reachability::Reachability;
 use crate::{Subject, Text, text};
 
 /// Tables that were exported as text have rounded their numbers by up to this.
@@ -14,9 +15,9 @@ const ROUNDING: f32 = 0.11;
 /// One copy of a table: each row's origin, and the columns that decide anything.
 type TableCopy = BTreeMap<Subject, (Origin, Vec<(&'static str, f32)>)>;
 
-pub(super) fn tasks(_: &Context) -> Vec<Task> {
-    at_once(|context| {
-        let (realm, world) = (&context.reach.realm, context.reach.realm.world());
+pub(super) fn tasks(_: &Reachability) -> Vec<Task> {
+    at_once(|reach| {
+        let (realm, world) = (&reach.realm, reach.realm.world());
         let mut findings = Vec::new();
         for replaced in &world.replaced {
             findings.extend(compare(

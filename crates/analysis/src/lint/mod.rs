@@ -20,7 +20,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use coverage::unchecked;
-use doubts::Doubts;
+
 pub use finding::{Code, Edit, Finding, Ids, Setup, Severity};
 pub use known::Known;
 use phasescope_core::world::Origin;
@@ -33,10 +33,10 @@ use crate::{Node, Text};
 const CITED: usize = 12;
 
 /// A few milliseconds of one check.
-type Task = Box<dyn FnOnce(&Context) -> Vec<Finding>>;
+type Task = Box<dyn FnOnce(&Reachability) -> Vec<Finding>>;
 
 /// Cuts one check into tasks.
-type Plan = fn(&Context) -> Vec<Task>;
+type Plan = fn(&Reachability) -> Vec<Task>;
 
 /// Each check, with what the user is told that it looks at.
 const CHECKS: [(&str, Plan); 11] = [
@@ -53,15 +53,9 @@ const CHECKS: [(&str, Plan); 11] = [
     ("client tables", mismatch::tasks),
 ];
 
-/// What every check reads.
-struct Context {
-    reach: Reachability,
-    doubts: Doubts,
-}
-
 /// A run of every check, in steps.
 pub struct Linter {
-    context: Context,
+    reach: Reachability,
     is_surveyed: bool,
     /// How many of the checks have begun.
     begun: usize,
@@ -72,10 +66,7 @@ pub struct Linter {
 impl Linter {
     pub fn new(realm: Arc<Realm>, ground: SharedGround) -> Self {
         Self {
-            context: Context {
-                reach: Reachability::new(realm, ground),
-                doubts: Doubts::default(),
-            },
+            reach: Reachability::new(realm, ground),
             is_surveyed: false,
             begun: 0,
             tasks: VecDeque::new(),
@@ -84,17 +75,17 @@ impl Linter {
     }
 
     pub fn realm(&self) -> &Realm {
-        &self.context.reach.realm
+        &self.reach.realm
     }
 
     /// Works for a few milliseconds, and gives the findings after the last step, errors first.
     pub fn step(&mut self) -> Option<Vec<Finding>> {
         if !self.is_surveyed {
-            self.is_surveyed = self.context.reach.survey();
+            self.is_surveyed = self.reach.survey();
         } else if let Some(task) = self.tasks.pop_front() {
-            self.findings.extend(task(&self.context));
+            self.findings.extend(task(&self.reach));
         } else if let Some((_, plan)) = CHECKS.get(self.begun) {
-            self.tasks = plan(&self.context).into();
+            self.tasks = plan(&self.reach).into();
             self.begun += 1;
         } else {
             self.findings
@@ -106,7 +97,7 @@ impl Linter {
 
     /// What it is doing, and how far it is, from 0 to 1.
     pub fn progress(&self) -> (String, f32) {
-        let (placed, spawns) = self.context.reach.surveyed();
+        let (placed, spawns) = self.reach.surveyed();
         let done = placed as f32 / spawns.max(1) as f32 + self.begun as f32 / CHECKS.len() as f32;
         let task = match self.begun.checked_sub(1) {
             Some(check) => format!("Checking {}", CHECKS[check].0),
@@ -117,12 +108,12 @@ impl Linter {
 
     /// Places spawns as a linter of `peer` does, so that the two can be compared.
     pub(crate) fn beside(mut self, peer: Arc<Realm>) -> Self {
-        self.context.reach.peer = Some(peer);
+        self.reach.peer = Some(peer);
         self
     }
 
     pub(crate) fn reachability(&self) -> &Reachability {
-        &self.context.reach
+        &self.reach
     }
 }
 
@@ -130,14 +121,14 @@ impl Linter {
 fn batches<Item: Clone + 'static, Found: IntoIterator<Item = Finding> + 'static>(
     items: impl IntoIterator<Item = Item>,
     size: usize,
-    check: fn(&Context, Item) -> Found,
+    check: fn(&Reachability, Item) -> Found,
 ) -> Vec<Task> {
     let items: Vec<Item> = items.into_iter().collect();
     let task = |batch: Vec<Item>| -> Task {
-        Box::new(move |context| {
+        Box::new(move |reach| {
             batch
                 .into_iter()
-                .flat_map(|item| check(context, item))
+                .flat_map(|item| check(reach, item))
                 .collect()
         })
     };
@@ -145,7 +136,7 @@ fn batches<Item: Clone + 'static, Found: IntoIterator<Item = Finding> + 'static>
 }
 
 /// A check that is quick enough to be one task.
-fn at_once(check: fn(&Context) -> Vec<Finding>) -> Vec<Task> {
+fn at_once(check: fn(&Reachability) -> Vec<Finding>) -> Vec<Task> {
     vec![Box::new(check)]
 }
 

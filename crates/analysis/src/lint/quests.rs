@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use phasescope_core::world::{QuestRelation, Spawn, Table};
-use phasescope_core::{Absence, QuestId, QuestState, Realm, Session, SpawnKind, Verdict};
+use phasescope_core::{Absence, QuestId, QuestState, Session, SpawnKind, Verdict};
 
-use super::{Code, Context, Finding, Ids, Task, batches, cite};
-use crate::casters::Grant;
-use crate::logic::{Fact, Formula, Literal, Solved};
-use crate::reachability::{LocalCohort, Reachability, login_beside, simplify};
+use super::doubts::{uncast_spell, unknown_spell, unloaded_source};
+use super::{Code, Finding, Ids, Task, batches, cite};
+
+use crate::logic::{Fact, Formula, Literal, Solved, simplify};
+use crate::reachability::{LocalCohort, Reachability, login_beside};
 use crate::storyline::Role;
-use crate::{Node, Text, text, why};
+use crate::{Node, QuestGraph, Text, text, why};
 
 /// How many of a quest's hidden spawns are explained.
 const EXPLAINED: usize = 2;
@@ -24,20 +25,20 @@ struct QuestNpcs<'a> {
     spawns: BTreeMap<LocalCohort, &'a Spawn>,
 }
 
-pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let world = context.reach.realm.world();
+pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
+    let world = reach.realm.world();
     let rows = world.quest_givers.iter().chain(&world.quest_enders);
     let quests: BTreeSet<QuestId> = rows.map(|row| row.quest).collect();
-    batches(quests, 64, |context, quest| {
+    batches(quests, 64, |reach, quest| {
         [Role::Giver, Role::Ender]
-            .map(|role| check(context, role, quest))
+            .map(|role| check(reach, role, quest))
             .into_iter()
             .flatten()
     })
 }
 
-fn check(context: &Context, role: Role, quest: QuestId) -> Option<Finding> {
-    let (reach, realm) = (&context.reach, &context.reach.realm);
+fn check(reach: &Reachability, role: Role, quest: QuestId) -> Option<Finding> {
+    let realm = &reach.realm;
     let rows: Vec<&QuestRelation> = match role {
         Role::Giver => realm.givers(quest).collect(),
         Role::Ender => realm.enders(quest).collect(),
@@ -56,18 +57,20 @@ fn check(context: &Context, role: Role, quest: QuestId) -> Option<Finding> {
     if seen == Formula::TRUE {
         return None;
     }
-    let stage = stage(realm, role, quest);
-    if reach.chains.solve(Formula::All(vec![stage.clone(), seen])) != Solved::No
-        || rows.iter().any(|row| context.is_summoned(row.template))
+    let stage = stage(&reach.quests, role, quest);
+    if reach.quests.solve(Formula::All(vec![stage.clone(), seen])) != Solved::No
+        || rows
+            .iter()
+            .any(|row| reach.sources.is_summoned(row.template))
     {
         return None;
     }
     // A quest that nobody can take hides nobody.
-    let Solved::Yes(facts) = reach.chains.solve(stage) else {
+    let Solved::Yes(facts) = reach.quests.solve(stage) else {
         return None;
     };
     report(
-        context,
+        reach,
         &QuestNpcs {
             role,
             quest,
@@ -79,20 +82,16 @@ fn check(context: &Context, role: Role, quest: QuestId) -> Option<Finding> {
 }
 
 /// The players who look for a giver, or for an ender.
-fn stage(realm: &Realm, role: Role, quest: QuestId) -> Formula {
-    let acceptance = Formula::acceptance(realm, quest);
+fn stage(quests: &QuestGraph, role: Role, quest: QuestId) -> Formula {
     if role == Role::Giver {
-        return Formula::All(vec![
-            Literal::quest(quest, [QuestState::None]).into(),
-            acceptance,
-        ]);
+        return quests.on_offer(quest);
     }
-    // Of what held when the quest was taken, only some still has to.
+    // Only what cannot be undone still holds when the quest is complete.
     let lasts = |literal: Literal| match literal.fact {
         Fact::Quest(other) => literal == Literal::quest(other, [QuestState::Rewarded]),
         fact => matches!(fact, Fact::Race | Fact::Class | Fact::Gender),
     };
-    let lasting = acceptance.map(&|leaf| match *leaf {
+    let lasting = quests.acceptance(quest).map(&|leaf| match *leaf {
         Formula::Is(literal) if lasts(literal) => None,
         _ => Some(Formula::TRUE),
     });
@@ -103,12 +102,12 @@ fn stage(realm: &Realm, role: Role, quest: QuestId) -> Formula {
 }
 
 /// Plays the state through in a session, which has the last word and gives the evidence.
-fn report(context: &Context, npcs: &QuestNpcs, facts: &[Literal]) -> Option<Finding> {
-    let (reach, realm) = (&context.reach, &context.reach.realm);
+fn report(reach: &Reachability, npcs: &QuestNpcs, facts: &[Literal]) -> Option<Finding> {
+    let realm = &reach.realm;
     let (&cohort, &first) = npcs.spawns.iter().min_by_key(|(_, spawn)| spawn.id)?;
     let mut login = login_beside(first, facts);
     login.quests.entry(npcs.quest).or_default();
-    reach.chains.fill_in(&mut login);
+    reach.quests.fill_in(&mut login);
     login.quests.retain(|_, state| *state != QuestState::None);
 
     let (mut evidence, mut undecided) = (Vec::new(), None);
@@ -160,7 +159,7 @@ fn report(context: &Context, npcs: &QuestNpcs, facts: &[Literal]) -> Option<Find
         npcs.rows.iter().map(|row| row.origin),
     );
     let finding = Finding::new(code, Ids::of(npcs.quest), message)
-        .unless(realm, doubt(context, npcs).or(undecided))
+        .unless(realm, doubt(reach, npcs).or(undecided))
         .because(cause);
     Some(
         finding
@@ -195,31 +194,15 @@ fn stranding(reach: &Reachability, cohort: LocalCohort) -> Text {
 }
 
 /// What could show one of the cast after all.
-fn doubt(context: &Context, npcs: &QuestNpcs) -> Option<Text> {
-    let (reach, realm, world) = (
-        &context.reach,
-        &context.reach.realm,
-        context.reach.realm.world(),
-    );
+fn doubt(reach: &Reachability, npcs: &QuestNpcs) -> Option<Text> {
+    let (realm, world) = (&reach.realm, reach.realm.world());
     let of_spawn = |(&cohort, spawn): (&LocalCohort, &&Spawn)| {
         let (region, profile) = (cohort.region, reach.profile(cohort));
-        let phases = profile
-            .shift
-            .iter()
-            .flat_map(|shift| shift.ids())
-            .map(Grant::Phase);
-        let wanted: Vec<Grant> = phases
-            .chain(
-                profile
-                    .invisibility
-                    .iter()
-                    .map(|needed| Grant::Detection(needed.kind)),
-            )
-            .collect();
+        let wanted = reach.requirement(cohort);
         let is_stranded = reach.sight(cohort) == Formula::FALSE && profile.absence.is_none();
         let unlisted = || {
             is_stranded
-                .then(|| context.unloaded_source(region, &wanted))
+                .then(|| unloaded_source(reach, region, &wanted))
                 .flatten()
         };
         let indoors = || {
@@ -230,8 +213,8 @@ fn doubt(context: &Context, npcs: &QuestNpcs) -> Option<Text> {
                 text!(realm; "Its row says ", stored, ", which a building that is not loaded could make true."),
             )
         };
-        (context.unknown_spell(region).or_else(unlisted))
-            .or_else(|| context.uncast_spell(&wanted))
+        (unknown_spell(reach, region).or_else(unlisted))
+            .or_else(|| uncast_spell(reach, &wanted))
             .or_else(indoors)
     };
     let of_template = |row: &&QuestRelation| {

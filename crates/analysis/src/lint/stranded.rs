@@ -6,17 +6,18 @@ use std::f32::consts::FRAC_PI_4;
 use phasescope_core::world::{Spawn, Table};
 use phasescope_core::{AreaId, Command, Footing, MapId, PhaseId, Point, Rules, SpawnKind};
 
-use super::{Code, Context, Finding, Ids, Task, batches, cite, spawn_nodes};
-use crate::casters::Grant;
+use super::doubts::{unknown_spell, unloaded_source};
+use super::{Code, Finding, Ids, Task, batches, cite, spawn_nodes};
 use crate::logic::{Formula, Solved};
 use crate::reachability::{LocalCohort, Reachability, Region, login_beside};
+use crate::sight_rule::Requirement;
+use crate::sources::Grant;
 use crate::{Text, counted, text};
 
 /// How far from a spawn the border is looked for, in yards. Areas are laid out in cells of 33.
 const REACHES: [f32; 3] = [10.0, 20.0, 35.0];
 
-pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let reach = &context.reach;
+pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     let mut phases: BTreeMap<(MapId, PhaseId), Vec<LocalCohort>> = BTreeMap::new();
     for &cohort in reach
         .cohorts
@@ -42,14 +43,10 @@ pub(super) fn tasks(context: &Context) -> Vec<Task> {
 }
 
 fn never_granted(
-    context: &Context,
+    reach: &Reachability,
     ((map, phase), cohorts): ((MapId, PhaseId), Vec<LocalCohort>),
 ) -> Option<Finding> {
-    let (reach, realm, world) = (
-        &context.reach,
-        &context.reach.realm,
-        context.reach.realm.world(),
-    );
+    let (realm, world) = (&reach.realm, reach.realm.world());
     let rows: Vec<u32> = cohorts
         .iter()
         .flat_map(|cohort| &reach.cohorts[cohort])
@@ -63,14 +60,14 @@ fn never_granted(
     let spawns = counted(rows.len(), "spawn");
     let message = text!(realm; "Nothing loaded grants ", phase, " where ", spawns, " of it stand", if rows.len() == 1 { "s" } else { "" }, " on ", map, zones, ".");
 
-    let wanted = [Grant::Phase(phase)];
+    let wanted = Requirement::Has(Grant::Phase(phase));
     let may_sail = world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map);
     let unread = world.has(Table::PhaseAreas) && !world.has_all(Table::PhaseAreas)
         || !world.has(Table::PhaseAreas) && realm.rules() != Rules::AzerothCore;
-    let doubt = (cohorts.iter().find_map(|cohort| context.unknown_spell(cohort.region)))
+    let doubt = (cohorts.iter().find_map(|cohort| unknown_spell(reach, cohort.region)))
         .or_else(|| may_sail.then(|| "If this map is a transport, its passengers have the phases of the area that it is in.".into()))
         .or_else(|| unread.then(|| "Not all of phase_area is loaded.".into()))
-        .or_else(|| context.unloaded_source(cohorts[0].region, &wanted));
+        .or_else(|| unloaded_source(reach, cohorts[0].region, &wanted));
     let elsewhere = realm
         .all_phase_rows()
         .map(|row| &world.phase_areas[row])
@@ -93,8 +90,8 @@ fn never_granted(
     Some(finding.set_up(login_beside(first, &[]), first.id))
 }
 
-fn over_the_border(context: &Context, cohort: LocalCohort) -> Vec<Finding> {
-    let (reach, realm) = (&context.reach, &context.reach.realm);
+fn over_the_border(reach: &Reachability, cohort: LocalCohort) -> Vec<Finding> {
+    let realm = &reach.realm;
     let region = |area| Region {
         area: Some(area),
         ..cohort.region
@@ -184,7 +181,7 @@ fn outside(
     sight: &Formula,
 ) -> Option<Finding> {
     let (realm, cohort) = (&reach.realm, reach.cohort(spawn));
-    let Solved::Yes(facts) = reach.chains.solve(sight.clone()) else {
+    let Solved::Yes(facts) = reach.quests.solve(sight.clone()) else {
         return None;
     };
     let (own, shift) = (cohort.region.area?, reach.profile(cohort).shift.as_ref()?);

@@ -8,7 +8,8 @@ use phasescope_core::{
     SpawnKind, TriggerId, TriggerRules,
 };
 
-use super::{Code, Context, Edit, Finding, Ids, Task, at_once, batches, cite};
+use super::{Code, Edit, Finding, Ids, Task, at_once, batches, cite};
+use crate::reachability::Reachability;
 use crate::{Text, counted, text};
 
 /// A fall of more yards than this kills.
@@ -16,21 +17,17 @@ const DEADLY_FALL: f32 = 70.0;
 /// A game object within this of an arrival could be its floor: a lift, a ship or a platform.
 const PLATFORM_REACH: f32 = 30.0;
 
-pub(super) fn tasks(context: &Context) -> Vec<Task> {
-    let realm = &context.reach.realm;
+pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
+    let realm = &reach.realm;
     let mut kept: Vec<&Teleport> = kept(realm).collect();
     kept.sort_by_key(|row| row.target.map);
-    let mut tasks = batches(kept.iter().map(|row| row.trigger), 2, |context, id| {
-        [bounce(&context.reach.realm, id), no_floor(context, id)]
+    let mut tasks = batches(kept.iter().map(|row| row.trigger), 2, |reach, id| {
+        [bounce(&reach.realm, id), no_floor(reach, id)]
             .into_iter()
             .flatten()
     });
-    tasks.extend(at_once(|context| {
-        [
-            dangling(&context.reach.realm),
-            dead_ends(&context.reach.realm),
-        ]
-        .concat()
+    tasks.extend(at_once(|reach| {
+        [dangling(&reach.realm), dead_ends(&reach.realm)].concat()
     }));
     tasks
 }
@@ -93,8 +90,8 @@ fn bounce(realm: &Realm, id: TriggerId) -> Option<Finding> {
     Some(arriving(finding, realm, row, next.id))
 }
 
-fn no_floor(context: &Context, id: TriggerId) -> Option<Finding> {
-    let (realm, ground) = (&context.reach.realm, &context.reach.ground);
+fn no_floor(reach: &Reachability, id: TriggerId) -> Option<Finding> {
+    let (realm, ground) = (&reach.realm, &reach.ground);
     let row = realm.teleport(id)?;
     let (map, Point { x, y, z }) = (row.target.map, row.target.point);
     let is_safe = |footing: Footing| {

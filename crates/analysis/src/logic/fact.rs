@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use phasescope_core::{Command, EventId, Player, QuestId, QuestState, Realm, SpellId, Test};
+use phasescope_core::{Command, EventId, Login, Player, QuestId, QuestState, Realm, SpellId, Test};
 
 use crate::{Text, text, words};
 
@@ -25,6 +25,14 @@ pub enum Fact {
 /// A bit per value of a [`Fact`].
 pub type Values = u128;
 
+/// The highest value that [`Values`] tells apart.
+pub const MAX_VALUE: u32 = Values::BITS - 1;
+
+// The comparisons of `Test::Level`.
+const EXACTLY: u32 = 0;
+const AT_LEAST: u32 = 3;
+const AT_MOST: u32 = 4;
+
 /// The claim that a fact has one of these values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Literal {
@@ -32,9 +40,9 @@ pub struct Literal {
     pub values: Values,
 }
 
-/// The set of one value. Levels past the last bit count as that one.
+/// The set of one value. Values past [`MAX_VALUE`] count as that one.
 pub fn only(value: u32) -> Values {
-    1 << value.min(Values::BITS - 1)
+    1 << value.min(MAX_VALUE)
 }
 
 /// The values of a set, ascending.
@@ -70,6 +78,29 @@ impl Fact {
             Self::Event(event) => player.events.contains(&event).into(),
             Self::Quest(quest) => player.quest(quest) as u32,
             Self::Aura(spell) => player.has_aura(spell).is_yes().into(),
+        }
+    }
+
+    /// Whether play sets it once, before any quest is taken.
+    pub fn is_trait(self) -> bool {
+        match self {
+            Self::Race | Self::Class | Self::Gender | Self::Level | Self::Difficulty => true,
+            Self::Event(_) | Self::Quest(_) | Self::Aura(_) => false,
+        }
+    }
+
+    /// Gives it this value in a login that does not set it yet.
+    pub fn set(self, login: &mut Login, value: u32) {
+        match self {
+            _ if value == self.of(&Player::default()) => {}
+            Self::Race => login.race = Some(value),
+            Self::Class => login.class = Some(value),
+            Self::Gender => login.gender = Some(value),
+            Self::Level => login.level = Some(value),
+            Self::Difficulty => login.difficulty = Some(value),
+            Self::Event(event) => _ = login.events.insert(event),
+            Self::Quest(quest) => _ = login.quests.insert(quest, QuestState::ALL[value as usize]),
+            Self::Aura(spell) => login.auras.push(spell),
         }
     }
 
@@ -134,11 +165,13 @@ impl Literal {
             }
             Fact::Level => match (first, each(values).last().unwrap_or(0)) {
                 (_, 0) => "the player has a level that does not exist".into(),
-                (1, 127) => {
-                    words::test(realm, Test::Level((!values & !1).trailing_zeros(), 0), true)
-                }
-                (1, last) => test(Test::Level(last, 4)),
-                (_, 127) => test(Test::Level(first, 3)),
+                (1, MAX_VALUE) => words::test(
+                    realm,
+                    Test::Level((!values & !1).trailing_zeros(), EXACTLY),
+                    true,
+                ),
+                (1, last) => test(Test::Level(last, AT_MOST)),
+                (_, MAX_VALUE) => test(Test::Level(first, AT_LEAST)),
                 (_, last) => text!(realm; "the player's level is from ", first, " to ", last),
             },
         }

@@ -3,11 +3,11 @@
 mod fact;
 mod read;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Not;
 
-pub use fact::{Fact, Literal, Values, each, only};
-use phasescope_core::{Session, Test, Truth};
+pub use fact::{Fact, Literal, MAX_VALUE, Values, each, only};
+use phasescope_core::{QuestId, Session, Test, Truth};
 
 /// How many assignments [`Formula::solve`] tries.
 const MAX_TRIES: usize = 20_000;
@@ -20,6 +20,8 @@ pub enum Formula {
     Is(Literal),
     /// A test of place, phases or live state, and whether it is negated. No fact decides it.
     Open(Test, bool),
+    /// Decided by something that has no test, such as a script.
+    Unknown,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,6 +80,7 @@ impl Formula {
             Self::Is(literal) => leaves.literal(*literal),
             Self::Open(test, false) => leaves.open(*test),
             Self::Open(test, true) => !leaves.open(*test),
+            Self::Unknown => Truth::Unknown,
         }
     }
 
@@ -115,6 +118,15 @@ impl Formula {
         self.leaves().into_iter().filter_map(Self::literal)
     }
 
+    /// The quests that it reads.
+    pub fn quests(&self) -> BTreeSet<QuestId> {
+        let quest = |literal: Literal| match literal.fact {
+            Fact::Quest(quest) => Some(quest),
+            _ => None,
+        };
+        self.literals().filter_map(quest).collect()
+    }
+
     /// The same, with each leaf that `replace` has a formula for replaced by it.
     pub fn map(&self, replace: &impl Fn(&Self) -> Option<Self>) -> Self {
         let mapped = |parts: &[Self]| parts.iter().map(|part| part.map(replace)).collect();
@@ -138,8 +150,7 @@ impl Formula {
             let lowest =
                 |literal: Literal| literal.allows(values(&allowed, literal.fact).trailing_zeros());
             if !self.truth(&lowest).is_no() {
-                let read: std::collections::BTreeSet<Fact> =
-                    self.literals().map(|one| one.fact).collect();
+                let read: BTreeSet<Fact> = self.literals().map(|one| one.fact).collect();
                 let chosen = read
                     .into_iter()
                     .map(|fact| fact.among(values(&allowed, fact)));
@@ -166,6 +177,12 @@ impl Formula {
     }
 }
 
+impl From<bool> for Formula {
+    fn from(holds: bool) -> Self {
+        if holds { Self::TRUE } else { Self::FALSE }
+    }
+}
+
 impl From<Literal> for Formula {
     fn from(literal: Literal) -> Self {
         Self::Is(literal)
@@ -182,6 +199,30 @@ impl Not for Formula {
             Self::Any(parts) => Self::All(negated(parts)),
             Self::Is(literal) => Self::Is(!literal),
             Self::Open(test, negative) => Self::Open(test, !negative),
+            Self::Unknown => Self::Unknown,
         }
+    }
+}
+
+/// The same formula with its constants folded away, so that it is a constant or contains none.
+pub(crate) fn simplify(formula: Formula) -> Formula {
+    let (parts, is_all) = match formula {
+        Formula::All(parts) => (parts, true),
+        Formula::Any(parts) => (parts, false),
+        leaf => return leaf,
+    };
+    let mut kept = Vec::new();
+    for part in parts.into_iter().map(simplify) {
+        match part {
+            Formula::All(inner) if is_all => kept.extend(inner),
+            Formula::Any(inner) if !is_all => kept.extend(inner),
+            decisive if decisive == Formula::from(!is_all) => return decisive,
+            other => kept.push(other),
+        }
+    }
+    match kept.len() {
+        1 => kept.swap_remove(0),
+        _ if is_all => Formula::All(kept),
+        _ => Formula::Any(kept),
     }
 }

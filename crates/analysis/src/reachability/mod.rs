@@ -1,30 +1,30 @@
-//! The whole world at once: where each spawn stands, and what a player needs to see it there.
+//! A reachability analysis of the whole world: where each spawn stands, and which players can see it.
 //!
 //! A search through sessions is too slow for every quest of a world, so this answers with formulas.
-//! Each holds whenever the thing *could* be so. One that cannot hold is therefore a proof.
+//! Each is an over-approximation: it holds for every player for whom the claim is true, and maybe
+//! for others. So a formula with no solution is a proof, and a solution is only a candidate.
 
-mod chains;
+mod grants;
 mod sight;
 mod survey;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) use chains::{Chains, quests_of};
+pub(crate) use grants::{AreaRow, PhaseSource};
 use phasescope_core::world::Spawn;
 use phasescope_core::{
-    AreaId, Command, Login, MapId, NoGround, Player, Profile, QuestState, Realm, Scope, Session,
-    SharedGround,
+    AreaId, Holding, Login, MapId, NoGround, Player, Profile, Realm, Scope, Session, SharedGround,
+    Test, Truth,
 };
-pub(crate) use sight::{AreaRow, PhaseSource, fit_here, simplify};
 
-use crate::casters::{Casters, Grant};
-use crate::logic::{Formula, Literal};
-use crate::{Text, text};
+use crate::logic::{Formula, Literal, each};
+use crate::sources::{Grant, SourceIndex};
+use crate::{QuestGraph, Text, text};
 
-/// Everywhere that the same rows apply.
+/// An area of a map. The same rows apply all over it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Region {
     pub map: MapId,
@@ -32,7 +32,7 @@ pub(crate) struct Region {
     pub area: Option<AreaId>,
 }
 
-/// The spawns of one cohort that stand in one place.
+/// The spawns of one cohort that stand in one region.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct LocalCohort {
     pub region: Region,
@@ -43,7 +43,8 @@ pub(crate) struct LocalCohort {
 pub(crate) struct Reachability {
     pub realm: Arc<Realm>,
     pub ground: SharedGround,
-    pub chains: Chains,
+    pub quests: QuestGraph,
+    pub sources: SourceIndex,
     /// Rows of `World::spawns`. Complete once [`Reachability::survey`] is.
     pub cohorts: BTreeMap<LocalCohort, Vec<u32>>,
     /// The area of each of those rows.
@@ -51,9 +52,7 @@ pub(crate) struct Reachability {
     surveyed: usize,
     /// Another version of the world, in which the same spawns must come out in the same areas.
     pub peer: Option<Arc<Realm>>,
-    casters: OnceCell<Casters>,
-    scripts: OnceCell<BTreeMap<Grant, Vec<usize>>>,
-    sources: RefCell<HashMap<Region, Rc<[PhaseSource]>>>,
+    phase_sources: RefCell<HashMap<Region, Rc<[PhaseSource]>>>,
     grants: RefCell<BTreeMap<(Region, Grant), Formula>>,
 }
 
@@ -71,6 +70,18 @@ impl Region {
         (player.map, player.area) = (self.map, self.area);
         player.zone = self.area.map(|area| realm.zone(area));
         player
+    }
+
+    /// `formula` with its tests of area, zone and map decided, as far as the region tells.
+    pub fn decide_place_tests(self, realm: &Realm, formula: &Formula) -> Formula {
+        let player = self.player(realm);
+        formula.map(&|leaf| match *leaf {
+            Formula::Open(test @ (Test::Area(_) | Test::Zone(_) | Test::Map(_)), negative) => {
+                let holds = realm.holds(test, &player, Holding::default());
+                (holds != Truth::Unknown).then(|| Formula::from(holds.is_yes() != negative))
+            }
+            _ => None,
+        })
     }
 
     /// The same, widened to its zone.
@@ -93,16 +104,15 @@ impl Region {
 impl Reachability {
     pub fn new(realm: Arc<Realm>, ground: SharedGround) -> Self {
         Self {
-            chains: Chains::new(realm.clone()),
+            quests: QuestGraph::new(&realm),
+            sources: SourceIndex::new(&realm),
             areas: vec![None; realm.world().spawns.len()],
             realm,
             ground,
             cohorts: BTreeMap::new(),
             surveyed: 0,
             peer: None,
-            casters: OnceCell::new(),
-            scripts: OnceCell::new(),
-            sources: RefCell::default(),
+            phase_sources: RefCell::default(),
             grants: RefCell::default(),
         }
     }
@@ -136,7 +146,7 @@ impl Reachability {
         cohorts.map(|(cohort, rows)| (*cohort, rows.as_slice()))
     }
 
-    /// Every place that has a spawn.
+    /// Every region that has a spawn.
     pub fn regions(&self) -> Vec<Region> {
         let mut regions: Vec<Region> = self.cohorts.keys().map(|cohort| cohort.region).collect();
         regions.dedup();
@@ -151,7 +161,7 @@ impl Reachability {
         login
     }
 
-    /// A spawn from the middle of the place's largest flock.
+    /// A spawn from the middle of the region's largest cohort.
     pub fn landmark(&self, region: Region) -> Option<&Spawn> {
         let (_, rows) = self.cohorts_in(region).max_by_key(|(_, rows)| rows.len())?;
         Some(self.realm.spawn_at(rows[rows.len() / 2]))
@@ -174,24 +184,10 @@ impl Reachability {
 
 /// A player who has the lowest value of each of these facts, as the solver gives them.
 pub(crate) fn login_as(facts: &[Literal]) -> Login {
-    let (mut login, usual) = (Login::default(), Player::default());
-    let is_unusual = |fact: &&Literal| fact.values.trailing_zeros() != fact.fact.of(&usual);
-    for command in facts
-        .iter()
-        .filter(is_unusual)
-        .filter_map(|fact| fact.command())
-    {
-        match command {
-            Command::Quest(_, QuestState::None) => {}
-            Command::Quest(quest, state) => _ = login.quests.insert(quest, state),
-            Command::Aura(spell, true) => login.auras.push(spell),
-            Command::Event(event, true) => _ = login.events.insert(event),
-            Command::Race(race) => login.race = Some(race),
-            Command::Class(class) => login.class = Some(class),
-            Command::Gender(gender) => login.gender = Some(gender),
-            Command::Level(level) => login.level = Some(level),
-            Command::Difficulty(difficulty) => login.difficulty = Some(difficulty),
-            _ => {}
+    let mut login = Login::default();
+    for literal in facts {
+        if let Some(lowest) = each(literal.values & literal.fact.values()).next() {
+            literal.fact.set(&mut login, lowest);
         }
     }
     login

@@ -1,13 +1,15 @@
 //! Whether the giver or the ender of a quest can be seen where it stands.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use phasescope_core::world::Spawn;
 use phasescope_core::{AreaId, MapId, QuestId, Realm, Session, SpawnId, TemplateId, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::remoteness;
-use crate::{Text, text, why};
+use crate::sources::SourceIndex;
+use crate::{Text, text};
 
 /// How many spawns of one entry are looked at. An entry with more is no story character.
 const MAX_COPIES: usize = 64;
@@ -57,7 +59,9 @@ pub(super) fn copies(realm: &Realm, template: TemplateId) -> impl Iterator<Item 
 
 /// Whether the player can see someone who gives, or takes in, a quest.
 pub fn meet(session: &Session, role: Role, quest: QuestId) -> Meeting {
-    VisitCache::default().from(session).meet(role, quest)
+    VisitCache::new(session.realm())
+        .from(session)
+        .meet(role, quest)
 }
 
 impl Meeting {
@@ -81,11 +85,10 @@ impl Meeting {
 }
 
 /// Remembers the area of each spawn, so that a player goes to each area once to judge them all.
-#[derive(Default)]
 pub(super) struct VisitCache {
     /// By the terrain swaps that the player has on setting out.
     areas: HashMap<(Vec<MapId>, SpawnId), AreaId>,
-    summoned: HashMap<TemplateId, bool>,
+    sources: SourceIndex,
 }
 
 /// A [`VisitCache`] for one state of the player.
@@ -96,6 +99,13 @@ pub(super) struct Visits<'a> {
 }
 
 impl VisitCache {
+    pub fn new(realm: &Arc<Realm>) -> Self {
+        Self {
+            areas: HashMap::new(),
+            sources: SourceIndex::new(realm),
+        }
+    }
+
     pub fn from<'a>(&'a mut self, session: &'a Session) -> Visits<'a> {
         Visits {
             visit_cache: self,
@@ -138,21 +148,13 @@ impl Visits<'_> {
             .spawns(realm, quest)
             .map(|spawn| (self.verdict(spawn), spawn));
         let best = judged.min_by_key(|&(verdict, spawn)| (std::cmp::Reverse(verdict), gap(spawn)));
-        let mut may_appear = |template: TemplateId| {
+        let may_appear = |template: TemplateId| {
             let spawns = realm.spawns_of(template).take(MAX_COPIES + 1).count();
-            !(1..=MAX_COPIES).contains(&spawns)
-                || *self
-                    .visit_cache
-                    .summoned
-                    .entry(template)
-                    .or_insert_with(|| !why::summons(realm, template).is_empty())
+            !(1..=MAX_COPIES).contains(&spawns) || self.visit_cache.sources.is_summoned(template)
         };
         let verdict = match best {
             Some((Verdict::Hidden, _))
-                if role
-                    .templates(realm, quest)
-                    .into_iter()
-                    .any(&mut may_appear) =>
+                if role.templates(realm, quest).into_iter().any(may_appear) =>
             {
                 Verdict::Undetermined
             }

@@ -12,7 +12,7 @@ use order::{Itinerary, Move, order};
 use phasescope_core::{
     AreaId, Command, Location, QuestId, QuestState, Realm, Session, TemplateId, Verdict,
 };
-pub(crate) use scope::links;
+
 pub use scope::{MAX_QUESTS, Scope};
 use serde::{Deserialize, Serialize};
 
@@ -84,11 +84,12 @@ async fn play(session: &Session, scope: Scope) -> Storyline {
     let Itinerary {
         moves,
         skipped,
+        refused,
         is_cut,
     } = order(session, scope).await;
     let mut recorder = Recorder {
         session: session.fork(),
-        visit_cache: VisitCache::default(),
+        visit_cache: VisitCache::new(realm),
         npcs: npcs(realm, &moves),
         steps: Vec::new(),
         lanes: BTreeMap::new(),
@@ -105,6 +106,9 @@ async fn play(session: &Session, scope: Scope) -> Storyline {
         notes.push(
             format!("It has more than {MAX_QUESTS} quests, and the rest are left out.").into(),
         );
+    }
+    if !refused.is_empty() {
+        notes.push(text!(realm; "The server asks more for ", Text::list(realm, refused, "and"), " than is played here, so what follows is undetermined."));
     }
     if moves.is_empty() && skipped.is_empty() {
         notes.push("No loaded quest is listed under it, given in it or read by its rows.".into());

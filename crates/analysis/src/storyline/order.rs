@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 use phasescope_core::{Command, QuestId, QuestState, Realm, Session, Verdict, mask_allows};
 
 use super::meeting::VisitCache;
-use super::scope::{links, read_by_rows};
+use super::scope::read_by_rows;
 use super::{Role, Scope};
 use crate::how::{Character, Search, Solver};
 use crate::logic::{Fact, Literal};
+use crate::quest_graph::has_unmodelled_obstacle;
 use crate::resumable::pause;
 use crate::{Text, text, words};
 
@@ -20,6 +21,8 @@ pub struct Itinerary {
     pub moves: Vec<Move>,
     /// The quests that this character cannot do as well, each with why.
     pub skipped: Vec<(QuestId, Text)>,
+    /// The quests that are played although the server refuses them, for a reason not modelled here.
+    pub refused: Vec<QuestId>,
     /// Whether the story has more than [`MAX_QUESTS`](super::MAX_QUESTS).
     pub is_cut: bool,
 }
@@ -52,15 +55,13 @@ impl Move {
 pub(super) async fn order(session: &Session, scope: Scope) -> Itinerary {
     let realm = session.realm();
     let (quests, is_cut) = scope.quests(realm);
-    let is_member = |quest: &QuestId| quests.binary_search(quest).is_ok();
+
     let mut player = Playthrough {
         realm,
         solver: Solver::new(realm),
         session: session.fork(),
-        visit_cache: VisitCache::default(),
-        links: links(realm)
-            .filter(|(first, then)| is_member(first) && is_member(then))
-            .collect(),
+        visit_cache: VisitCache::new(realm),
+
         changing: read_by_rows(realm, |_| true),
         wanted: BTreeSet::new(),
         left: quests.iter().copied().collect(),
@@ -88,7 +89,7 @@ struct Playthrough<'a> {
     solver: Solver,
     session: Session,
     visit_cache: VisitCache,
-    links: Vec<(QuestId, QuestId)>,
+
     /// The quests that rows read.
     changing: BTreeSet<QuestId>,
     /// The quest that was asked about, and its history. These win over their rivals.
@@ -145,14 +146,15 @@ impl Playthrough<'_> {
         }
     }
 
-    fn is_open(&self, quest: QuestId, session: &Session) -> bool {
-        let holds = |literal: Literal| literal.holds(session.player());
-        !self.solver.acceptance(quest).truth(&holds).is_no()
+    /// Whether a quest that comes before this one is still to be played.
+    fn waits(&self, quest: QuestId) -> bool {
+        let mut earlier = self.solver.quests.earlier(quest).iter();
+        earlier.any(|earlier| self.left.contains(earlier))
     }
 
     fn available(&self) -> Vec<QuestId> {
         let left = self.left.iter().copied();
-        left.filter(|&quest| self.is_open(quest, &self.session))
+        left.filter(|&quest| self.solver.quests.may_accept(quest, self.session.player()))
             .collect()
     }
 
@@ -169,15 +171,13 @@ impl Playthrough<'_> {
         quests.retain(|&quest| !spoils(quest));
         let last = self.itinerary.moves.last().map(|last| last.quest);
         quests.sort_by_cached_key(|&quest| {
-            let leading = || {
-                self.links
-                    .iter()
-                    .filter(|link| link.1 == quest)
-                    .map(|link| link.0)
-            };
-            let waits = leading().any(|earlier| self.left.contains(&earlier));
-            let continues = leading().any(|earlier| Some(earlier) == last);
-            (waits, self.changing.contains(&quest), !continues)
+            let continues =
+                last.is_some_and(|last| self.solver.quests.earlier(quest).contains(&last));
+            (
+                self.waits(quest),
+                self.changing.contains(&quest),
+                !continues,
+            )
         });
 
         let mut visits = self.visit_cache.from(&self.session);
@@ -229,12 +229,15 @@ impl Playthrough<'_> {
         let is_plain = |command: &Command| {
             let is_allowed = match *command {
                 Command::Quest(_, QuestState::None | QuestState::Failed) => false,
-                Command::Quest(other, _) => other != quest && self.is_open(other, &ahead),
+                Command::Quest(other, _) => {
+                    other != quest && self.solver.quests.may_accept(other, ahead.player())
+                }
                 _ => *command != Command::Relog,
             };
             is_allowed && ahead.run(command).is_ok()
         };
-        (commands.iter().all(is_plain) && self.is_open(quest, &ahead)).then_some(commands)
+        (commands.iter().all(is_plain) && self.solver.quests.may_accept(quest, ahead.player()))
+            .then_some(commands)
     }
 
     fn can_finish(&mut self, quest: QuestId) -> bool {
@@ -277,6 +280,7 @@ impl Playthrough<'_> {
         let mut quests = self.available();
         quests.retain(|&quest| {
             self.solver
+                .quests
                 .acceptance(quest)
                 .literals()
                 .any(needs_it_in_log)
@@ -297,22 +301,20 @@ impl Playthrough<'_> {
         if let Some(spawn) = spawn.and_then(|id| self.realm.spawn(id)) {
             self.session = self.session.visiting(spawn.location);
         }
+        if state == QuestState::Taken && has_unmodelled_obstacle(&self.session, quest) {
+            self.itinerary.refused.push(quest);
+        }
         _ = self.session.run(&next.command());
         self.itinerary.moves.push(next);
     }
 
     /// Nothing is on offer: fills in what the earliest quest left needs from elsewhere, or skips it.
     async fn open_another(&mut self) {
-        let waits = |quest: QuestId| {
-            self.links
-                .iter()
-                .any(|&(first, then)| then == quest && self.left.contains(&first))
-        };
         let earliest = self
             .left
             .iter()
             .copied()
-            .min_by_key(|&quest| (!self.wanted.contains(&quest), waits(quest)));
+            .min_by_key(|&quest| (!self.wanted.contains(&quest), self.waits(quest)));
         let Some(quest) = earliest else {
             return;
         };
@@ -331,6 +333,7 @@ impl Playthrough<'_> {
             Search::Impossible(_) => {
                 let wants = self
                     .solver
+                    .quests
                     .acceptance(quest)
                     .wants(&|literal: Literal| literal.holds(self.session.player()));
                 match Text::list(

@@ -1,11 +1,12 @@
 //! Which quests make up the story of a zone or a chain.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use phasescope_core::{AreaId, Gated, QuestId, Realm};
 use serde::{Deserialize, Serialize};
 
-use crate::Subject;
+use crate::{QuestGraph, Subject};
 
 /// How many quests one storyline holds. The largest zones have about 150.
 pub const MAX_QUESTS: usize = 400;
@@ -28,10 +29,10 @@ impl Scope {
     }
 
     /// Ascending, and whether there were too many to hold them all.
-    pub fn quests(self, realm: &Realm) -> (Vec<QuestId>, bool) {
+    pub fn quests(self, realm: &Arc<Realm>) -> (Vec<QuestId>, bool) {
         let mut quests = match self {
             Self::Zone(area) => of_zone(realm, realm.zone(area)),
-            Self::Chain(quest) => of_chain(realm, quest),
+            Self::Chain(quest) => QuestGraph::new(realm).chain(quest, MAX_QUESTS),
         };
         let mut visited = BTreeSet::new();
         quests.retain(|&quest| visited.insert(quest));
@@ -101,52 +102,4 @@ fn of_zone(realm: &Realm, zone: AreaId) -> Vec<QuestId> {
         .chain(listed.map(|(&id, _)| id))
         .chain(unsorted)
         .collect()
-}
-
-/// The nearest to `quest` come first.
-fn of_chain(realm: &Realm, quest: QuestId) -> Vec<QuestId> {
-    let (mut later, mut earlier) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-    for (first, then) in links(realm) {
-        later.entry(first).or_default().push(then);
-        earlier.entry(then).or_default().push(first);
-    }
-    let follow = |links: &BTreeMap<QuestId, Vec<QuestId>>, with_groups: bool| {
-        let (mut found, mut next) = (vec![quest], 0);
-        while let Some(&from) = found.get(next).filter(|_| found.len() <= MAX_QUESTS) {
-            let needed = with_groups
-                .then(|| realm.prerequisites(from))
-                .into_iter()
-                .flatten()
-                .flatten();
-            for linked in links
-                .get(&from)
-                .into_iter()
-                .flatten()
-                .copied()
-                .chain(needed.map(|(quest, _)| quest))
-            {
-                if !found.contains(&linked) {
-                    found.push(linked);
-                }
-            }
-            next += 1;
-        }
-        found
-    };
-    [follow(&earlier, true), follow(&later, false)].concat()
-}
-
-/// Each pair of quests of which the first leads to the second.
-pub(crate) fn links(realm: &Realm) -> impl Iterator<Item = (QuestId, QuestId)> {
-    let pairs = realm.world().quests.iter().flat_map(|(&id, quest)| {
-        let [previous, next] =
-            [quest.previous, quest.next].map(|other| QuestId(other.unsigned_abs()));
-        [
-            (previous, id),
-            (id, next),
-            (id, quest.next_in_chain),
-            (id, quest.breadcrumb_for),
-        ]
-    });
-    pairs.filter(|&(first, then)| first.0 != 0 && then.0 != 0 && first != then)
 }

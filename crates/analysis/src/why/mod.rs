@@ -16,7 +16,7 @@ pub use conditions::condition_nodes;
 pub(crate) use doubts::effect_files;
 pub use doubts::{doubts, staleness};
 pub(crate) use spawn::judged;
-pub(crate) use template::{summoned_by, summons};
+pub(crate) use template::summoned_by;
 
 use crate::{Explanation, Subject, Text, text};
 

@@ -217,7 +217,7 @@ pub(crate) fn summoned_by(effect: &Effect) -> Option<TemplateId> {
     Some(TemplateId { kind, entry })
 }
 
-pub(crate) fn summons(realm: &Realm, id: TemplateId) -> Vec<Origin> {
+fn summons(realm: &Realm, id: TemplateId) -> Vec<Origin> {
     let world = realm.world();
     let effects = world.spells.values().flat_map(|spell| &spell.effects);
     let by_spell = effects.filter(|effect| summoned_by(effect) == Some(id));

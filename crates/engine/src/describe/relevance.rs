@@ -2,12 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use phasescope_core::{EventId, FitPart, Gated, QuestId, Realm, Session, SpellId, Test};
+use phasescope_core::{EventId, FitPart, Gated, QuestId, Session, SpellId, Test};
 
 use crate::api::Traits;
-
-/// How far a chain is followed to put quests in order.
-const MAX_CHAIN: usize = 200;
 
 #[derive(Default)]
 pub struct Relevance {
@@ -104,12 +101,4 @@ impl Relevance {
             _ => {}
         }
     }
-}
-
-/// How many quests come before this one in its chain.
-pub fn chain_depth(realm: &Realm, quest: QuestId) -> usize {
-    let earlier = |quest: &QuestId| Some(realm.prerequisites(*quest).first()?.first()?.0);
-    std::iter::successors(Some(quest), earlier)
-        .take(MAX_CHAIN)
-        .count()
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use phasescope_analysis::QuestGraph;
 use phasescope_analysis::why::{aura_cause, doubts, staleness};
 use phasescope_core::{PhaseId, QuestId, Session, SpawnKind, Verdict};
 
 use super::named;
-use super::relevance::{Relevance, chain_depth};
+use super::relevance::Relevance;
 use crate::api::{AuraView, PhaseView, PlayerView, QuestView, Tally, View};
 
 /// A real character has done thousands of quests. The rest are one search away.
@@ -118,7 +119,8 @@ fn player(session: &Session) -> PlayerView {
 fn quests(session: &Session, matter: &BTreeSet<QuestId>) -> Vec<QuestView> {
     let (realm, player) = (session.realm(), session.player());
     let mut quests: Vec<QuestId> = matter.iter().copied().collect();
-    quests.sort_by_cached_key(|&quest| chain_depth(realm, quest));
+    let graph = QuestGraph::new(realm);
+    quests.sort_by_cached_key(|&quest| graph.depth(quest));
     let done = player
         .rewarded
         .iter()

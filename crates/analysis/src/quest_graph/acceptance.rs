@@ -1,0 +1,91 @@
+//! [`Realm::obstacles`] as a formula.
+//!
+//! A new kind of [`Obstacle`] gets a part in [`formula`] and a place in [`is_modelled`]. Until then,
+//! play that runs into it is undetermined.
+
+use phasescope_core::world::Quest;
+use phasescope_core::{Gated, Obstacle, QuestId, QuestState, Realm, Session, Test};
+
+use crate::logic::{Fact, Formula, Literal, MAX_VALUE, Values, only};
+
+/// When a player who has not taken a quest can take it.
+pub(super) fn formula(realm: &Realm, id: QuestId) -> Formula {
+    if realm.lacks_quest(id) {
+        return Formula::FALSE;
+    }
+    let mut parts = realm
+        .world()
+        .quests
+        .get(&id)
+        .map(traits)
+        .unwrap_or_default();
+    parts.push(prerequisites(realm, id));
+    parts.extend(realm.exclusions(id).map(exclusion));
+    parts.push(conditions(realm, id));
+    Formula::All(parts)
+}
+
+fn is_modelled(obstacle: &Obstacle) -> bool {
+    matches!(
+        obstacle,
+        Obstacle::AlreadyTaken
+            | Obstacle::Race
+            | Obstacle::Class
+            | Obstacle::Level
+            | Obstacle::Prerequisite
+            | Obstacle::Excluded(_)
+            | Obstacle::Conditions(_)
+    )
+}
+
+/// Whether the server would refuse the player this quest for a reason that [`formula`] lacks.
+pub(crate) fn has_unmodelled_obstacle(session: &Session, quest: QuestId) -> bool {
+    let holding = session.phasing().holding();
+    let obstacles = session.realm().obstacles(quest, session.player(), holding);
+    !obstacles.iter().all(is_modelled)
+}
+
+fn traits(quest: &Quest) -> Vec<Formula> {
+    let mut parts = Vec::new();
+    for (fact, mask) in [
+        (Fact::Race, quest.race_mask),
+        (Fact::Class, quest.class_mask),
+    ] {
+        if mask != 0 {
+            // Bit 0 of a mask stands for id 1.
+            parts.push(fact.among(Values::from(mask) << 1).into());
+        }
+    }
+    let at_least = |level| Fact::Level.among(!(only(level) - 1));
+    if quest.min_level > 1 {
+        parts.push(at_least(quest.min_level).into());
+    }
+    if (1..MAX_VALUE).contains(&quest.max_level) {
+        parts.push((!at_least(quest.max_level + 1)).into());
+    }
+    parts
+}
+
+fn prerequisites(realm: &Realm, id: QuestId) -> Formula {
+    let in_state = |(quest, state)| Literal::quest(quest, [state]).into();
+    let history = |quests: Vec<_>| Formula::All(quests.into_iter().map(in_state).collect());
+    Formula::Any(realm.prerequisites(id).into_iter().map(history).collect())
+}
+
+fn exclusion((other, for_good): (QuestId, bool)) -> Formula {
+    if for_good {
+        Literal::quest(other, [QuestState::None]).into()
+    } else {
+        Literal::quest(other, [QuestState::None, QuestState::Rewarded]).into()
+    }
+}
+
+/// Auras are left open: they are tested at the giver, and are no part of a player's history.
+fn conditions(realm: &Realm, id: QuestId) -> Formula {
+    Formula::conditions(realm, realm.conditions(Gated::Quest(id))).map(&|leaf| match *leaf {
+        Formula::Is(literal) if let Fact::Aura(spell) = literal.fact => {
+            Some(Formula::Open(Test::Aura(spell, 0), literal.allows(0)))
+        }
+        _ => None,
+    })
+}
