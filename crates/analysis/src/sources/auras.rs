@@ -11,8 +11,6 @@ use phasescope_core::{AreaId, MapId, QuestId, QuestState, Realm, Rules, SpellId}
 use super::{Grant, grants_of};
 use crate::logic::{Formula, Literal};
 
-const EFFECT_REMOVE_AURA: u32 = 164;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum AuraSource {
     /// This row of `spell_area` casts or allows it.
@@ -99,10 +97,7 @@ pub(crate) fn may_apply(realm: &Realm, row: &SpellArea, map: MapId, area: Option
 /// The spells that one casts or removes, by its effects and its `spell_linked_spell` rows.
 pub(crate) fn cast_or_removed_by(realm: &Realm, spell: SpellId) -> impl Iterator<Item = SpellId> {
     let effects = realm.effects(spell).into_iter().flatten();
-    let by_effect = effects.filter_map(|effect| {
-        let removed = (effect.effect == EFFECT_REMOVE_AURA).then_some(effect.trigger_spell);
-        effect.casts().or(removed)
-    });
+    let by_effect = effects.filter_map(|effect| effect.casts().or(effect.removes()));
     let trigger = spell.0.cast_signed();
     let links = realm
         .linked_spells(trigger)
