@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use phasescope_core::unstable::PhaseModel;
 use phasescope_core::{
-    Gated, Location, PhaseId, QuestId, QuestState, Realm, Rules, Session, SpawnKind, SpellId,
-    TriggerId,
+    Gated, Location, PhaseId, QuestId, QuestState, Realm, Session, SpawnKind, SpellId, TriggerId,
 };
 
 use crate::sources::{Grant, SourceIndex};
@@ -89,7 +89,7 @@ pub fn spawn(
     ]));
     cells.extend(whole([("spawnMask", 1 << realm.difficulty(player))]));
     cells.extend(whole([(
-        if realm.rules() == Rules::AzerothCore {
+        if realm.behaviour().uses_masks() {
             "phaseMask"
         } else {
             "PhaseId"
@@ -112,8 +112,10 @@ pub fn spawn(
 
     let mut notes =
         Vec::from_iter((entry == 0).then(|| "Put the template's entry in place of the 0.".into()));
-    if kind == SpawnKind::GameObject && realm.rules() == Rules::Firelands {
-        notes.push("Firelands spawns no game objects from the database.".into());
+    if kind == SpawnKind::GameObject && !realm.behaviour().filters_spawns() {
+        notes.push(
+            text!(realm; realm.behaviour().title, " spawns no game objects from the database."),
+        );
     }
     let table = if kind == SpawnKind::Creature {
         "creature"
@@ -185,21 +187,22 @@ pub fn phase_rows(session: &Session, phase: Option<PhaseId>) -> Draft {
         .map(|(&phase, _)| phase);
     let phase = phase.or(forced).unwrap_or_else(|| unused_phase(realm));
     let mut quests = latest_quests(session);
-    if realm.rules() == Rules::AzerothCore {
+    if realm.behaviour().uses_masks() {
         return spell_area_row(realm, area.0, phase, &quests);
     }
 
     let mut draft = Draft::default();
-    if realm.lacks_phase(phase) && realm.rules() == Rules::Trinity {
+    if realm.lacks_phase(phase) && realm.behaviour().phases == PhaseModel::Set {
         draft.notes.push(
             text!(realm; "Phase.dbc has no ", phase, ", so the server would drop these rows."),
         );
     }
-    if realm.rules() == Rules::Firelands && quests.iter().any(|quest| quest.1 == QuestState::Failed)
+    if !realm.behaviour().conditions.is_full
+        && quests.iter().any(|quest| quest.1 == QuestState::Failed)
     {
         draft
             .notes
-            .push("Firelands has no condition for a failed quest, so those are left out.".into());
+            .push(text!(realm; realm.behaviour().title, " has no condition for a failed quest, so those are left out."));
         quests.retain(|quest| quest.1 != QuestState::Failed);
     }
     if quests.is_empty() {
@@ -278,8 +281,9 @@ fn spell_area_row(
     for (&(quest, state), (id, mask)) in quests.iter().zip(columns) {
         cells.extend(whole([(id, quest.0), (mask, 1 << state.status())]));
     }
-    let mut notes =
-        vec!["AzerothCore has no phase_area, and phases an area through spell_area.".into()];
+    let mut notes = vec![
+        text!(realm; realm.behaviour().title, " has no phase_area, and phases an area through spell_area."),
+    ];
     notes.extend(
         (spell.0 == 0).then(
             || text!(realm; "No loaded spell grants ", phase, "; put one in place of the 0."),
@@ -318,7 +322,7 @@ fn latest_quests(session: &Session) -> Vec<(QuestId, QuestState)> {
 
 fn unused_phase(realm: &Realm) -> PhaseId {
     let world = realm.world();
-    if realm.rules() == Rules::AzerothCore {
+    if realm.behaviour().uses_masks() {
         return PhaseId(2);
     }
     let used: BTreeSet<PhaseId> = world

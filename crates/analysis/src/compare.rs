@@ -194,7 +194,7 @@ fn differences(a: &Session, b: &Session) -> Vec<Text> {
         format!(
             "{}{}",
             options.rules,
-            if options.as_shipped && options.rules == Rules::Firelands {
+            if options.is_as_shipped() {
                 " as shipped"
             } else {
                 ""

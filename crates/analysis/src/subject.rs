@@ -1,7 +1,7 @@
 //! Anything that has an inspector, and the name it goes by.
 
 use phasescope_core::{
-    AreaId, EventId, GroupId, MapId, PhaseId, QuestId, Realm, Rules, SpawnId, SpawnKind, SpellId,
+    AreaId, EventId, GroupId, MapId, PhaseId, QuestId, Realm, SpawnId, SpawnKind, SpellId,
     TemplateId, TriggerId,
 };
 use serde::{Deserialize, Serialize};
@@ -73,7 +73,7 @@ impl Subject {
         let name = match self {
             Self::Map(id) | Self::Swap(id) => &world.maps.get(&id)?.name,
             Self::Area(id) => &realm.area(id)?.name,
-            Self::Phase(id) if realm.rules() != Rules::AzerothCore => &world.phases.get(&id)?.name,
+            Self::Phase(id) if !realm.behaviour().uses_masks() => &world.phases.get(&id)?.name,
             Self::Phase(_) | Self::Group(_) => return None,
             Self::Quest(id) => &world.quests.get(&id)?.title,
             Self::Spell(id) => &world.spells.get(&id)?.name,

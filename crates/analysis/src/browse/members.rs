@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use phasescope_core::world::Spawn;
-use phasescope_core::{MapId, Realm, Rules, TemplateId};
+use phasescope_core::{MapId, Realm, TemplateId};
 
 use super::listed;
 use crate::{Node, Text, counted, text};
@@ -42,7 +42,7 @@ pub(super) fn members(realm: &Realm, is_member: impl Fn(&Spawn) -> bool) -> Vec<
 /// A spawn with its phase and its place.
 pub(super) fn spawn_node(realm: &Realm, spawn: &Spawn) -> Node {
     let phases: Text = match (spawn.phase.0, spawn.group.0) {
-        _ if realm.rules() == Rules::AzerothCore => text!(realm; "in mask ", spawn.phase_mask),
+        _ if realm.behaviour().uses_masks() => text!(realm; "in mask ", spawn.phase_mask),
         (0, 0) => "unphased".into(),
         (0, _) => text!(realm; "in ", spawn.group),
         _ => text!(realm; "in ", spawn.phase),

@@ -7,16 +7,16 @@ mod rows;
 
 pub use ground::{AreaPhases, area_phases};
 use members::members;
-use phasescope_core::world::{ScriptAction, Spawn};
+use phasescope_core::world::Spawn;
 use phasescope_core::{
-    AreaId, EventId, Gated, GroupId, MapId, PhaseEffect, PhaseId, QuestId, Realm, Rules, Session,
+    AreaId, Command, EventId, Gated, GroupId, MapId, PhaseEffect, PhaseId, QuestId, Realm, Session,
     SpellId, Test,
 };
 pub use routes::{MapNode, Route, Routes, routes};
 use rows::{casting, gate, phase_row, readers, spell_row, teleport};
 use serde::{Deserialize, Serialize};
 
-use crate::sources::{Grant, SourceIndex};
+use crate::sources::{Grant, SourceIndex, scripts_doing};
 
 use crate::{Node, QuestGraph, Subject, Text, grouped, text};
 
@@ -78,15 +78,14 @@ fn of_phase(session: &Session, phase: PhaseId) -> Vec<Section> {
         node.citing(realm, effects.map(|(effect, _)| effect.origin))
             .with(listed(casting(session, &sources, spell)))
     });
-    let scripts = world
-        .scripts
-        .iter()
-        .filter(|script| !script.on_self && script.action == ScriptAction::Phase(phase, true));
-    let by_script = scripts
-        .filter(|_| realm.rules() == Rules::Trinity)
-        .map(|script| {
-            Node::fact("A script, until the next area change").citing(realm, [script.origin])
-        });
+    let how_long = if realm.behaviour().uses_masks() {
+        "A script"
+    } else {
+        "A script, until the next area change"
+    };
+    let adding = [Command::Phase(phase, Some(true))];
+    let by_script = scripts_doing(realm, &adding)
+        .map(|script| Node::fact(how_long).citing(realm, [script.origin]));
     let mut grants = section("Granted by", by_area.chain(by_aura).chain(by_script));
     if grants.items.is_empty() {
         let is_ordinary = phase == realm.default_phase();
@@ -111,10 +110,14 @@ fn of_phase(session: &Session, phase: PhaseId) -> Vec<Section> {
     groups.sort_unstable();
     groups.dedup();
     groups.retain(|&group| holds(group));
-    let is_in = |spawn: &Spawn| match realm.rules() {
-        Rules::AzerothCore => spawn.phase_mask.max(1) & phase.0 != 0,
-        _ if spawn.phase.0 == 0 => groups.contains(&spawn.group),
-        _ => spawn.phase == phase,
+    let is_in = |spawn: &Spawn| {
+        if realm.behaviour().uses_masks() {
+            spawn.phase_mask.max(1) & phase.0 != 0
+        } else if spawn.phase.0 == 0 {
+            groups.contains(&spawn.group)
+        } else {
+            spawn.phase == phase
+        }
     };
     vec![
         grants,
@@ -160,10 +163,11 @@ fn of_quest(session: &Session, id: QuestId) -> Vec<Section> {
         .spell_rows_of_quest(id)
         .iter()
         .map(|&row| spell_row(session, &world.spell_areas[row]));
-    let quest = world
-        .quests
-        .get(&id)
-        .filter(|_| realm.rules() != Rules::Firelands);
+    let quest = if realm.behaviour().casts_spells() {
+        world.quests.get(&id)
+    } else {
+        None
+    };
     let spells = quest.into_iter().flat_map(|quest| {
         [
             ("Accepting", quest.accept_spell),

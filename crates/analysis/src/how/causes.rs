@@ -4,8 +4,9 @@
 //! the search stays narrow. When any one of several could show it, all are named, since leaving one
 //! out could lose a way.
 
+use phasescope_core::unstable::Refresh;
 use phasescope_core::{
-    Gate, Gated, Ground, PhaseId, Probe, Profile, Rules, Session, SpellId, Test, Truth, Wildcard,
+    Gate, Gated, Ground, PhaseId, Probe, Profile, Session, SpellId, Test, Truth, Wildcard,
 };
 
 use super::Solver;
@@ -207,8 +208,9 @@ impl<'a> CauseFinder<'a> {
         let checks = checks.filter(|check| check.phase == phase && !check.applies.is_no());
         let gated = |row: usize| Gated::Phase(rows[row].area, phase);
         let passing = checks.clone().filter(|check| check.truth().is_yes());
-        // TrinityCore re-checks one row of a phase only, and it may be any of them.
-        if passing.clone().next().is_some() && self.session.realm().rules() != Rules::Trinity {
+        // A server that edits phases in place re-checks only one row of each, which may be any.
+        let rebuilds = self.session.realm().behaviour().refresh != Refresh::Edit;
+        if passing.clone().next().is_some() && rebuilds {
             return self.one_of(passing, |finder, check| finder.list(gated(check.row)));
         }
         checks.for_each(|check| self.list(gated(check.row)));

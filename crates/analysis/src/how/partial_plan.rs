@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use phasescope_core::{Player, QuestState, Realm, Rules};
+use phasescope_core::{Player, QuestState, Realm};
 
 use super::Character;
 use crate::logic::{Fact, Literal, Values, each, only};
@@ -15,8 +15,6 @@ const REWARDED: u32 = QuestState::Rewarded as u32;
 
 /// How many values one fact may be sent through on the way to its last.
 const MAX_VISITS: usize = 4;
-/// Goblins and worgen, who came with Cataclysm.
-const LATER_RACES: Values = 1 << 9 | 1 << 22;
 
 /// The player that plans start from.
 #[derive(Clone, Copy)]
@@ -46,11 +44,11 @@ impl Start<'_> {
     /// The values that play can give a fact.
     fn values(self, fact: Fact) -> Values {
         let (own, is_new) = (only(self.value(fact)), self.character == Character::New);
-        let is_wrath = self.realm.rules() == Rules::AzerothCore;
-        let up_to_cap = only(if is_wrath { 81 } else { 86 }) - 2;
+        let server = self.realm.behaviour();
+        let up_to_cap: Values = (1..=server.level_cap).map(only).sum();
         own | match fact {
             Fact::Race | Fact::Class | Fact::Gender if !is_new => 0,
-            Fact::Race if is_wrath => fact.values() & !LATER_RACES,
+            Fact::Race => Values::from(server.races) << 1,
             Fact::Level if is_new => up_to_cap,
             Fact::Level => up_to_cap & !(own - 1),
             _ => fact.values(),

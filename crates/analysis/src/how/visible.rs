@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use phasescope_core::world::{Quest, Spawn};
 use phasescope_core::{
-    Command, Gate, PhaseId, QuestId, Realm, Rules, Session, SpellId, TemplateId, Truth, Verdict,
+    Command, Gate, PhaseId, QuestId, Realm, Session, SpellId, TemplateId, Truth, Verdict,
 };
 
 use super::advice::{Advice, Adviser};
@@ -188,7 +188,7 @@ impl Adviser<'_> {
         let could_help = |(gate, truth): (Gate, Truth)| {
             !truth.is_yes() && Requirement::of_gate(realm, &profile, gate).reads_grants()
         };
-        if realm.rules() == Rules::Firelands || !gates.into_iter().any(could_help) {
+        if !realm.behaviour().casts_spells() || !gates.into_iter().any(could_help) {
             return Vec::new();
         }
         let rows = player

@@ -1,7 +1,7 @@
 //! What lint cannot look at, for want of a file.
 
+use phasescope_core::Realm;
 use phasescope_core::world::Table;
-use phasescope_core::{Realm, Rules};
 
 use crate::counted;
 
@@ -39,7 +39,7 @@ pub fn unchecked(
         (has_rows && placeless > 0, format!("The area of {} is unknown, so they are only checked against their whole map. Add the server's maps folder or the client's files.", counted(placeless, "spawn"))),
         (has_rows && !world.has(Table::Areas), "Without AreaTable.dbc, zones and their sub-areas are taken from the spawns' own columns.".to_owned()),
         (unspawned > 0, format!("No giver or ender has a spawn row for {}, which are not checked.", counted(unspawned, "quest"))),
-        (realm.rules() == Rules::Firelands && world.has(Table::GameObjects), "firelands spawns no game objects, so their quests and phases are not checked.".to_owned()),
+        (!realm.behaviour().filters_spawns() && world.has(Table::GameObjects), format!("{} spawns no game objects, so their quests and phases are not checked.", realm.rules())),
         (!has_groups && world.spawns.iter().any(|spawn| spawn.group.0 != 0), "Phase groups are not checked. Add PhaseXPhaseGroup.dbc or the phase_x_phase_group table.".to_owned()),
         (!world.teleports.is_empty() && !world.has(realm.trigger_table()), "Teleports are not checked against their triggers. Add AreaTrigger.dbc.".to_owned()),
         (blind > 0, format!("No terrain is loaded where {} arrive, so their floors are not checked.", counted(blind, "teleport"))),

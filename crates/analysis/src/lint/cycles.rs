@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use phasescope_core::{AreaId, Gated, Realm, Rules, Test};
+use phasescope_core::{AreaId, Gated, Realm, Test};
 
 use super::gates::{gate_ids, gate_words};
 use super::{Code, Finding, Ids, Task, at_once, cite};
@@ -59,18 +59,25 @@ fn areas(realm: &Realm) -> Vec<Finding> {
             [area] => text!(realm; area, " is its own parent"),
             _ => text!(realm; Text::list(realm, &cycle, "and"), " are one another's parents"),
         };
-        let message = text!(realm; circle, ", so TrinityCore hangs when a player enters.");
-        let doubt = text!(realm; realm.rules(), " stops at the repeat, but a script that climbs the areas may not.");
+        let (message, doubt) = if realm.behaviour().hangs_on_area_cycle {
+            (
+                text!(realm; circle, ", so the server hangs when a player enters."),
+                None,
+            )
+        } else {
+            let doubt = text!(realm; "Here ", realm.rules(), " stops at the repeat, but a script that climbs the areas may not.");
+            (
+                text!(realm; circle, ", which hangs some servers when a player enters."),
+                Some(doubt),
+            )
+        };
         let origins = cycle
             .iter()
             .filter_map(|&area| realm.area(area))
             .map(|area| area.origin);
         let first = cycle.iter().min().copied().unwrap_or_default();
         Finding::new(Code::AreaCycle, Ids::of(first), message)
-            .unless(
-                realm,
-                (realm.rules() != Rules::Trinity).then(|| text!(realm; "Here ", doubt)),
-            )
+            .unless(realm, doubt)
             .showing([cite(realm, "These rows form the circle", origins)])
     };
     cycles(edges.collect()).into_iter().map(finding).collect()

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use phasescope_core::SpellId;
 use phasescope_core::world::Table;
-use phasescope_core::{Rules, SpellId};
 
 use crate::reachability::{Reachability, Region};
 use crate::sight_rule::Requirement;
@@ -22,7 +22,7 @@ pub(super) fn unloaded_source(
         Some(spells)
     } else if !realm.world().has_all(Table::SpellEffects) {
         Some(text!(realm; "A spell could change that: ", effect_files(realm), " is not loaded."))
-    } else if realm.rules() != Rules::Firelands {
+    } else if realm.behaviour().runs_scripts {
         Some("A script in the server's code could change that.".into())
     } else {
         None

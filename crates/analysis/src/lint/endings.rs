@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use phasescope_core::{AreaId, PhaseId, QuestState, Rules};
+use phasescope_core::{AreaId, PhaseId, QuestState, Realm};
 
 use super::gates::list_nodes;
 use super::{Code, Finding, Ids, Task, batches, cite, spawn_nodes};
@@ -40,7 +40,7 @@ fn check(reach: &Reachability, regions: Vec<Region>) -> Vec<Finding> {
         let story = sources
             .iter()
             .filter(|source| Phases::Story.contains(realm, source.phase));
-        for (source, facts) in story.filter_map(|source| Some((source, lasting(source)?))) {
+        for (source, facts) in story.filter_map(|source| Some((source, lasting(realm, source)?))) {
             let hidden = reach
                 .cohorts_in(region)
                 .filter(|&(cohort, _)| is_hidden_for_good(reach, cohort, &facts));
@@ -66,8 +66,8 @@ fn check(reach: &Reachability, regions: Vec<Region>) -> Vec<Finding> {
 }
 
 /// A player who has turned in every quest that the row reads, if nothing can take its phase from them.
-fn lasting(source: &PhaseSource) -> Option<Vec<Literal>> {
-    let Solved::Yes(mut facts) = at_the_end(source.gives.clone(), &[]).solve() else {
+fn lasting(realm: &Realm, source: &PhaseSource) -> Option<Vec<Literal>> {
+    let Solved::Yes(mut facts) = at_the_end(realm, source.gives.clone(), &[]).solve() else {
         return None;
     };
     facts.retain(|literal| {
@@ -79,18 +79,18 @@ fn lasting(source: &PhaseSource) -> Option<Vec<Literal>> {
     facts
         .iter_mut()
         .for_each(|literal| *literal = literal.fact.is(literal.values.trailing_zeros()));
-    (at_the_end(source.fails.clone(), &facts).solve() == Solved::No).then_some(facts)
+    (at_the_end(realm, source.fails.clone(), &facts).solve() == Solved::No).then_some(facts)
 }
 
 /// `formula` for a player who has these facts, the highest level, and all of its quests turned in.
-fn at_the_end(formula: Formula, facts: &[Literal]) -> Formula {
+fn at_the_end(realm: &Realm, formula: Formula, facts: &[Literal]) -> Formula {
     let done = formula
         .quests()
         .into_iter()
         .map(|quest| Literal::quest(quest, [QuestState::Rewarded]));
     let facts = done
         .chain(facts.iter().copied())
-        .chain([Fact::Level.is(85)]);
+        .chain([Fact::Level.is(realm.behaviour().level_cap)]);
     Formula::All(facts.map(Formula::from).chain([formula]).collect())
 }
 
@@ -103,7 +103,7 @@ fn is_hidden_for_good(reach: &Reachability, cohort: LocalCohort, facts: &[Litera
         .is_some_and(|shift| unphased.sight(shift, realm.sight_rule()).sees());
     is_ordinary
         && profile.absence.is_none()
-        && at_the_end(reach.phase_sight(cohort.region, cohort), facts).solve() == Solved::No
+        && at_the_end(realm, reach.phase_sight(cohort.region, cohort), facts).solve() == Solved::No
 }
 
 fn report(reach: &Reachability, area: AreaId, phase: PhaseId, endless: &Endless) -> Finding {
@@ -134,10 +134,10 @@ fn report(reach: &Reachability, area: AreaId, phase: PhaseId, endless: &Endless)
     };
     let spawns = counted(hidden.len(), "ordinary spawn");
     let message = text!(realm; phase, " never ends in ", area, ", and hides ", spawns, " for good: ", lack, ".");
-    let ender = if realm.rules() == Rules::Firelands {
-        "A spell"
-    } else {
+    let ender = if realm.behaviour().runs_scripts {
         "A script or a spell"
+    } else {
+        "A spell"
     };
     let first = realm.spawn_at(hidden[0]);
     let mut login = login_beside(first, facts);

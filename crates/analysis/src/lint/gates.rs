@@ -1,7 +1,7 @@
 //! `condition-always-true` and `condition-never-true`.
 
 use phasescope_core::world::{Condition, Table};
-use phasescope_core::{AreaId, Gated, Login, Realm, Rules, Test};
+use phasescope_core::{AreaId, Gated, Login, Realm, Test};
 
 use super::{Code, Edit, Finding, Ids, Task, batches, cite};
 use crate::logic::{Fact, Formula, Literal, Solved, simplify};
@@ -246,7 +246,8 @@ fn escapes_the_solver(reach: &Reachability, gated: Gated) -> bool {
     let is_repeatable = |quest| reach.quests.is_repeatable(quest);
     let escapes = |test: Test| {
         test == Test::Alive
-            || realm.rules() == Rules::Firelands && test.quest().is_some_and(is_repeatable)
+            || realm.behaviour().quests.repeatable_is_rewarded
+                && test.quest().is_some_and(is_repeatable)
     };
     realm.tests(gated).into_iter().any(escapes)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use phasescope_core::{GroupId, Realm, Rules};
+use phasescope_core::{GroupId, Realm};
 
 use super::{Code, Edit, Finding, Ids, Task, at_once, spawn_nodes};
 use crate::reachability::{Reachability, login_beside};
@@ -11,10 +11,11 @@ use crate::{Text, counted, text};
 pub(super) fn tasks(_: &Reachability) -> Vec<Task> {
     at_once(|reach| {
         let realm = &reach.realm;
+        if realm.behaviour().uses_masks() {
+            return Vec::new();
+        }
         let mut users: BTreeMap<GroupId, Vec<u32>> = BTreeMap::new();
-        let spawns = (0..)
-            .zip(&realm.world().spawns)
-            .filter(|_| realm.rules() != Rules::AzerothCore);
+        let spawns = (0..).zip(&realm.world().spawns);
         for (row, spawn) in spawns.filter(|(_, spawn)| spawn.group.0 != 0) {
             users.entry(spawn.group).or_default().push(row);
         }

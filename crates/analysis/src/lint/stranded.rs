@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::FRAC_PI_4;
 
 use phasescope_core::world::{Spawn, Table};
-use phasescope_core::{AreaId, Command, Footing, MapId, PhaseId, Point, Rules, SpawnKind};
+use phasescope_core::{AreaId, Command, Footing, MapId, PhaseId, Point, SpawnKind};
 
 use super::doubts::{unknown_spell, unloaded_source};
 use super::{Code, Finding, Ids, Task, batches, cite, spawn_nodes};
@@ -63,7 +63,7 @@ fn never_granted(
     let wanted = Requirement::Has(Grant::Phase(phase));
     let may_sail = world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map);
     let unread = world.has(Table::PhaseAreas) && !world.has_all(Table::PhaseAreas)
-        || !world.has(Table::PhaseAreas) && realm.rules() != Rules::AzerothCore;
+        || !world.has(Table::PhaseAreas) && !realm.behaviour().uses_masks();
     let doubt = (cohorts.iter().find_map(|cohort| unknown_spell(reach, cohort.region)))
         .or_else(|| may_sail.then(|| "If this map is a transport, its passengers have the phases of the area that it is in.".into()))
         .or_else(|| unread.then(|| "Not all of phase_area is loaded.".into()))

@@ -2,7 +2,7 @@
 
 use phasescope_core::world::SpellArea;
 use phasescope_core::{
-    Aura, FitPart, Gated, Holding, Player, QuestState, Realm, RowTrace, Rules, Test, Trace, Truth,
+    Aura, FitPart, Gated, Holding, Player, QuestState, Realm, RowTrace, Test, Trace, Truth,
 };
 
 use super::{Fact, Formula, each, only};
@@ -124,7 +124,7 @@ fn traced_row(realm: &Realm, trace: &RowTrace) -> Formula {
     }
     let holds = Formula::test(realm, row.test());
     let passes = if row.negative { !holds } else { holds };
-    if row.scripted && realm.rules() != Rules::Firelands {
+    if row.scripted && realm.behaviour().conditions.is_full {
         return Formula::All(vec![passes, Formula::Unknown]);
     }
     passes

@@ -1,7 +1,8 @@
 //! Finds the area that each spawn stands in.
 
+use phasescope_core::unstable::AreaLookup;
 use phasescope_core::world::Spawn;
-use phasescope_core::{AreaId, Footing, Location, MapId, Point, Probe, Realm, Rules, TILE_SIZE};
+use phasescope_core::{AreaId, Footing, Location, MapId, Point, Probe, Realm, TILE_SIZE};
 
 use super::Reachability;
 
@@ -39,16 +40,12 @@ impl Reachability {
 
     /// The area underfoot at a point, on the terrain that `spawn` stands on.
     pub fn footing_near(&self, spawn: &Spawn, Point { x, y, z }: Point) -> Footing {
-        let swap = spawn
-            .terrain_swap
-            .filter(|_| self.realm.rules() == Rules::Trinity);
-        (self.ground).probe(Probe::new(
-            spawn.location.map,
-            swap.as_slice(),
-            x,
-            y,
-            Some(z),
-        ))
+        let swaps = if self.realm.behaviour().swaps_terrain {
+            spawn.terrain_swap.as_slice()
+        } else {
+            &[]
+        };
+        (self.ground).probe(Probe::new(spawn.location.map, swaps, x, y, Some(z)))
     }
 
     /// The area in a spawn's own row. Those on transports carry another map's.
@@ -89,9 +86,9 @@ impl Reachability {
             };
             self.areas[row as usize] =
                 area.filter(|area| area.0 != 0)
-                    .map(|area| match realm.rules() {
-                        Rules::Firelands => realm.resolve_hint(spawn.location.map, area),
-                        _ => area,
+                    .map(|area| match realm.behaviour().area {
+                        AreaLookup::Reported => realm.resolve_hint(spawn.location.map, area),
+                        AreaLookup::Position => area,
                     });
             self.cohorts
                 .entry(self.cohort(spawn))

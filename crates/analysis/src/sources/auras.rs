@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use phasescope_core::world::SpellArea;
-use phasescope_core::{AreaId, MapId, QuestId, QuestState, Realm, Rules, SpellId};
+use phasescope_core::{AreaId, MapId, QuestId, QuestState, Realm, SpellId};
 
 use super::{Grant, grants_of};
 use crate::logic::{Formula, Literal};
@@ -41,7 +41,7 @@ fn direct_sources(realm: &Realm) -> Vec<(SpellId, AuraSource)> {
     for row in realm.all_spell_rows() {
         found.push((world.spell_areas[row].spell, AuraSource::SpellArea(row)));
     }
-    if realm.rules() != Rules::Firelands {
+    if realm.behaviour().casts_spells() {
         for (&id, quest) in &world.quests {
             let casts = [
                 (quest.accept_spell, QuestState::Taken),

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use phasescope_core::world::{Script, ScriptAction, Spawn};
-use phasescope_core::{
-    Command, PhaseId, Realm, Rules, SpawnId, SpawnKind, TemplateId, mask_phases,
-};
+use phasescope_core::{Command, PhaseId, Realm, SpawnId, SpawnKind, TemplateId, mask_phases};
 
 use super::{Grant, cast_or_removed_by, grants_of};
 
@@ -71,13 +69,13 @@ pub(crate) fn script_owners<'a>(realm: &'a Realm, script: &Script) -> Vec<&'a Sp
 
 fn acting_on_others(realm: &Realm) -> impl Iterator<Item = (usize, &Script)> {
     let scripts = realm.world().scripts.iter().enumerate();
-    scripts.filter(|(_, script)| realm.rules() != Rules::Firelands && !script.on_self)
+    scripts.filter(|(_, script)| realm.behaviour().runs_scripts && !script.on_self)
 }
 
 /// The phases that an action adds (true) or removes.
 fn phase_change(realm: &Realm, action: ScriptAction) -> (Vec<PhaseId>, bool) {
     match action {
-        ScriptAction::Phase(mask, _) if realm.rules() == Rules::AzerothCore => {
+        ScriptAction::Phase(mask, _) if realm.behaviour().uses_masks() => {
             (mask_phases(mask.0).collect(), true)
         }
         ScriptAction::Phase(phase, adds) => (vec![phase], adds),
