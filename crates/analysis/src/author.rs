@@ -284,15 +284,12 @@ fn spell_area_row(
     let mut notes = vec![
         text!(realm; realm.behaviour().title, " has no phase_area, and phases an area through spell_area."),
     ];
-    notes.extend(
-        (spell.0 == 0).then(
-            || text!(realm; "No loaded spell grants ", phase, "; put one in place of the 0."),
-        ),
-    );
-    notes.extend(
-        (quests.len() > columns.len())
-            .then(|| "A row holds two quests, so the others are left out.".into()),
-    );
+    if spell.0 == 0 {
+        notes.push(text!(realm; "No loaded spell grants ", phase, "; put one in place of the 0."));
+    }
+    if quests.len() > columns.len() {
+        notes.push("A row holds two quests, so the others are left out.".into());
+    }
     Draft {
         inserts: vec![insert("spell_area", cells)],
         notes,

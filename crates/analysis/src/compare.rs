@@ -127,10 +127,8 @@ pub fn compare(a: &Session, b: &Session) -> Comparison {
 /// An area that was picked for A, or that no terrain tells, holds for B too.
 fn beside(a: &Session, b: &Session) -> Session {
     let mut there = b.visiting(a.location());
-    if let Some(area) = a
-        .player()
-        .area
-        .filter(|_| a.area_source() == phasescope_core::AreaSource::Picked)
+    if let Some(area) = a.player().area
+        && a.area_source() == phasescope_core::AreaSource::Picked
     {
         _ = there.run(&phasescope_core::Command::Area(area));
     }

@@ -68,7 +68,7 @@ impl Text {
             .split(' ')
             .next()
             .is_some_and(|word| word.contains('_'));
-        if let Some(first) = self.text.get_mut(..1).filter(|_| !is_table) {
+        if !is_table && let Some(first) = self.text.get_mut(..1) {
             first.make_ascii_uppercase();
         }
         self

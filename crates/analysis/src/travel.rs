@@ -39,7 +39,9 @@ pub(crate) fn approach(
         // Without terrain, only the spawn's own row knows the area.
         let (mut commands, mut there) =
             places.find(|(_, there)| [area, None].contains(&there.player().area))?;
-        if let Some(area) = area.filter(|_| there.player().area.is_none()) {
+        if let Some(area) = area
+            && there.player().area.is_none()
+        {
             commands.push(Command::Area(area));
             there.run(&Command::Area(area)).ok()?;
         }

@@ -58,7 +58,9 @@ fn listed(items: impl IntoIterator<Item = Node>) -> Vec<Node> {
     let mut items = items.into_iter();
     let mut list: Vec<Node> = items.by_ref().take(LISTED).collect();
     let rest = items.count();
-    list.extend((rest > 0).then(|| Node::fact(format!("And {} more", grouped(rest)))));
+    if rest > 0 {
+        list.push(Node::fact(format!("And {} more", grouped(rest))));
+    }
     list
 }
 
@@ -379,7 +381,7 @@ fn of_event(session: &Session, event: EventId) -> Vec<Section> {
     ]
 }
 
-/// A story character has a spawn for each scene, and the one that was clicked is often the wrong one.
+/// A story character has a spawn for each phase, and the one that was clicked is often the wrong one.
 fn of_spawn(realm: &Realm, subject: Subject) -> Vec<Section> {
     let Some(spawn) = subject.spawn().and_then(|id| realm.spawn(id)) else {
         return Vec::new();

@@ -1,4 +1,4 @@
-//! The players to try in one place: along its quest chain, and off it where a gate has changed.
+//! The players to try in one region: along its quest chain, and off it where a gate has changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,10 +9,10 @@ use crate::reachability::{Reachability, Region, login_as};
 use crate::sight_rule::Requirement;
 use crate::sources::Grant;
 
-/// How many quests of one place are played.
+/// How many quests of one region are played.
 const MAX_QUESTS: usize = 100;
 
-/// Something that the rows of a place switch on and off.
+/// Something that the rows of a region switch on and off.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Switch {
     Grant(Grant),
@@ -21,7 +21,7 @@ pub(super) enum Switch {
     Spawn(SpawnId),
 }
 
-/// When each switch of a place can be on. Where this is the same, players get the same.
+/// When each switch of a region can be on. Where this is the same, players get the same.
 pub(super) fn switches(reach: &Reachability, region: Region) -> BTreeMap<Switch, Formula> {
     let (realm, sources) = (&reach.realm, reach.phase_sources(region));
     let mut grants: BTreeSet<Grant> = sources
@@ -68,7 +68,7 @@ pub(super) fn switches(reach: &Reachability, region: Region) -> BTreeMap<Switch,
         .collect()
 }
 
-/// A player, and the change of a quest that made them. The first has done nothing yet.
+/// A player, and the change of a quest that led to that state. The first has done nothing yet.
 pub(super) type Checkpoint = (Option<(QuestId, QuestState)>, Login);
 
 /// One play through the quests that `formulas` read, each after those that it needs.
@@ -127,7 +127,9 @@ pub(super) fn witnesses(
                     .map(|literal| literal.fact.is(literal.values.trailing_zeros()))
                     .collect();
                 let witness = (lowest, login_as(&facts));
-                witnesses.extend((!witnesses.contains(&witness)).then_some(witness));
+                if !witnesses.contains(&witness) {
+                    witnesses.push(witness);
+                }
             }
         }
     }

@@ -34,7 +34,7 @@ pub struct DiffStep {
     pub effects: Vec<Text>,
 }
 
-/// A step of one place, before it is merged with its neighbours' like.
+/// A difference in one region, before it is merged with equal ones of the same zone.
 pub(super) struct RegionDiff {
     region: Region,
     when: Text,
@@ -73,8 +73,8 @@ impl PartialEq for Change {
     }
 }
 
-/// The spawns of a place, by the flock that each is in before and after.
-type Residents = BTreeMap<[Option<LocalCohort>; 2], Vec<SpawnId>>;
+/// The spawns of a region, by the cohort that each is in before and after.
+type CohortPairs = BTreeMap<[Option<LocalCohort>; 2], Vec<SpawnId>>;
 
 /// Where a difference could show: at spawns, and under rows.
 pub(super) fn regions(reach: &Reachability) -> Vec<Region> {
@@ -103,11 +103,11 @@ pub(super) fn regions(reach: &Reachability) -> Vec<Region> {
 pub(super) fn compare(versions: [&Reachability; 2], region: Region) -> Vec<RegionDiff> {
     let (after, realm) = (versions[1], &versions[1].realm);
     let switches = versions.map(|reach| switches(reach, region));
-    let residents = residents(versions, region);
+    let pairs = pairs(versions, region);
     let is_same = |[old, new]: &[Option<LocalCohort>; 2]| {
         old.map(|old| versions[0].profile(old)) == new.map(|new| after.profile(new))
     };
-    if switches[0] == switches[1] && residents.keys().all(is_same) {
+    if switches[0] == switches[1] && pairs.keys().all(is_same) {
         return Vec::new();
     }
     let landmark = after.landmark(region).or(versions[0].landmark(region));
@@ -116,7 +116,9 @@ pub(super) fn compare(versions: [&Reachability; 2], region: Region) -> Vec<Regio
             Some(region.map),
             landmark.map(|spawn| spawn.location.point.into()),
         );
-        login.area = region.area.filter(|_| landmark.is_none());
+        if landmark.is_none() {
+            login.area = region.area;
+        }
         RegionDiff {
             region,
             when,
@@ -128,12 +130,7 @@ pub(super) fn compare(versions: [&Reachability; 2], region: Region) -> Vec<Regio
     let timeline = timeline(after, switches.iter().flat_map(BTreeMap::values));
     let played: Vec<(&Checkpoint, Change)> = timeline
         .iter()
-        .map(|checkpoint| {
-            (
-                checkpoint,
-                change(versions, region, &residents, &checkpoint.1),
-            )
-        })
+        .map(|checkpoint| (checkpoint, change(versions, region, &pairs, &checkpoint.1)))
         .collect();
     let mut stretches = played
         .chunk_by(|a, b| a.1 == b.1)
@@ -155,15 +152,16 @@ pub(super) fn compare(versions: [&Reachability; 2], region: Region) -> Vec<Regio
     }
     for (facts, login) in witnesses(after, &switches, &timeline) {
         let when = text!(realm; "when ", Text::list(realm, facts.iter().map(|fact| fact.words(realm)), "and"));
-        let change = change(versions, region, &residents, &login);
-        let is_new = diffs.iter().all(|diff| diff.change != change);
-        diffs.extend(is_new.then(|| diff(when, login, change)));
+        let change = change(versions, region, &pairs, &login);
+        if diffs.iter().all(|diff| diff.change != change) {
+            diffs.push(diff(when, login, change));
+        }
     }
     diffs.retain(|diff| diff.change != Change::default());
     diffs
 }
 
-fn residents(versions: [&Reachability; 2], region: Region) -> Residents {
+fn pairs(versions: [&Reachability; 2], region: Region) -> CohortPairs {
     let mut cohorts: BTreeMap<SpawnId, [Option<LocalCohort>; 2]> = BTreeMap::new();
     for (side, reach) in versions.into_iter().enumerate() {
         for (cohort, rows) in reach.cohorts_in(region) {
@@ -172,17 +170,17 @@ fn residents(versions: [&Reachability; 2], region: Region) -> Residents {
             });
         }
     }
-    let mut residents = Residents::new();
+    let mut pairs = CohortPairs::new();
     cohorts
         .into_iter()
-        .for_each(|(id, cohorts)| residents.entry(cohorts).or_default().push(id));
-    residents
+        .for_each(|(id, cohorts)| pairs.entry(cohorts).or_default().push(id));
+    pairs
 }
 
 fn change(
     versions: [&Reachability; 2],
     region: Region,
-    residents: &Residents,
+    pairs: &CohortPairs,
     login: &Login,
 ) -> Change {
     let [Some(old), Some(new)] = versions.map(|reach| reach.enter(region, login)) else {
@@ -201,7 +199,7 @@ fn change(
     if swaps[0] != swaps[1] {
         change.swaps = swaps;
     }
-    for (cohorts, spawns) in residents {
+    for (cohorts, spawns) in pairs {
         let [old, new] = [0, 1].map(|side| {
             let (session, reach) = (&sessions[side], versions[side]);
             let verdict = |cohort| {

@@ -80,9 +80,9 @@ impl Adviser<'_> {
         let travel = giver.filter(|giver| giver.location.point != way.session.location().point);
         let travel =
             travel.and_then(|giver| Some(approach(&way.session, giver.location, false)?.0));
-        notes.extend(
-            (meeting.verdict != Verdict::Visible).then(|| text!(realm; meeting.words(realm), ".")),
-        );
+        if meeting.verdict != Verdict::Visible {
+            notes.push(text!(realm; meeting.words(realm), "."));
+        }
         let holds = |literal: Literal| literal.holds(way.session.player());
         if self.solver.quests.acceptance(quest).truth(&holds) == Truth::Unknown {
             notes.push(

@@ -1,4 +1,4 @@
-//! A set of plans, narrowed step by step, and the cheapest plan in it.
+//! A partial plan: constraints that stand for a set of plans, and the cheapest plan in that set.
 
 use std::collections::BTreeMap;
 

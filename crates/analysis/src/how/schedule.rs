@@ -1,4 +1,4 @@
-//! Puts a draft's changes in an order in which every quest can be accepted.
+//! Puts the changes of a partial plan in an order in which every quest can be accepted.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use super::partial_plan::{PartialPlan, Start, accepts};
 use super::search::Effort;
 use crate::logic::{Fact, Formula, Literal};
 
-/// A draft's commands in order.
+/// A plan's commands in order.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Schedule {
     pub commands: Vec<Command>,
@@ -136,7 +136,7 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// A change wakes the tracks that read it, so a chain is followed to its end in one go.
+    /// A change queues the tracks that read it, so one pass follows a chain to its end.
     fn make_harmless_changes(
         &self,
         at: &mut [usize],
@@ -148,12 +148,14 @@ impl<'a> Scheduler<'a> {
         };
         loop {
             let made = schedule.commands.len();
-            let mut awake: Vec<usize> = (0..at.len()).rev().collect();
-            while let Some(track) = awake.pop().filter(|_| effort.spend(1)) {
+            let mut queue: Vec<usize> = (0..at.len()).rev().collect();
+            while let Some(track) = queue.pop()
+                && effort.spend(1)
+            {
                 if !self.tracks[track].waits && is_free(track, at) {
                     self.advance(track, at, schedule);
-                    awake.push(track);
-                    awake.extend(
+                    queue.push(track);
+                    queue.extend(
                         self.tracks[track]
                             .watched
                             .iter()
@@ -195,10 +197,12 @@ impl<'a> Scheduler<'a> {
         let Track {
             fact, values, asks, ..
         } = &self.tracks[track];
-        let asks = asks.as_ref().filter(|_| accepts(*fact, values[at[track]]));
-        asks.map_or(Truth::Yes, |asks| {
-            asks.truth(&|literal| self.holds(literal, at))
-        })
+        match asks {
+            Some(asks) if accepts(*fact, values[at[track]]) => {
+                asks.truth(&|literal| self.holds(literal, at))
+            }
+            _ => Truth::Yes,
+        }
     }
 
     fn holds(&self, literal: Literal, at: &[usize]) -> bool {

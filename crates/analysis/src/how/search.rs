@@ -1,8 +1,8 @@
 //! The search for a shortest plan.
 //!
-//! It starts from the plan that does nothing. A plan that fails says which few things could mend
-//! it, and each of those becomes a narrower [`PartialPlan`]. Drafts are tried cheapest first, so the
-//! first that works is shortest, and quests that nothing blames are never looked at.
+//! A best-first search from the empty plan. A plan that fails names the few literals that could fix
+//! it, and each of those gives a narrower [`PartialPlan`]. The cheapest is tried first, so the first
+//! that works is shortest, and quests that cause no failure are never looked at.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -71,7 +71,7 @@ pub(super) struct Searcher<'a> {
     queue: BTreeMap<(usize, usize), Candidate>,
     queued: usize,
     seen: HashSet<PartialPlan>,
-    doubtful: Option<Way>,
+    undetermined: Option<Way>,
     blocks: Vec<Block>,
 }
 
@@ -92,7 +92,7 @@ impl<'a> Searcher<'a> {
             queue: BTreeMap::new(),
             queued: 0,
             seen: HashSet::new(),
-            doubtful: None,
+            undetermined: None,
             blocks: Vec::new(),
         }
     }
@@ -102,7 +102,7 @@ impl<'a> Searcher<'a> {
         self.offer(PartialPlan::default());
         loop {
             self.effort.pause_if_due().await;
-            // With half the effort gone, any way is better than none: go on with the furthest.
+            // With half the effort gone, settle for any way, and go on with the longest plan.
             let is_thorough = self.effort.left > MAX_EFFORT / 2;
             let next = if is_thorough {
                 self.queue.pop_first()
@@ -117,7 +117,9 @@ impl<'a> Searcher<'a> {
                     });
                 }
                 _ if self.effort.left == 0 => {
-                    return self.doubtful.map_or(Search::TooHard, Search::Undetermined);
+                    return self
+                        .undetermined
+                        .map_or(Search::TooHard, Search::Undetermined);
                 }
                 Some((_, Candidate::PartialPlan(partial))) => {
                     if let Some(way) = self.expand(partial, goal).await {
@@ -129,7 +131,7 @@ impl<'a> Searcher<'a> {
                 }
                 None => {
                     return self
-                        .doubtful
+                        .undetermined
                         .map_or(Search::Impossible(self.blocks), Search::Undetermined);
                 }
             }
@@ -161,12 +163,14 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// Adds all that the draft's quests need and that can be had in one way only. Returns the
+    /// Adds all that the plan's quests need and that can be had in one way only. Returns the
     /// ways of meeting one other need, if there is any.
     fn add_requirements(&mut self, partial: &mut PartialPlan) -> Option<Vec<Refinement>> {
         let (start, mut choices) = (self.start, None);
         let mut open = partial.facts();
-        while let Some(fact) = open.pop().filter(|_| self.effort.spend(1)) {
+        while let Some(fact) = open.pop()
+            && self.effort.spend(1)
+        {
             let Some(quest) = accepted(partial, start, fact) else {
                 continue;
             };
@@ -230,7 +234,7 @@ impl<'a> Searcher<'a> {
         };
         match truth {
             Truth::Yes => return Some(way),
-            Truth::Unknown if self.doubtful.is_none() => self.doubtful = Some(way.clone()),
+            Truth::Unknown if self.undetermined.is_none() => self.undetermined = Some(way.clone()),
             _ => {}
         }
         let mut wants = goal.wants(&way.session);
@@ -251,9 +255,9 @@ impl<'a> Searcher<'a> {
         });
         // Each branch rules out those before it, so no plan is met twice.
         for literal in wants {
-            let mut mended = partial.clone();
-            if mended.end_with(self.start, literal) {
-                self.offer(mended);
+            let mut narrowed = partial.clone();
+            if narrowed.end_with(self.start, literal) {
+                self.offer(narrowed);
             } else if partial == PartialPlan::default()
                 || !PartialPlan::default().end_with(self.start, literal)
             {
@@ -297,7 +301,7 @@ impl<'a> Searcher<'a> {
     }
 }
 
-/// The quest of `fact`, if the draft's cheapest plan has the player accept it.
+/// The quest of `fact`, if the cheapest plan of `partial` has the player accept it.
 fn accepted(partial: &PartialPlan, start: Start, fact: Fact) -> Option<QuestId> {
     let Fact::Quest(quest) = fact else {
         return None;

@@ -100,7 +100,7 @@ impl Adviser<'_> {
             .map(|why| (why.summary, why.tree))
             .unwrap_or_default();
         advice.tree.extend(tree);
-        if let Some(plan) = self.anew(spawn).await {
+        if let Some(plan) = self.with_new_character(spawn).await {
             advice.summary = text!(realm; "This player can no longer make ", spawn.id, " visible, but a new character can.");
             advice.plans.push(plan);
             return advice;
@@ -117,7 +117,7 @@ impl Adviser<'_> {
             advice.summary = text!(realm; "No play makes it visible. ", reason);
             return advice;
         };
-        let deeds = script_deeds(realm, &commands);
+        let actions = script_actions(realm, &commands);
         let scripts: Vec<_> = scripts_doing(realm, &commands)
             .map(|script| script.origin)
             .take(CITED)
@@ -131,11 +131,11 @@ impl Adviser<'_> {
                 0,
                 Node::test(Truth::Unknown, "These scripts do it").citing(realm, scripts),
             );
-            text!(realm; "Only a script makes ", spawn.id, " visible: it has to ", deeds, ". A loaded one does, and scripts are not run here.")
+            text!(realm; "Only a script makes ", spawn.id, " visible: it has to ", actions, ". A loaded one does, and scripts are not run here.")
         } else if !unread.is_empty() {
             text!(realm; "Whether play can make ", spawn.id, " visible is undetermined: no loaded row does it, but the effects of ", unread, " are not loaded. Add ", why::effect_files(realm), ".")
         } else {
-            text!(realm; "No play that the loaded rows allow makes ", spawn.id, " visible. A script would have to ", deeds, ".")
+            text!(realm; "No play that the loaded rows allow makes ", spawn.id, " visible. A script would have to ", actions, ".")
         };
         advice.plans.push(Plan::new(
             PlanKind::Script,
@@ -145,7 +145,7 @@ impl Adviser<'_> {
         advice
     }
 
-    async fn anew(&self, spawn: &Spawn) -> Option<Plan> {
+    async fn with_new_character(&self, spawn: &Spawn) -> Option<Plan> {
         let newcomer = self.asker.newcomer?;
         let (travel, there) = travel_to(newcomer, spawn, Character::New)?;
         let way = self
@@ -198,13 +198,13 @@ impl Adviser<'_> {
             .flat_map(|area| realm.spell_rows_in(area));
         let by_area = rows.map(|&row| world.spell_areas[row].spell);
         let is_local = |&(&id, quest): &(&QuestId, &Quest)| {
-            let mut people = [Role::Giver, Role::Ender]
+            let mut npcs = [Role::Giver, Role::Ender]
                 .into_iter()
                 .flat_map(|role| role.spawns(realm, id));
             player
                 .zone
                 .is_some_and(|zone| zone.0.cast_signed() == quest.sort)
-                || people.any(|one| one.location.map == player.map)
+                || npcs.any(|one| one.location.map == player.map)
         };
         let casting = world
             .quests
@@ -278,14 +278,14 @@ fn forced_phases(there: &Session, spawn: &Spawn) -> Option<Vec<Command>> {
 }
 
 /// `give the aura of Stonesight (spell 9001)`.
-fn script_deeds(realm: &Realm, commands: &[Command]) -> Text {
+fn script_actions(realm: &Realm, commands: &[Command]) -> Text {
     let scripted = commands
         .iter()
         .filter(|command| matches!(command, Command::Aura(..) | Command::Phase(..)));
-    let deed = |command| {
+    let action = |command| {
         let mut words = in_words(realm, command);
         words.text[..1].make_ascii_lowercase();
         words
     };
-    Text::list(realm, scripted.map(deed), "and")
+    Text::list(realm, scripted.map(action), "and")
 }

@@ -50,8 +50,10 @@ fn lists_read(realm: &Realm) -> BTreeSet<i32> {
     let mut read = BTreeSet::new();
     while let Some(gated) = open.pop() {
         for &row in realm.conditions(gated) {
-            if let Test::Reference(list) = realm.world().conditions[row].test() {
-                open.extend(read.insert(list).then_some(Gated::Reference(list)));
+            if let Test::Reference(list) = realm.world().conditions[row].test()
+                && read.insert(list)
+            {
+                open.push(Gated::Reference(list));
             }
         }
     }
@@ -87,15 +89,15 @@ fn check(reach: &Reachability, Dropped { row, reason, .. }: Dropped) -> Option<F
 fn condition(reach: &Reachability, row: &Condition, reason: DropReason) -> Option<Finding> {
     let (realm, gated) = (&reach.realm, row.gated()?);
     let meant = meant_rows(realm, row, reason);
-    let victim = match meant[..] {
+    let affected = match meant[..] {
         [only] => Gated::Phase(only.area, only.phase),
         [first, ..] if row.source_entry == 0 => Gated::Phase(first.area, first.phase),
         _ => gated,
     };
-    let (name, left) = (gate_words(realm, victim), realm.conditions(victim));
+    let (name, left) = (gate_words(realm, affected), realm.conditions(affected));
     let outcome = match left {
-        _ if reason == DropReason::NothingToGate && victim == gated => Text::default(),
-        [] if matches!(victim, Gated::Reference(_)) => {
+        _ if reason == DropReason::NothingToGate && affected == gated => Text::default(),
+        [] if matches!(affected, Gated::Reference(_)) => {
             text!(realm; " Without it, ", name, " always passes.")
         }
         [] => text!(realm; " Without it, ", name, " has no condition and applies to everyone."),
@@ -137,7 +139,7 @@ fn condition(reach: &Reachability, row: &Condition, reason: DropReason) -> Optio
         .showing(gated_rows)
         .showing(list_nodes(realm, left))
         .fixed_by(edits);
-    Some(at_gate(reach, finding, victim, &[]))
+    Some(at_gate(reach, finding, affected, &[]))
 }
 
 /// The `phase_area` rows that a condition with the wrong area, or with none, was written for.

@@ -10,9 +10,9 @@ use crate::logic::{Formula, Solved};
 use crate::reachability::{Reachability, login_beside};
 use crate::{Text, counted, text};
 
-/// Copies further apart than this are not in one scene.
+/// Copies further apart than this are not seen together.
 const NEAR: f32 = 40.0;
-/// A name with more spawns than this, on all maps, is a crowd's.
+/// A name with more spawns than this, on all maps, is a generic one, such as "Guard".
 const MAX_COPIES: usize = 24;
 /// The same for one that offers no quest or service.
 const MAX_PLAIN_COPIES: usize = 3;
@@ -48,7 +48,7 @@ fn check(reach: &Reachability, entries: Vec<TemplateId>) -> Vec<Finding> {
     spawns.iter().enumerate().filter_map(doubled).collect()
 }
 
-/// Tables do not say who is a person. One has at most a copy for each phase, or if it has quests, two.
+/// Guesses whether a name is one individual's: it has one copy per phase, or two if it has quests.
 fn is_character(reach: &Reachability, entries: &[TemplateId], spawns: &[&Spawn]) -> bool {
     let realm = &reach.realm;
     let has_quests = |&entry: &TemplateId| {

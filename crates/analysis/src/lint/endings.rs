@@ -20,7 +20,7 @@ struct Endless {
 }
 
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
-    // A row reaches no further than the topmost area above it.
+    // A row applies only below its topmost area, so each such tree is checked by itself.
     let mut zones: BTreeMap<AreaId, Vec<Region>> = BTreeMap::new();
     for region in reach.regions() {
         let top = region
@@ -53,9 +53,9 @@ fn check(reach: &Reachability, regions: Vec<Region>) -> Vec<Finding> {
             let endless = found
                 .entry((source.row.area(realm), source.phase))
                 .or_insert(endless);
-            endless
-                .hidden
-                .extend(hidden.into_iter().filter(|_| endless.row == source.row));
+            if endless.row == source.row {
+                endless.hidden.extend(hidden);
+            }
         }
     }
     found.retain(|_, endless| !endless.hidden.is_empty());

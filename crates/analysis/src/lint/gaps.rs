@@ -12,20 +12,20 @@ use crate::sources::Grant;
 use crate::why::effect_files;
 use crate::{Subject, Text, counted, text};
 
-/// What a row hands out: a phase, a spell, or a spell and the phase that it grants.
+/// What a row grants: a phase, a spell, or a spell and the phase that it grants.
 type Offer = (Option<PhaseId>, Option<SpellId>);
 
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     let realm = &reach.realm;
     let listed = realm.world().areas.iter().map(|area| area.id);
-    let mut families: BTreeMap<AreaId, BTreeSet<AreaId>> = BTreeMap::new();
+    let mut children_of: BTreeMap<AreaId, BTreeSet<AreaId>> = BTreeMap::new();
     for area in listed.chain(reach.regions().into_iter().filter_map(|region| region.area)) {
         realm
             .parent(area)
             .into_iter()
-            .for_each(|parent| _ = families.entry(parent).or_default().insert(area));
+            .for_each(|parent| _ = children_of.entry(parent).or_default().insert(area));
     }
-    batches(families, 8, check)
+    batches(children_of, 8, check)
 }
 
 fn offers(realm: &Realm, area: AreaId) -> Vec<(Offer, AreaRow)> {
@@ -150,13 +150,16 @@ fn report(
             .map(|&row| row.condition(realm))
             .collect::<Vec<_>>()
     };
-    let agree = siblings.values().all(|rows| terms(rows) == terms(model));
+    let mut edits = Vec::new();
+    if siblings.values().all(|rows| terms(rows) == terms(model)) {
+        edits.extend(model.iter().flat_map(|&row| copies(realm, row, area)));
+    }
     let finding = Finding::new(Code::AreaGap, subjects.iter().fold(Ids::of(area), |ids, &subject| ids.and(subject)), message)
         .unless(realm, doubt)
         .because(text!(realm; "Some sub-areas of ", realm.zone(area), " lack rows that their neighbours share"))
         .showing([neighbours])
         .showing((!stranded.is_empty()).then(|| spawn_nodes(realm, "Hidden for want of it", stranded)))
-        .fixed_by(model.iter().filter(|_| agree).flat_map(|&row| copies(realm, row, area)));
+        .fixed_by(edits);
     Some(finding.set_up(login, inspected))
 }
 

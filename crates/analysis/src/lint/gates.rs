@@ -8,7 +8,7 @@ use crate::logic::{Fact, Formula, Literal, Solved, simplify};
 use crate::reachability::{Reachability, Region};
 use crate::{Node, Subject, Text, text, words};
 
-/// How many tests of places and live state are tried both ways. The rest go whichever way helps.
+/// How many tests of places and live state are tried both ways. The rest count as satisfiable.
 const MAX_SPLITS: usize = 6;
 
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
@@ -140,7 +140,7 @@ pub(super) fn list_words(realm: &Realm, list: &[usize]) -> Text {
 fn check_list(reach: &Reachability, gated: Gated) -> Option<Finding> {
     let realm = &reach.realm;
     let list = realm.conditions(gated);
-    if escapes_the_solver(reach, gated) {
+    if reads_unmodelled_state(reach, gated) {
         return None;
     }
     let passes = Formula::conditions(realm, list);
@@ -177,16 +177,16 @@ fn check_list(reach: &Reachability, gated: Gated) -> Option<Finding> {
     } else {
         return None;
     };
-    // The telling player is one for whom the mended list answers otherwise.
+    // The finding is set up with a player for whom the corrected list gives the other result.
     let is_always = finding.code == Code::ConditionAlwaysTrue;
-    let telling = mended.as_ref().map(|(mended, _)| {
+    let differing = mended.as_ref().map(|(mended, _)| {
         if is_always {
             !mended.clone()
         } else {
             mended.clone()
         }
     });
-    let facts = match telling.map(|telling| telling.solve()) {
+    let facts = match differing.map(|formula| formula.solve()) {
         Some(Solved::Yes(facts)) => facts,
         _ => Vec::new(),
     };
@@ -213,7 +213,7 @@ fn check_spell_row(reach: &Reachability, row: usize) -> Option<Finding> {
     let gated = Gated::SpellArea(row.spell, row.area);
     let fits = Formula::fit(realm, row);
     if !super::dropped::may_bear_on_sight(realm, row.spell)
-        || escapes_the_solver(reach, gated)
+        || reads_unmodelled_state(reach, gated)
         || fits.solve() != Solved::No
     {
         return None;
@@ -240,8 +240,8 @@ fn check_spell_row(reach: &Reachability, row: usize) -> Option<Finding> {
     Some(at_gate(reach, finding, gated, &[]))
 }
 
-/// Whether real players have states that formulas leave out: dead, or on a quest for the second time.
-fn escapes_the_solver(reach: &Reachability, gated: Gated) -> bool {
+/// Whether a list reads a state that formulas leave out: dead, or on a quest for the second time.
+fn reads_unmodelled_state(reach: &Reachability, gated: Gated) -> bool {
     let realm = &reach.realm;
     let is_repeatable = |quest| reach.quests.is_repeatable(quest);
     let escapes = |test: Test| {
@@ -281,7 +281,7 @@ fn is_possible(realm: &Realm, gated: Gated, formula: &Formula) -> bool {
         .any(|region| can_hold(&region.decide_place_tests(realm, formula), MAX_SPLITS))
 }
 
-/// The solver lets each open test go its own way. Two rows that ask the same must agree.
+/// The solver takes open tests as independent. This makes equal ones agree, by trying both values.
 fn can_hold(formula: &Formula, splits: usize) -> bool {
     if formula.solve() == Solved::No {
         return false;
@@ -322,7 +322,7 @@ fn regroup(realm: &Realm, gated: Gated, merge: bool) -> Option<(Formula, Vec<Edi
     let is_plain = rows
         .iter()
         .all(|row| row.source_entry == first.source_entry && row.negative == merge);
-    // Only two slips are clear: "not A, or not B" for "neither", and "A and B" for "either".
+    // Only two mistakes are unambiguous: "not A, or not B" for "neither", and "A and B" for "either".
     let repeats =
         (1..rows.len()).any(|at| rows[..at].iter().any(|row| row.test() == rows[at].test()));
     let is_one_fact = || {

@@ -106,7 +106,7 @@ impl Linter {
         (task, done / 2.0)
     }
 
-    /// Places spawns as a linter of `peer` does, so that the two can be compared.
+    /// Gives spawns the areas that a linter of `peer` does, so that the two can be compared.
     pub(crate) fn beside(mut self, peer: Arc<Realm>) -> Self {
         self.reach.peer = Some(peer);
         self

@@ -21,7 +21,7 @@ struct QuestNpcs<'a> {
     role: Role,
     quest: QuestId,
     rows: Vec<&'a QuestRelation>,
-    /// One spawn of each flock, since the rest share its fate.
+    /// One spawn of each cohort, since the others have the same verdict.
     spawns: BTreeMap<LocalCohort, &'a Spawn>,
 }
 
@@ -57,16 +57,16 @@ fn check(reach: &Reachability, role: Role, quest: QuestId) -> Option<Finding> {
     if seen == Formula::TRUE {
         return None;
     }
-    let stage = stage(&reach.quests, role, quest);
-    if reach.quests.solve(Formula::All(vec![stage.clone(), seen])) != Solved::No
+    let needed = needed_when(&reach.quests, role, quest);
+    if reach.quests.solve(Formula::All(vec![needed.clone(), seen])) != Solved::No
         || rows
             .iter()
             .any(|row| reach.sources.is_summoned(row.template))
     {
         return None;
     }
-    // A quest that nobody can take hides nobody.
-    let Solved::Yes(facts) = reach.quests.solve(stage) else {
+    // A quest that nobody can take needs no giver or ender.
+    let Solved::Yes(facts) = reach.quests.solve(needed) else {
         return None;
     };
     report(
@@ -81,8 +81,8 @@ fn check(reach: &Reachability, role: Role, quest: QuestId) -> Option<Finding> {
     )
 }
 
-/// The players who look for a giver, or for an ender.
-fn stage(quests: &QuestGraph, role: Role, quest: QuestId) -> Formula {
+/// The states in which a player needs the giver, or the ender.
+fn needed_when(quests: &QuestGraph, role: Role, quest: QuestId) -> Formula {
     if role == Role::Giver {
         return quests.on_offer(quest);
     }
@@ -101,7 +101,7 @@ fn stage(quests: &QuestGraph, role: Role, quest: QuestId) -> Formula {
     ])
 }
 
-/// Plays the state through in a session, which has the last word and gives the evidence.
+/// Confirms the finding in a session with these facts, which also gives the evidence.
 fn report(reach: &Reachability, npcs: &QuestNpcs, facts: &[Literal]) -> Option<Finding> {
     let realm = &reach.realm;
     let (&cohort, &first) = npcs.spawns.iter().min_by_key(|(_, spawn)| spawn.id)?;
@@ -122,7 +122,9 @@ fn report(reach: &Reachability, npcs: &QuestNpcs, facts: &[Literal]) -> Option<F
             }
             Verdict::Hidden => {}
         }
-        evidence.extend((evidence.len() < EXPLAINED).then(|| explained(reach, &session, spawn)));
+        if evidence.len() < EXPLAINED {
+            evidence.push(explained(reach, &session, spawn));
+        }
     }
 
     let (code, when) = match npcs.role {
@@ -171,7 +173,7 @@ fn report(reach: &Reachability, npcs: &QuestNpcs, facts: &[Literal]) -> Option<F
 
 fn explained(reach: &Reachability, session: &Session, spawn: &Spawn) -> Node {
     let (realm, cohort) = (session.realm(), reach.cohort(spawn));
-    // A database can have these by the hundred, and there is no more to tell of them.
+    // A database can have hundreds of these, and a full explanation would add nothing.
     if reach.is_stranded(cohort) {
         return Node::test(false, text!(realm; spawn.id, " ", stranding(reach, cohort)))
             .citing(realm, [spawn.origin]);
@@ -193,7 +195,7 @@ fn stranding(reach: &Reachability, cohort: LocalCohort) -> Text {
     text!(realm; "is in ", Text::phases(realm, phases), ", which nothing loaded grants ", cohort.region.words(realm))
 }
 
-/// What could show one of the cast after all.
+/// What could show one of the givers or enders although no loaded row does.
 fn doubt(reach: &Reachability, npcs: &QuestNpcs) -> Option<Text> {
     let (realm, world) = (&reach.realm, reach.realm.world());
     let of_spawn = |(&cohort, spawn): (&LocalCohort, &&Spawn)| {

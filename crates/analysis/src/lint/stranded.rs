@@ -61,11 +61,12 @@ fn never_granted(
     let message = text!(realm; "Nothing loaded grants ", phase, " where ", spawns, " of it stand", if rows.len() == 1 { "s" } else { "" }, " on ", map, zones, ".");
 
     let wanted = Requirement::Has(Grant::Phase(phase));
-    let may_sail = world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map);
+    let may_be_transport =
+        world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map);
     let unread = world.has(Table::PhaseAreas) && !world.has_all(Table::PhaseAreas)
         || !world.has(Table::PhaseAreas) && !realm.behaviour().uses_masks();
     let doubt = (cohorts.iter().find_map(|cohort| unknown_spell(reach, cohort.region)))
-        .or_else(|| may_sail.then(|| "If this map is a transport, its passengers have the phases of the area that it is in.".into()))
+        .or_else(|| may_be_transport.then(|| "If this map is a transport, its passengers have the phases of the area that it is in.".into()))
         .or_else(|| unread.then(|| "Not all of phase_area is loaded.".into()))
         .or_else(|| unloaded_source(reach, cohorts[0].region, &wanted));
     let elsewhere = realm
@@ -96,7 +97,7 @@ fn over_the_border(reach: &Reachability, cohort: LocalCohort) -> Vec<Finding> {
         area: Some(area),
         ..cohort.region
     };
-    // What could show it anywhere on the map is the quick test of whether there is a border at all.
+    // If nothing anywhere on the map shows it, no neighbouring area can.
     if cohort.region.area.is_none()
         || reach.phase_sight(
             Region {

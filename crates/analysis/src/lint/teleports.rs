@@ -60,9 +60,9 @@ fn bounce(realm: &Realm, id: TriggerId) -> Option<Finding> {
     let mut hops = std::iter::successors(Some(onward), |row| {
         portal_at(realm, row.target).map(|(_, onward)| onward)
     });
-    let never_rests = hops.nth(realm.world().teleports.len().min(64)).is_some();
+    let is_endless = hops.nth(realm.world().teleports.len().min(64)).is_some();
     let fires_at_once = realm.options().triggers == TriggerRules::OpenRealm;
-    let outcome = match (fires_at_once, never_rests) {
+    let outcome = match (fires_at_once, is_endless) {
         (true, true) => ", which fires at once, and so on without end.",
         (true, false) => ", which fires at once.",
         (false, true) => ", and following them leads round in a circle.",
@@ -72,7 +72,7 @@ fn bounce(realm: &Realm, id: TriggerId) -> Option<Finding> {
     let doubt = "Whether it fires on arrival is up to the client, which is not simulated.";
     let finding = Finding::new(Code::TeleportLoop, Ids::of(id), message)
         .unless(realm, (!fires_at_once).then(|| doubt.into()))
-        .because(if never_rests {
+        .because(if is_endless {
             "Teleports lead into one another in a circle"
         } else {
             "Teleports arrive inside other teleports"
@@ -140,9 +140,10 @@ fn no_floor(reach: &Reachability, id: TriggerId) -> Option<Finding> {
         }
         _ => Some("A building or a platform that is not loaded could catch the player.".into()),
     };
-    let raised = surface
-        .filter(|_| doubt.is_none())
-        .map(|surface| (f64::from(surface) * 10.0).ceil() / 10.0);
+    let raised = match doubt {
+        Some(_) => None,
+        None => surface.map(|surface| (f64::from(surface) * 10.0).ceil() / 10.0),
+    };
     let finding = Finding::new(
         Code::TeleportNoFloor,
         Ids::of(id),
@@ -207,8 +208,8 @@ fn dead_ends(realm: &Realm) -> Vec<Finding> {
         })
     };
     let finding = |(map, rows): (MapId, Vec<&Teleport>)| {
-        let is_bare = realm.triggers_on(map).next().is_none();
-        let bare = is_bare.then_some(
+        let has_no_trigger = realm.triggers_on(map).next().is_none();
+        let bare = has_no_trigger.then_some(
             " It has no area trigger at all, after which old clients report none until a relog.",
         );
         let message =

@@ -16,7 +16,7 @@ pub enum Fact {
     Difficulty,
     /// 0 off, 1 on.
     Event(EventId),
-    /// A place in [`QuestState::ALL`].
+    /// An index into [`QuestState::ALL`].
     Quest(QuestId),
     /// 0 off, 1 on.
     Aura(SpellId),

@@ -84,7 +84,7 @@ impl Formula {
         }
     }
 
-    /// Few leaves that settle the formula: its truth cannot change unless one of theirs does.
+    /// A small set of leaves that decide the formula: its truth cannot change unless one of theirs does.
     pub fn reasons<'a>(&'a self, leaves: &impl Leaves) -> Vec<&'a Self> {
         let (parts, decisive) = match self {
             Self::All(parts) => (parts, Truth::No),
@@ -137,7 +137,7 @@ impl Formula {
         }
     }
 
-    /// Whether it can hold, when facts are independent and open tests go whichever way helps.
+    /// Whether it can hold, when facts are independent and each open test may have either value.
     pub fn solve(&self) -> Solved {
         let mut open = vec![BTreeMap::<Fact, Values>::new()];
         for _ in 0..MAX_TRIES {

@@ -6,16 +6,16 @@ use phasescope_core::{AreaId, Footing, Location, MapId, Point, Probe, Realm, TIL
 
 use super::Reachability;
 
-/// How many spawns one step places, if it has no tile to read.
+/// How many spawns one step handles, if it has no tile to read.
 const BATCH: usize = 4096;
 
 impl Reachability {
-    /// How many spawns are placed, and how many there are.
+    /// How many spawns have their area, and how many there are.
     pub fn surveyed(&self) -> (usize, usize) {
         (self.surveyed, self.areas.len())
     }
 
-    /// Places some more spawns, tile by tile. Returns whether all of them are placed.
+    /// Finds the areas of some more spawns, tile by tile. Returns whether all are done.
     pub fn survey(&mut self) -> bool {
         let realm = self.realm.clone();
         let mut skipped = self.surveyed;

@@ -127,7 +127,7 @@ async fn play(session: &Session, scope: Scope) -> Storyline {
     }
 }
 
-/// The givers and enders that have spawns, in the order of their first scene.
+/// The givers and enders that have spawns, in the order first needed.
 fn npcs(realm: &Realm, moves: &[Move]) -> Vec<TemplateId> {
     let mut npcs = Vec::new();
     for template in moves
@@ -155,7 +155,7 @@ struct Recorder {
     visit_cache: VisitCache,
     npcs: Vec<TemplateId>,
     steps: Vec<StoryStep>,
-    /// Each with its place among the lanes of its kind. A lane is short where it ends hidden.
+    /// Each with its rank by first appearance. Hidden cells at the end are not stored.
     lanes: BTreeMap<Subject, (usize, Vec<Verdict>)>,
 }
 
@@ -167,7 +167,9 @@ impl Recorder {
                 .next()
                 .is_some()
         });
-        if let Some(place) = opening.filter(|_| !is_placed) {
+        if let Some(place) = opening
+            && !is_placed
+        {
             self.go(&mut step, place);
         }
         self.lead_to(step, Some(first));
@@ -197,7 +199,7 @@ impl Recorder {
         for command in setup {
             self.run(&mut step, command.clone());
         }
-        // The end of a history says most about it.
+        // Only the last command is spelled out, since it is the one that opens the quest.
         if let Some((last, earlier)) = setup.split_last() {
             let earlier = (!earlier.is_empty())
                 .then(|| format!(", after {}", counted(earlier.len(), "other step")));

@@ -1,7 +1,7 @@
 //! One playthrough of a story, in the order that a careful player would choose.
 //!
 //! That player does what can be seen first, and leaves the quests that change the world for last.
-//! So a giver or ender that is hidden here is hidden for want of anything else to do.
+//! So a giver or ender that is hidden here is hidden although nothing else is left to do.
 
 use std::collections::BTreeSet;
 
@@ -160,7 +160,7 @@ impl Playthrough<'_> {
 
     async fn choose(&mut self, mut quests: Vec<QuestId>) -> Option<QuestId> {
         let realm = self.realm;
-        let spoils = |quest: QuestId| {
+        let excludes_wanted = |quest: QuestId| {
             let rules_out = |&wanted: &QuestId| {
                 realm
                     .exclusions(wanted)
@@ -168,7 +168,7 @@ impl Playthrough<'_> {
             };
             !self.wanted.contains(&quest) && self.wanted.intersection(&self.left).any(rules_out)
         };
-        quests.retain(|&quest| !spoils(quest));
+        quests.retain(|&quest| !excludes_wanted(quest));
         let last = self.itinerary.moves.last().map(|last| last.quest);
         quests.sort_by_cached_key(|&quest| {
             let continues =
@@ -187,10 +187,10 @@ impl Playthrough<'_> {
             pause().await;
         }
         givers.retain(|giver| giver.verdict != Verdict::Hidden);
-        // Among givers who are in doubt, a quest that changes the world may settle the others.
+        // Among undetermined givers, a quest that rows read goes first, as it may decide the rest.
         givers.sort_by_key(|giver| {
-            let is_doubtful = giver.verdict == Verdict::Undetermined && giver.spawn.is_some();
-            is_doubtful.then(|| !self.changing.contains(&giver.quest))
+            let is_undetermined = giver.verdict == Verdict::Undetermined && giver.spawn.is_some();
+            is_undetermined.then(|| !self.changing.contains(&giver.quest))
         });
         let offered: Vec<QuestId> = givers.iter().map(|giver| giver.quest).collect();
         for &quest in &offered {
