@@ -59,7 +59,7 @@ pub struct Way {
     pub shortest: bool,
     /// The quests whose conditions read something that is not simulated, and are taken to pass.
     pub assumed: Vec<QuestId>,
-    /// The quests that the server refuses on the way, for a reason that the search does not model.
+    /// The quests that the server may refuse on the way, for a reason that the search does not model.
     pub refused: Vec<QuestId>,
 }
 

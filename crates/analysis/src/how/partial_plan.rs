@@ -51,7 +51,8 @@ impl Start<'_> {
             Fact::Race => Values::from(server.races) << 1,
             Fact::Level if is_new => up_to_cap,
             Fact::Level => up_to_cap & !(own - 1),
-            _ => fact.values(),
+            Fact::Class | Fact::Gender | Fact::Difficulty => fact.values(),
+            Fact::Event(_) | Fact::Quest(_) | Fact::Aura(_) => fact.values(),
         }
     }
 

@@ -20,7 +20,7 @@ pub enum Formula {
     Is(Literal),
     /// A test of place, phases or live state, and whether it is negated. No fact decides it.
     Open(Test, bool),
-    /// Decided by something that has no test, such as a script.
+    /// Decided by a script, or by a kind of test that is not described here.
     Unknown,
 }
 
@@ -56,7 +56,13 @@ impl Leaves for Seen<'_> {
         match literal.fact {
             Fact::Aura(spell) if player.has_aura(spell) == Truth::Unknown => Truth::Unknown,
             Fact::Difficulty => literal.allows(realm.difficulty(player)).into(),
-            _ => literal.holds(player).into(),
+            Fact::Race
+            | Fact::Class
+            | Fact::Gender
+            | Fact::Level
+            | Fact::Event(_)
+            | Fact::Quest(_)
+            | Fact::Aura(_) => literal.holds(player).into(),
         }
     }
 

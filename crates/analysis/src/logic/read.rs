@@ -54,9 +54,17 @@ impl Formula {
             Test::Level(..) => Fact::Level,
             Test::Difficulty(mask) => return Fact::Difficulty.among(mask.into()).into(),
             Test::Alive => return Self::TRUE,
+            Test::Zone(_)
+            | Test::Area(_)
+            | Test::Map(_)
+            | Test::Phase(_)
+            | Test::Swap(_)
+            | Test::Achievement(..)
+            | Test::KnowsSpell(_)
+            | Test::LiveState(_) => return Self::Open(test, false),
             _ => match test.quest() {
                 Some(quest) => Fact::Quest(quest),
-                None => return Self::Open(test, false),
+                None => return Self::Unknown,
             },
         };
         sampled(fact, Self::Open(test, false), |player| {

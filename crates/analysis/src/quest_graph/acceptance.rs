@@ -25,24 +25,26 @@ pub(super) fn formula(realm: &Realm, id: QuestId) -> Formula {
     Formula::All(parts)
 }
 
-fn is_modelled(obstacle: &Obstacle) -> bool {
-    matches!(
-        obstacle,
+fn is_modelled(realm: &Realm, id: QuestId, obstacle: &Obstacle) -> bool {
+    match obstacle {
         Obstacle::AlreadyTaken
-            | Obstacle::Race
-            | Obstacle::Class
-            | Obstacle::Level
-            | Obstacle::Prerequisite
-            | Obstacle::Excluded(_)
-            | Obstacle::Conditions(_)
-    )
+        | Obstacle::Race
+        | Obstacle::Class
+        | Obstacle::Level
+        | Obstacle::Prerequisite
+        | Obstacle::Excluded(_) => true,
+        Obstacle::Conditions(_) => !conditions(realm, id).leaves().contains(&&Formula::Unknown),
+        _ => false,
+    }
 }
 
-/// Whether the server would refuse the player this quest for a reason that [`formula`] lacks.
+/// Whether the server could refuse the player this quest for a reason that [`formula`] lacks.
 pub(crate) fn has_unmodelled_obstacle(session: &Session, quest: QuestId) -> bool {
     let holding = session.phasing().holding();
     let obstacles = session.realm().obstacles(quest, session.player(), holding);
-    !obstacles.iter().all(is_modelled)
+    !obstacles
+        .iter()
+        .all(|obstacle| is_modelled(session.realm(), quest, obstacle))
 }
 
 fn traits(quest: &Quest) -> Vec<Formula> {

@@ -21,7 +21,7 @@ pub struct Itinerary {
     pub moves: Vec<Move>,
     /// The quests that this character cannot do as well, each with why.
     pub skipped: Vec<(QuestId, Text)>,
-    /// The quests that are played although the server refuses them, for a reason not modelled here.
+    /// The quests that are played although the server may refuse them, for a reason not modelled here.
     pub refused: Vec<QuestId>,
     /// Whether the story has more than [`MAX_QUESTS`](super::MAX_QUESTS).
     pub is_cut: bool,

@@ -338,3 +338,18 @@ fn past_the_limit_it_settles_for_a_way_and_says_so() {
     world.quests.entry(QuestId(2)).or_default().race_mask = 2;
     assert!(matches!(search(world), Search::TooHard));
 }
+
+#[test]
+fn a_way_through_a_quest_that_a_script_can_refuse_is_undetermined() {
+    let mut world = world_of([(1, 0, 0), (2, 0, 0)].into_iter());
+    let mut gate = rewarded(0, 1);
+    (gate.source_type, gate.source_entry) = (19, 2);
+    world.conditions.extend([rewarded(170, 2), gate]);
+    assert_eq!(search(world.clone()).found().unwrap().commands.len(), 2);
+
+    world.conditions[1].scripted = true;
+    let Search::Undetermined(way) = search(world) else {
+        panic!("the script was taken to pass or to fail");
+    };
+    assert_eq!(way.refused, [QuestId(2)]);
+}
