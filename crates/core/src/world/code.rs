@@ -1,6 +1,6 @@
 //! What a core's C++ and Lua scripts name, as read from their text.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -67,7 +67,7 @@ pub struct CodeCall {
     pub function: String,
     /// Whom it is about.
     pub on: CallTarget,
-    /// The mask, the phase, or 0 or 1, if it is a constant.
+    /// The mask, the phase that is added or removed, or 0 or 1, if it is a constant.
     pub value: Option<u32>,
 }
 
@@ -76,6 +76,8 @@ pub struct CodeCall {
 pub struct CodeTables {
     /// Whether all of a core's `src/server` was read.
     pub is_whole: bool,
+    /// The files that hold the core's general workings or GM commands.
+    pub engine_files: BTreeSet<u32>,
     /// The lines that name an id or register a script.
     pub sites: Vec<CodeSite>,
     /// Every call, in the order of files and lines.
@@ -133,6 +135,12 @@ impl CodeIndex {
     pub fn phase_calls(&self) -> impl Iterator<Item = &CodeCall> {
         let calls = self.0.iter().flat_map(|code| &code.calls);
         calls.filter(|call| call.kind == CallKind::Phase)
+    }
+
+    /// Whether `site` is in the core's general workings or a GM command, rather than in content.
+    pub fn is_engine(&self, site: &CodeSite) -> bool {
+        let file = site.origin.inserted.file;
+        (self.0.as_ref()).is_some_and(|code| code.engine_files.contains(&file))
     }
 
     /// Where `script_name` is registered.
