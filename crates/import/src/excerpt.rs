@@ -32,17 +32,14 @@ impl Loaded {
         self.text_at(&citation.file, citation.line?, offset.into(), context)
     }
 
-    /// A line of a SQL or CSV file, with `context` lines on each side.
+    /// A line of a SQL, CSV or script file, with `context` lines on each side.
     pub fn lines(&self, file: &str, line: u32, context: u32) -> Option<Excerpt> {
         self.text_at(file, line, 0, context)
     }
 
     fn text_at(&self, file: &str, line: u32, offset: u64, context: u32) -> Option<Excerpt> {
-        let input = self
-            .makings
-            .inputs
-            .iter()
-            .rfind(|input| input.path == file)?;
+        let mut inputs = self.makings.inputs.iter().chain(&self.makings.code.inputs);
+        let input = inputs.rfind(|input| input.path == file)?;
         let mut text = BufReader::with_capacity(256 << 10, input.open(Arc::default()).ok()?);
         let context = context.min(MAX_CONTEXT);
         let first = line.saturating_sub(context).max(1);

@@ -16,3 +16,7 @@ pub const CSV_ROW_BYTES: u64 = 16 << 20;
 pub const DATABASE_BYTES: u64 = 3 << 29;
 /// Statements of one file that may fail before the rest of it is given up.
 pub const FAILURES: u32 = 100_000;
+/// Bytes in one C++ or Lua file, and in all of them. A core has 30 MiB in 1,500 files.
+pub const CODE_FILE_BYTES: u64 = 4 << 20;
+pub const CODE_BYTES: u64 = 256 << 20;
+pub const CODE_FILES: usize = 20_000;

@@ -8,6 +8,7 @@ use phasescope_files::{Source, SourceFile, Vfs};
 use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
+use crate::code::Indexer;
 use crate::delimited::CsvReader;
 use crate::input::{self, Input};
 use crate::loaded::{Loaded, Makings};
@@ -45,6 +46,7 @@ pub struct Load {
 
 enum Stage {
     Listing(Listing),
+    Indexing(Box<Indexer>),
     Replaying(Option<Box<OpenFile>>),
     Building(Box<Builder>),
 }
@@ -55,6 +57,8 @@ struct Listing {
     sources: VecDeque<(Source, Vec<SourceFile>)>,
     /// What has been found in the first of them.
     found: Vec<Arc<Input>>,
+    /// The script files of the sources before it.
+    code: Vec<Arc<Input>>,
     /// The previous load's inputs, by the address of their file.
     known: HashMap<usize, Vec<Arc<Input>>>,
 }
@@ -123,7 +127,7 @@ impl Load {
             self.makings.client = previous.client.clone();
         }
         if let Stage::Listing(listing) = &mut self.stage {
-            for input in &previous.inputs {
+            for input in previous.inputs.iter().chain(&previous.code.inputs) {
                 let inputs = listing.known.entry(address(&input.file)).or_default();
                 // The same file may have been given twice.
                 if inputs.first().is_some_and(|first| first.path == input.path) {
@@ -132,6 +136,7 @@ impl Load {
                 inputs.push(input.clone());
             }
         }
+        self.makings.code = previous.code.clone();
         self.makings
             .tables
             .extra
@@ -150,6 +155,9 @@ impl Load {
     pub(crate) fn patch(base: &Loaded, sources: &[Source]) -> Self {
         let mut load = Self::new(sources, base.makings.files.clone()).resuming(base);
         load.makings.inputs.clone_from(&base.makings.inputs);
+        if let Stage::Listing(listing) = &mut load.stage {
+            listing.code.clone_from(&base.makings.code.inputs);
+        }
         let first_input = load.makings.inputs.len();
         load.patch = Some(Patch {
             first_input,
@@ -162,6 +170,7 @@ impl Load {
     pub fn progress(&self) -> Progress {
         let file = match &self.stage {
             Stage::Replaying(Some(file)) => file.report.path.clone(),
+            Stage::Indexing(indexer) => indexer.next_file().cloned().unwrap_or_default(),
             _ => String::new(),
         };
         let done = self
@@ -183,12 +192,14 @@ impl Load {
         }
         self.stage = match std::mem::replace(&mut self.stage, Stage::Replaying(None)) {
             Stage::Listing(listing) => self.list(listing),
+            Stage::Indexing(indexer) => self.index(indexer),
             Stage::Replaying(None) => self.open_next(),
             Stage::Replaying(Some(file)) => self.read(file),
             Stage::Building(mut builder) => match builder.step(&self.makings.replay) {
                 false => Stage::Building(builder),
                 true => {
-                    let (world, report) = builder.finish();
+                    let (mut world, mut report) = builder.finish();
+                    self.makings.code.add_to(&mut world, &mut report);
                     let patch_issues = self
                         .patch
                         .take()
@@ -219,7 +230,12 @@ impl Load {
     fn list(&mut self, mut listing: Listing) -> Stage {
         let Some((source, files)) = listing.sources.front_mut() else {
             self.resume();
-            return Stage::Replaying(None);
+            if self.makings.code.is_of(&listing.code) {
+                return Stage::Replaying(None);
+            }
+            let indexer = Indexer::new(listing.code);
+            self.total_bytes = self.total_bytes.saturating_add(indexer.bytes());
+            return Stage::Indexing(Box::new(indexer));
         };
         if let Some(file) = files.pop() {
             let is_same = |inputs: &Vec<Arc<Input>>| {
@@ -232,11 +248,21 @@ impl Load {
                     .extend(input::list(source, &file).into_iter().map(Arc::new)),
             }
         } else {
+            let is_code = |input: &mut Arc<Input>| input.role == FileRole::Code;
+            listing.code.extend(listing.found.extract_if(.., is_code));
             input::sort(&mut listing.found);
             self.makings.inputs.append(&mut listing.found);
             listing.sources.pop_front();
         }
         Stage::Listing(listing)
+    }
+
+    fn index(&mut self, mut indexer: Box<Indexer>) -> Stage {
+        let Some(code) = indexer.step(&self.bytes_read) else {
+            return Stage::Indexing(indexer);
+        };
+        self.makings.code = Arc::new(code);
+        Stage::Replaying(None)
     }
 
     /// Starts from the previous load's latest checkpoint that these inputs lead to.

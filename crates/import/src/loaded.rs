@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::Tables;
 use crate::client::ClientTables;
+use crate::code::Code;
 use crate::export::{self, ExportError};
 use crate::input::Input;
 use crate::load::Load;
@@ -34,6 +35,7 @@ pub(crate) struct Makings {
     pub files: Arc<Vfs>,
     pub client: Arc<ClientTables>,
     pub inputs: Vec<Arc<Input>>,
+    pub code: Arc<Code>,
     pub tables: Tables,
     pub replay: Replay,
     /// States after fewer inputs, earliest first.

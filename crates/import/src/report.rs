@@ -56,6 +56,17 @@ impl FileReport {
     }
 
     pub(crate) fn warn(&mut self, kind: WarningKind, line: Option<u32>, message: impl ToString) {
+        self.warn_of(&self.path.clone(), kind, line, message);
+    }
+
+    /// Warns of one of the files that this entry stands for.
+    pub(crate) fn warn_of(
+        &mut self,
+        file: &str,
+        kind: WarningKind,
+        line: Option<u32>,
+        message: impl ToString,
+    ) {
         // Noise about other tables must not crowd out what changes an answer.
         let room = match kind {
             WarningKind::FailedElsewhere => MAX_WARNINGS / 2,
@@ -68,7 +79,7 @@ impl FileReport {
         }
         self.warnings.push(Warning {
             kind,
-            file: self.path.clone(),
+            file: file.to_owned(),
             line,
             message: message.to_string(),
         });
@@ -86,6 +97,8 @@ pub enum FileRole {
     AlreadyApplied,
     Csv,
     Database,
+    /// All the C++ and Lua scripts of a source. Its `rows` count files, script names and calls.
+    Code,
     /// Nothing was read from it. A warning says why.
     Unused,
 }
@@ -99,6 +112,7 @@ impl fmt::Display for FileRole {
             Self::AlreadyApplied => "already in the dump",
             Self::Csv => "CSV",
             Self::Database => "database",
+            Self::Code => "script code",
             Self::Unused => "not used",
         })
     }

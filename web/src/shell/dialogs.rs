@@ -2,7 +2,7 @@
 
 use phasescope_core::world::Citation;
 use phasescope_engine::api::Request;
-use phasescope_import::{Excerpt, Row};
+use phasescope_import::{CODE_TABLE, Excerpt, Row};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
@@ -103,7 +103,7 @@ fn RowSource(RowSourceProps { row }: &RowSourceProps) -> Html {
             <>
                 { for source.changed.iter().map(|lines| excerpt(&app, "Last changed", lines)) }
                 if let Some(lines) = &source.inserted {
-                    { excerpt(&app, "Inserted", lines) }
+                    { excerpt(&app, if row.table == CODE_TABLE { "Script" } else { "Inserted" }, lines) }
                 } else {
                     <p class="mono">{ row.to_string() }</p>
                     if row.line.is_some() {

@@ -1,4 +1,4 @@
-//! The SQL and CSV files of a source, unpacked on demand and in the order they apply.
+//! The SQL, CSV and script files of a source, unpacked on demand and in the order they apply.
 
 mod order;
 mod seven_zip;
@@ -12,6 +12,7 @@ use std::sync::atomic::AtomicU64;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 pub(crate) use order::sort;
+use phasescope_code::{Language, Place};
 use phasescope_files::{Source, SourceFile, is_game_file};
 use stream::{Bounded, Counted, Section};
 pub(crate) use stream::{Stream, too_large};
@@ -82,9 +83,16 @@ pub fn is_table_file(path: &str) -> bool {
     named(path) != Named::Other
 }
 
-/// Whether a file may hold tables. One that the user named by itself is always looked at.
+/// Whether a file of this name is read as a script when it lies in a folder of scripts.
+pub fn is_code_file(path: &str) -> bool {
+    Language::of(path).is_some()
+}
+
+/// Whether a file may hold tables or scripts. One that the user named by itself is always looked at.
 pub(crate) fn is_candidate(source: &Source, file: &SourceFile) -> bool {
-    is_table_file(&file.path) || file.path == source.name && !is_game_file(&file.path)
+    is_table_file(&file.path)
+        || Place::of(&source.name, &file.path).is_some()
+        || file.path == source.name && !is_game_file(&file.path)
 }
 
 /// What one of the candidates holds.
@@ -99,7 +107,11 @@ pub(crate) fn list(source: &Source, file: &SourceFile) -> Vec<Input> {
         packing,
     };
     let itself = input(file.path.clone(), file.data.size(), Packing::None);
-    let is_wanted = |name: &str| matches!(named(name), Named::Sql | Named::Csv);
+    let path_of = |member: &str| format!("{}/{}", file.path, member.replace('\\', "/"));
+    let is_wanted = |name: &str| {
+        matches!(named(name), Named::Sql | Named::Csv)
+            || Place::of(&source.name, &path_of(name)).is_some()
+    };
     let members = match named(&file.path) {
         Named::Zip => zip::members(file, is_wanted),
         Named::SevenZip => seven_zip::members(file, is_wanted),
@@ -113,12 +125,7 @@ pub(crate) fn list(source: &Source, file: &SourceFile) -> Vec<Input> {
         }
         Ok(members) => {
             let member = |(name, size, packing): (String, _, _)| {
-                input(
-                    format!("{}/{}", file.path, name.replace('\\', "/")),
-                    size,
-                    packing,
-                )
-                .classified()
+                input(path_of(&name), size, packing).classified()
             };
             members.into_iter().map(member).collect()
         }
@@ -146,6 +153,7 @@ impl Input {
         let name = named(&self.path);
         let role = match name {
             _ if self.source.starts_with(DATABASE_SCHEME) => FileRole::Database,
+            _ if is_code_file(&self.path) => FileRole::Code,
             Named::Csv => FileRole::Csv,
             Named::Sql if order::is_plainly_an_update(&self) => FileRole::Update,
             // Its start can lie behind hundreds of megabytes of other files.

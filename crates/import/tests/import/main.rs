@@ -1,5 +1,6 @@
 //! From files to a world.
 
+mod code;
 mod corpus;
 mod csv;
 mod limits;

@@ -54,7 +54,7 @@ fn every_encoding_gives_the_same_rows() {
 }
 
 /// Packs `sql/` with 7-Zip, which writes both formats. `None` if it is not installed.
-fn pack(folder: &Path, name: &str, options: &[&str]) -> Option<Vec<u8>> {
+pub fn pack(folder: &Path, name: &str, options: &[&str]) -> Option<Vec<u8>> {
     let run = Command::new("7z")
         .current_dir(folder)
         .arg("a")

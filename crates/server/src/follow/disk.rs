@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use phasescope_files::{OpenError, Source, SourceFile, is_game_file};
-use phasescope_import::is_table_file;
+use phasescope_import::{is_code_file, is_table_file};
 
 /// A file's size and the time of its last change.
 type Stamp = Option<(u64, SystemTime)>;
@@ -130,5 +130,5 @@ fn files(sources: &[Source]) -> impl Iterator<Item = &SourceFile> {
 }
 
 fn is_read(path: &str) -> bool {
-    is_game_file(path) || is_table_file(path)
+    is_game_file(path) || is_table_file(path) || is_code_file(path)
 }

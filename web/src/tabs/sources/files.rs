@@ -135,9 +135,11 @@ fn taken_for(report: &SourceReport, files: &[FileReport]) -> String {
             .iter()
             .map(|(extension, count)| format!("{} .{extension}", grouped(*count))),
     );
+    let code = files.iter().filter(|file| file.role == FileRole::Code);
+    parts.extend(code.map(outcome));
     let texts: Vec<&FileReport> = files
         .iter()
-        .filter(|file| file.role != FileRole::ClientTable)
+        .filter(|file| !matches!(file.role, FileRole::ClientTable | FileRole::Code))
         .collect();
     match texts.as_slice() {
         [] if parts.is_empty() => parts.push("nothing in it is used".to_owned()),
@@ -159,6 +161,11 @@ fn rows(file: &FileReport) -> usize {
 fn outcome(file: &FileReport) -> String {
     match file.role {
         FileRole::AlreadyApplied | FileRole::Unused => file.role.to_string(),
+        FileRole::Code => {
+            let files = file.rows.iter().filter(|(what, _)| what.ends_with("files"));
+            let count = files.map(|(_, count)| *count as usize).sum();
+            format!("{} · {}", file.role, counted(count, "file"))
+        }
         _ => format!("{} · {}", file.role, counted(rows(file), "row")),
     }
 }
