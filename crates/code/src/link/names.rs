@@ -217,6 +217,7 @@ impl Names {
     /// `roots`, with the classes nested in them and those of other scripts that they use.
     pub fn family(&self, roots: Vec<ClassId>) -> Vec<ClassId> {
         let (mut seen, mut family, mut queue) = (FxHashSet::default(), Vec::new(), roots);
+        let mut followed = FxHashSet::default();
         while let Some((file, class)) = queue.pop()
             && family.len() < MAX_INCLUDED
         {
@@ -232,11 +233,15 @@ impl Names {
                 .take_while(is_inside);
             queue.extend(nested.map(|next| (file, next)));
             for name in &classes[class].uses {
+                if followed.contains(&(file, name)) {
+                    continue;
+                }
                 let mut used = self.classes_named(file, name);
                 // Two scripts of a file may each nest a class of this name.
                 let is_own =
                     |&(home, used): &ClassId| home == file && classes[used].outer == Some(class);
                 if !used.iter().any(is_own) {
+                    followed.insert((file, name));
                     used.retain(|(home, _)| self.files[*home].place == Place::Script);
                     queue.extend(used.into_iter().filter(|id| !seen.contains(id)));
                 }

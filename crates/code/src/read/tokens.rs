@@ -128,7 +128,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn directive(&mut self) {
-        let length = self.line_length();
+        // A comment that starts here may go on for more lines.
+        let bytes = self.rest().as_bytes();
+        let is_end =
+            |&at: &usize| matches!(bytes[at..], [b'\n' | b'\r', ..] | [b'/', b'*' | b'/', ..]);
+        let length = (0..bytes.len()).find(is_end).unwrap_or(bytes.len());
         let line = &self.rest()[..length];
         let words = line[1..].trim_start();
         if let Some(body) = words.strip_prefix("define") {
@@ -144,9 +148,7 @@ impl<'a> Lexer<'a> {
         if words.split_whitespace().take(2).eq(["if", "0"]) {
             return self.disabled();
         }
-        // A comment that starts here may go on for more lines.
-        let comment = [line.find("/*"), line.find("//")].into_iter().flatten();
-        self.pass(comment.min().unwrap_or(length));
+        self.pass(length);
     }
 
     /// Passes an `#if 0` up to its `#else` or `#endif`.
