@@ -1,7 +1,9 @@
 // The panels. None of this needs a GPU, which also shows that the page works without one.
 import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { corpus, NEEDS_CORPUS, temporaryFile } from "./support/files.js";
+import { corpus, NEEDS_CORPUS, temporaryFile, temporaryFolder } from "./support/files.js";
 import { useViewer } from "./support/viewer.js";
 import { phases, pickRules, position, REAL_WORLD, SCHEMA, setQuest, verdict, VILLAGE } from "./support/worlds.js";
 
@@ -19,6 +21,16 @@ test("two clicks lead from an NPC's name to the SQL line that hides it", async (
   await failing.getByTitle(/^conditions:/).first().click();
   const line = await viewer.page.getByRole("dialog").locator("[aria-current]").textContent();
   assert.match(line, /\(26, 171, 9001, 0, 8, 9001, 0,/);
+});
+
+test("a folder of scripts is one entry of the sources", async (t) => {
+  const viewer = await open(t);
+  const folder = join(temporaryFolder(t), "lua_scripts");
+  mkdirSync(folder);
+  for (const name of ["a.lua", "b.lua"]) writeFileSync(join(folder, name), "player:SetPhaseMask(2)");
+  await viewer.drop(folder);
+  assert.match(await (await viewer.tab("Sources")).textContent(), /script code · 2 files/);
+  assert.doesNotMatch(await viewer.messages(), /holds no/);
 });
 
 test("a quest change is counted, logged with its packet, undone and redone", async (t) => {
