@@ -30,14 +30,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     ] {
         files.extend(Source::open(&root.join(folder))?.remove(0).files);
     }
-    files.extend(
-        testkit::corpus("client")
-            .map(|client| Source::open(&client))
-            .transpose()?
-            .into_iter()
-            .flatten()
-            .flat_map(|source| source.files),
-    );
+    let client = testkit::corpus_folder().join("client");
+    if client.is_dir() {
+        files.extend(
+            Source::open(&client)?
+                .into_iter()
+                .flat_map(|source| source.files),
+        );
+    }
     files.sort_by_key(|file| file.data.size());
     for (target, names) in [("client_file", CLIENT_FILES), ("csv", CSV_FILES)] {
         for (choice, name) in (0..).zip(names) {

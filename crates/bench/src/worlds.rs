@@ -32,7 +32,7 @@ pub struct World {
 impl Worlds {
     pub fn new() -> Result<Self> {
         let corpus =
-            fs::canonicalize(testkit::corpus("").context("the benchmarks need the corpus")?)?;
+            fs::canonicalize(testkit::corpus_folder()).context("the benchmarks need the corpus")?;
         let (assembled, scratch) = (corpus.join("world/assembled-434"), TempDir::new()?);
         let order = fs::read_to_string(assembled.join("ORDER.txt"))?;
         let listed = order

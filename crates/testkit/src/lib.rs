@@ -1,46 +1,22 @@
-//! What the tests of several crates share: real files, and seeded damage to good ones.
+//! What the tests of several crates share: a harness, real files, and seeded damage to good ones.
 //!
 //! Internal to Phasescope: its interface may change in any release.
 
+#[cfg(not(target_arch = "wasm32"))]
+pub mod harness;
+#[cfg(not(target_arch = "wasm32"))]
+mod inputs;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod mariadb;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod mpq;
 pub mod world;
 
-use std::env;
-use std::path::{Path, PathBuf};
-
 pub use fastrand::Rng;
-
-/// A path in the corpus of real files: under `PHASESCOPE_CORPUS`, else `../shared/corpus`.
-///
-/// `None` when there is no corpus, so that the test can return early.
-pub fn corpus(relative: &str) -> Option<PathBuf> {
-    Some(folder("PHASESCOPE_CORPUS", "corpus")?.join(relative))
-}
-
-/// A file of recorded vectors: under `PHASESCOPE_VECTORS`, else `../shared/spec/vectors`.
-pub fn vectors(name: &str) -> Option<PathBuf> {
-    Some(folder("PHASESCOPE_VECTORS", "spec/vectors")?.join(name))
-}
-
-fn folder(variable: &str, default: &str) -> Option<PathBuf> {
-    let named = env::var_os(variable).map(PathBuf::from);
-    let required = named.is_some() || env::var_os("PHASESCOPE_REQUIRE_CORPUS").is_some();
-    let beside_checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
-    let folder = named.unwrap_or_else(|| beside_checkout.join(default));
-    if folder.is_dir() {
-        return Some(folder);
-    }
-    assert!(
-        !required,
-        "{} is missing, and this run may not skip it",
-        folder.display()
-    );
-    eprintln!("skipped: {} is missing", folder.display());
-    None
-}
+#[cfg(not(target_arch = "wasm32"))]
+pub use inputs::{corpus, corpus_folder, vectors, wotlk_sources};
+#[cfg(not(target_arch = "wasm32"))]
+pub use phasescope_testkit_macros::test;
 
 /// `count` damaged copies of `bytes`, the same ones on every run.
 pub fn mutations(bytes: &[u8], count: u64) -> impl Iterator<Item = Vec<u8>> + '_ {

@@ -1,5 +1,8 @@
 //! The program, run as users run it: from files to verdict.
 
+#[macro_use]
+extern crate testkit;
+
 mod archives;
 mod checks;
 mod corpus;
@@ -10,3 +13,7 @@ mod story;
 mod support;
 mod table;
 mod usage;
+
+fn main() {
+    testkit::harness::run();
+}

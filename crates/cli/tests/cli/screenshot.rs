@@ -13,9 +13,9 @@ CREATE TABLE creature (guid int, id int, map int, PhaseId int,
     position_x float, position_y float, position_z float, orientation float);
 INSERT INTO creature VALUES (1, 10, 0, 170, 20, 30, 5, 0);";
 
-/// CI must have an adapter. Elsewhere a machine without one skips the test.
+/// A machine with no adapter skips the test.
 fn can_draw() -> bool {
-    std::env::var_os("PHASESCOPE_REQUIRE_CORPUS").is_some() || Gpu::headless().is_ok()
+    Gpu::headless().map_err(testkit::harness::skip).is_ok()
 }
 
 fn pixel(file: &Path, [x, y]: [usize; 2]) -> [u8; 3] {

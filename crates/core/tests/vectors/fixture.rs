@@ -16,7 +16,7 @@ use serde_json::Value;
 use crate::read::{self, parse};
 
 static FIXTURE: LazyLock<Value> =
-    LazyLock::new(|| serde_json::from_str(&read::text("fixture.json")).unwrap());
+    LazyLock::new(|| serde_json::from_str(&read::text("fixture.json").unwrap()).unwrap());
 
 /// A default value with some fields set, as the library's row types require.
 pub fn made<Row: Default>(fill: impl FnOnce(&mut Row)) -> Row {

@@ -1,4 +1,4 @@
-//! Reads the vector files. Without the folder they have no rows, and testkit says so.
+//! Reads the vector files. Without their folder the test is skipped, and each reader gives `None`.
 
 use std::collections::HashMap;
 use std::fmt::Debug;
@@ -49,31 +49,23 @@ impl Row {
     }
 }
 
-pub fn text(name: &str) -> String {
-    let Some(path) = testkit::vectors(name) else {
-        return String::new();
-    };
-    let text = std::fs::read_to_string(path).unwrap();
+pub fn text(name: &str) -> Option<String> {
+    let text = std::fs::read_to_string(testkit::vectors(name)?).unwrap();
     assert!(text.lines().count() > 1, "{name} has no cases");
-    text
+    Some(text)
 }
 
-pub fn tsv(name: &str) -> Vec<Row> {
-    let text = text(name);
+pub fn tsv(name: &str) -> Option<Vec<Row>> {
+    let text = text(name)?;
     let mut lines = text.lines().map(|line| line.split('\t').map(str::to_owned));
-    let Some(header) = lines.next() else {
-        return Vec::new();
-    };
-    lines
-        .map(|cells| Row(header.clone().zip(cells).collect()))
-        .collect()
+    let header = lines.next().unwrap();
+    let row = |cells| Row(header.clone().zip(cells).collect());
+    Some(lines.map(row).collect())
 }
 
-pub fn jsonl(name: &str) -> Vec<Value> {
-    text(name)
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
+pub fn jsonl(name: &str) -> Option<Vec<Value>> {
+    let case = |line| serde_json::from_str(line).unwrap();
+    Some(text(name)?.lines().map(case).collect())
 }
 
 pub fn parse<T: serde::de::DeserializeOwned>(value: &Value) -> T {

@@ -14,7 +14,10 @@ fn owned(mut shift: PhaseShift, owner: u64) -> PhaseShift {
 
 #[test]
 fn random_pairs_see_each_other_as_recorded() {
-    for row in tsv("can_see.tsv") {
+    let Some(rows) = tsv("can_see.tsv") else {
+        return;
+    };
+    for row in rows {
         let a = owned(row.shift("a_flags", "a_phases"), row.get("a_owner"));
         let b = owned(row.shift("b_flags", "b_phases"), row.get("b_owner"));
         for (column, rule) in [
@@ -33,7 +36,9 @@ fn random_pairs_see_each_other_as_recorded() {
 
 #[test]
 fn every_pair_of_flags_and_phases_sees_each_other_as_recorded() {
-    let rows = tsv("can_see_matrix.tsv");
+    let Some(rows) = tsv("can_see_matrix.tsv") else {
+        return;
+    };
     let shifts: Vec<_> = rows
         .iter()
         .map(|row| row.shift("flags", "phases"))
@@ -63,10 +68,10 @@ fn every_pair_of_flags_and_phases_sees_each_other_as_recorded() {
 
 #[test]
 fn spawn_columns_give_the_recorded_shift() {
-    let rows = tsv("spawn_init.tsv");
-    let Some(world) = rows.first().map(|_| fixture::world(&Value::Null)) else {
+    let Some(rows) = tsv("spawn_init.tsv") else {
         return;
     };
+    let world = fixture::world(&Value::Null);
     let (firelands, trinity) = (
         fixture::realm(&world, Rules::Firelands),
         fixture::realm(&world, Rules::Trinity),
@@ -96,7 +101,8 @@ fn spawn_columns_give_the_recorded_shift() {
 #[test]
 fn packets_have_the_recorded_bytes() {
     let guid = |row: &Row, column| u64::from_str_radix(row.text(column), 16).unwrap();
-    for row in tsv("wire.tsv") {
+    let Some(rows) = tsv("wire.tsv") else { return };
+    for row in rows {
         let mut shift = owned(row.shift("flags", "phases"), guid(&row, "owner"));
         let mut maps: Vec<_> = row.list("visible_maps").into_iter().map(MapId).collect();
         let mut ui_maps = row.list("ui_maps");
@@ -125,7 +131,10 @@ fn packets_have_the_recorded_bytes() {
 
 #[test]
 fn the_gm_tag_changes_models_and_flags_as_recorded() {
-    for row in tsv("firelands_gm.tsv") {
+    let Some(rows) = tsv("firelands_gm.tsv") else {
+        return;
+    };
+    for row in rows {
         let spawn = made(|spawn: &mut Spawn| {
             (spawn.display, spawn.unit_flags) = (row.get("display"), row.get("unit_flags"))
         });

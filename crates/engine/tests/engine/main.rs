@@ -1,8 +1,15 @@
 //! The engine, from files to answers.
 
+#[macro_use]
+extern crate testkit;
+
 mod checks;
 mod client;
 mod demo;
 mod links;
 mod requests;
 mod story;
+
+fn main() {
+    testkit::harness::run();
+}

@@ -37,7 +37,10 @@ fn mutated_archives_are_read_or_refused() {
         "-M 3 -C SPARSE+ZLIB -S",
         "-M 4 -U",
     ];
-    for options in kinds.into_iter().filter(|_| has_stormlib()) {
+    if !has_stormlib() {
+        return;
+    }
+    for options in kinds {
         let mut sound = packed(options);
         if options.starts_with("-M 3") {
             // Leaves the HET and BET tables to be used.

@@ -59,7 +59,10 @@ fn assert_reads_back(options: &str) {
 
 #[test]
 fn every_version_and_compression() {
-    for version in (1..=4).filter(|_| has_stormlib()) {
+    if !has_stormlib() {
+        return;
+    }
+    for version in 1..=4 {
         for compression in COMPRESSIONS {
             assert_reads_back(&format!("-M {version} -C {compression}"));
         }
@@ -68,7 +71,10 @@ fn every_version_and_compression() {
 
 #[test]
 fn encryption_single_units_and_checksums() {
-    for version in (1..=4).filter(|_| has_stormlib()) {
+    if !has_stormlib() {
+        return;
+    }
+    for version in 1..=4 {
         for storage in ["-E", "-E -F", "-U", "-S", "-S -E -F", "-A"] {
             for compression in ["none", "IMPLODE", "ZLIB"] {
                 assert_reads_back(&format!("-M {version} -C {compression} {storage}"));
@@ -79,7 +85,10 @@ fn encryption_single_units_and_checksums() {
 
 #[test]
 fn het_and_bet_tables_serve_without_the_classic_ones() {
-    for version in (3..=4).filter(|_| has_stormlib()) {
+    if !has_stormlib() {
+        return;
+    }
+    for version in 3..=4 {
         let folder = tempfile::tempdir().unwrap();
         let archive = folder.path().join("a.MPQ");
         let names =
@@ -98,10 +107,10 @@ fn het_and_bet_tables_serve_without_the_classic_ones() {
 
 #[test]
 fn an_archive_needs_no_readable_listfile() {
-    for storage in ["-M 1", "-M 2 -E -F"]
-        .into_iter()
-        .filter(|_| has_stormlib())
-    {
+    if !has_stormlib() {
+        return;
+    }
+    for storage in ["-M 1", "-M 2 -E -F"] {
         let folder = tempfile::tempdir().unwrap();
         let (archive, bytes) = (folder.path().join("a.MPQ"), mixed_bytes(9000, 3));
         pack(

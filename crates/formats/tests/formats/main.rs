@@ -1,4 +1,4 @@
-//! Every reader, on made-up files, on damaged ones and on real ones.
+//! Every reader, on made-up files and on damaged ones.
 
 mod buildings;
 mod damage;
@@ -12,5 +12,3 @@ mod tiles;
 
 #[cfg(not(target_arch = "wasm32"))]
 mod peers;
-#[cfg(not(target_arch = "wasm32"))]
-mod real;

@@ -1,5 +1,8 @@
 //! From files to a world.
 
+#[macro_use]
+extern crate testkit;
+
 mod code;
 mod corpus;
 mod csv;
@@ -10,3 +13,7 @@ mod patches;
 mod sources;
 mod support;
 mod tables;
+
+fn main() {
+    testkit::harness::run();
+}

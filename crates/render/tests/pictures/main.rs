@@ -2,6 +2,9 @@
 //!
 //! Set `PHASESCOPE_PICTURES` to a folder to keep the named ones as PNG files.
 
+#[macro_use]
+extern crate testkit;
+
 mod damage;
 mod demo;
 mod gilneas;
@@ -9,3 +12,7 @@ mod portals;
 mod spawns;
 mod streaming;
 mod support;
+
+fn main() {
+    testkit::harness::run();
+}

@@ -14,21 +14,16 @@ use phasescope_scene::Scene;
 
 pub const GILNEAS: &str = "client/gilneas-bg-3.3.5a-port";
 
-/// `None` on a machine with no adapter, so that the test can return early. CI must have one.
+/// `None` on a machine with no adapter, which skips the test.
 pub fn gpu() -> Option<Gpu> {
-    static GPU: LazyLock<Option<Gpu>> = LazyLock::new(|| match Gpu::headless() {
-        // Without smoothing a software adapter is several times as fast.
-        Ok(gpu) => Some(Gpu {
-            smooths: false,
-            ..gpu
-        }),
-        Err(error) if env::var_os("PHASESCOPE_REQUIRE_CORPUS").is_some() => panic!("{error}"),
-        Err(error) => {
-            eprintln!("skipped: {error}");
-            None
-        }
-    });
-    GPU.clone()
+    static GPU: LazyLock<Result<Gpu, String>> =
+        LazyLock::new(|| Gpu::headless().map_err(|error| error.to_string()));
+    let gpu = GPU.clone().map_err(testkit::harness::skip).ok()?;
+    // Without smoothing a software adapter is several times as fast.
+    Some(Gpu {
+        smooths: false,
+        ..gpu
+    })
 }
 
 pub fn scene(path: &Path) -> Scene {

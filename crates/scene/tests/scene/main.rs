@@ -1,5 +1,8 @@
 //! The ground and the meshes, from made-up files and from real ones.
 
+#[macro_use]
+extern crate testkit;
+
 mod creatures;
 mod damage;
 mod ground;
@@ -9,3 +12,7 @@ mod real_meshes;
 mod split;
 mod support;
 mod world;
+
+fn main() {
+    testkit::harness::run();
+}

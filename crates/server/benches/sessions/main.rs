@@ -129,8 +129,11 @@ fn options() -> Result<Options> {
         }
     }
     if options.sources.is_empty() && options.host.is_none() {
-        let real_world: Option<_> = REAL_WORLD.into_iter().map(testkit::corpus).collect();
-        options.sources = real_world.ok_or("there is no corpus; name the sources")?;
+        let corpus = testkit::corpus_folder();
+        if !corpus.is_dir() {
+            return Err("there is no corpus; name the sources".into());
+        }
+        options.sources = REAL_WORLD.iter().map(|path| corpus.join(path)).collect();
     }
     Ok(options)
 }

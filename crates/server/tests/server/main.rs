@@ -1,5 +1,8 @@
 //! A real server on a loopback port, asked as its clients ask it.
 
+#[macro_use]
+extern crate testkit;
+
 mod api;
 mod database;
 mod files;
@@ -9,3 +12,7 @@ mod players;
 mod reload;
 mod sessions;
 mod support;
+
+fn main() {
+    testkit::harness::run();
+}
