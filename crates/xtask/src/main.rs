@@ -3,6 +3,7 @@
 mod bench;
 mod dist;
 mod fuzz;
+mod libraries;
 mod lint;
 mod packages;
 mod shell;
@@ -34,6 +35,8 @@ enum Task {
     },
     /// Check formatting and run every linter
     Lint,
+    /// Check the public libraries against the last release. Lint does this too
+    Libraries,
     /// Build this system's archive and the static site, in target/dist
     Dist,
     /// Measure speed and memory beside the peers. Needs Linux and the corpus
@@ -61,6 +64,7 @@ fn main() -> Result<()> {
         } => serve(&shell, dev, &trunk_arguments),
         Task::Test { suites } => test::run(&shell, &suites),
         Task::Lint => lint::run(&shell),
+        Task::Libraries => libraries::check(&shell),
         Task::Dist => dist::run(&shell),
         Task::Bench { groups } => bench::run(&shell, &groups),
         Task::Fuzz { seconds, targets } => fuzz::run(&shell, seconds, &targets),

@@ -1,4 +1,4 @@
-//! Installs the wasm target, Trunk and wasm-bindgen where they are missing.
+//! Installs the wasm target, Trunk, wasm-bindgen and cargo-semver-checks where they are missing.
 
 use std::path::Path;
 
@@ -11,6 +11,8 @@ pub const WASM: &str = "wasm32-unknown-unknown";
 /// The oldest compiler for which conda-forge has the wasm target.
 const CONDA_RUST: &str = "1.96.0";
 const TRUNK: &str = "0.21.14";
+/// It reads what rustdoc writes in Rust 1.95 and 1.96. A much newer compiler needs a newer one.
+const SEMVER_CHECKS: &str = "0.51.0";
 
 pub fn install_web_tools(shell: &Shell) -> Result<()> {
     install_wasm_target(shell)?;
@@ -46,13 +48,30 @@ fn install_wasm_bindgen(shell: &Shell) -> Result<()> {
     let (_, version) = package
         .rsplit_once('@')
         .context("cargo gave no version for wasm-bindgen")?;
-    let installed = shell
-        .command("wasm-bindgen --version")
-        .and_then(|mut tool| tool.read());
-    if installed.is_ok_and(|text| text.split(' ').any(|word| word == version)) {
+    if has_version(shell, "wasm-bindgen", version) {
         return Ok(());
     }
     cargo_install(shell, &format!("wasm-bindgen-cli --version {version}"))
+}
+
+/// Unoptimised, since optimising it takes longer than many of its runs.
+pub fn install_semver_checks(shell: &Shell) -> Result<()> {
+    if has_version(shell, "cargo-semver-checks", SEMVER_CHECKS) {
+        return Ok(());
+    }
+    let quickly = r#"--debug --config profile.dev.debug=false
+        --config profile.dev.package."*".opt-level=0"#;
+    cargo_install(
+        shell,
+        &format!("cargo-semver-checks --locked --version {SEMVER_CHECKS} {quickly}"),
+    )
+}
+
+fn has_version(shell: &Shell, tool: &str, version: &str) -> bool {
+    let installed = shell
+        .command(&format!("{tool} --version"))
+        .and_then(|mut tool| tool.read());
+    installed.is_ok_and(|text| text.split(' ').any(|word| word == version))
 }
 
 pub fn cargo_install(shell: &Shell, package: &str) -> Result<()> {
