@@ -4,8 +4,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use phasescope_engine::api::{Reply, Request, Subject};
-use phasescope_engine::{Engine, Loading, Project};
+use phasescope_engine::api::{Reply, Subject};
+use phasescope_engine::{Engine, Loading, Project, Question, question};
 use phasescope_files::Source;
 
 /// The first byte of an input picks one of these names, which picks the reader.
@@ -50,26 +50,20 @@ pub fn demo() -> Engine {
 /// Loads a file, and asks what the page asks after a drop.
 pub fn open(name: &str, bytes: &[u8]) {
     let mut engine = Engine::new(load(Source::from_bytes(name, bytes.to_vec())));
-    let spawn = engine
-        .project()
-        .loaded
-        .world
-        .spawns
-        .first()
-        .map(|spawn| Request::Inspect(Subject::from(spawn.id)));
-    for request in [Request::View, Request::Contents, Request::Catalogue]
-        .into_iter()
-        .chain(spawn)
-    {
-        answer(&mut engine, request);
+    answer(&mut engine, question::View);
+    answer(&mut engine, question::Contents);
+    answer(&mut engine, question::Catalogue);
+    if let Some(spawn) = engine.project().loaded.world.spawns.first() {
+        let subject = Subject::from(spawn.id);
+        answer(&mut engine, question::Inspect(subject));
     }
 }
 
-/// Whatever the engine replies must survive the trip to the page.
-pub fn answer(engine: &mut Engine, request: Request) {
-    if let Ok(reply) = engine.request(request) {
-        let json = serde_json::to_string(&reply).expect("a reply is written");
-        serde_json::from_str::<Reply>(&json).expect("a reply is read back");
+/// Whatever the engine answers must survive the trip to the page.
+pub fn answer<Q: Question>(engine: &mut Engine, question: Q) {
+    if let Ok(answer) = engine.ask(question) {
+        let decoded = Reply::encode(&answer).decode::<Q::Answer>();
+        decoded.expect("an answer is read back");
     }
 }
 

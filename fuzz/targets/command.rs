@@ -3,7 +3,7 @@
 #![no_main]
 
 use phasescope_core::Command;
-use phasescope_engine::api::Request;
+use phasescope_engine::question;
 use phasescope_fuzz::{answer, demo};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     for line in input.lines() {
         if let Ok(command) = line.parse::<Command>() {
             assert_eq!(command.to_string().parse(), Ok(command));
-            answer(&mut engine, Request::Run(vec![line.to_owned()]));
+            answer(&mut engine, question::Run(vec![line.to_owned()]));
         }
     }
 });

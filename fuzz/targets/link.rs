@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use phasescope_engine::api::Request;
+use phasescope_engine::question;
 use phasescope_fuzz::{answer, demo};
 
 type Bookmark = phasescope_engine::Bookmark<serde_json::Value>;
@@ -11,10 +11,10 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     drop(Bookmark::from_fragment(&format!("#session={input}")));
     if let Ok(bookmark) = Bookmark::from_json(input) {
         let mut engine = demo();
-        answer(&mut engine, Request::Replay(bookmark.script));
+        answer(&mut engine, question::Replay(bookmark.script));
         bookmark
             .selection
             .into_iter()
-            .for_each(|subject| answer(&mut engine, Request::Inspect(subject)));
+            .for_each(|subject| answer(&mut engine, question::Inspect(subject)));
     }
 });

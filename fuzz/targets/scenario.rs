@@ -2,15 +2,15 @@
 
 #![no_main]
 
-use phasescope_engine::api::{Check, Request};
+use phasescope_engine::question;
 use phasescope_fuzz::{answer, demo};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     answer(
         &mut demo(),
-        Request::Check(Check::RunScenario {
+        question::RunScenario {
             name: "scenario.toml".to_owned(),
             bytes: input.to_vec(),
-        }),
+        },
     );
 });

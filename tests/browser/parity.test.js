@@ -58,7 +58,7 @@ async function compare(t, sources, world) {
     const body = JSON.stringify({ ...options, commands });
     const native = await (await fetch(new URL("api/v1/see", server.url), { method: "POST", body })).json();
     const answer = await viewer.page.evaluate(seeInWorker, { version: 1, ...options, commands });
-    assert.deepEqual(JSON.parse(answer).Answer[1].Ok?.see, native);
+    assert.deepEqual(JSON.parse(answer).Answer[1].Ok?.json, native);
     native.events.forEach((event) => kinds.add(event.kind));
     t.diagnostic(`${options.rules}: ${commands.length} commands, ${native.events.length} events`);
   }

@@ -1,13 +1,12 @@
 //! A quest change, why, how and lint, on the full-size world.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use phasescope_core::{MapId, Point, Verdict};
-use phasescope_engine::api::{
-    Check, HowAnswer, HowQuery, Reply, Request, Script, StoryReply, StoryRequest, Subject,
-};
-use phasescope_engine::{Engine, Loading, Project};
+use phasescope_engine::api::{How, HowAnswer, Script, Subject, Update};
+use phasescope_engine::{Engine, Loading, Project, Question, question};
 use phasescope_files::Source;
 use testkit::world::Area;
 
@@ -29,15 +28,13 @@ pub fn run(worlds: &Worlds) -> Result<()> {
     (script.login.map, script.login.at) =
         (Some(MapId(AREA.map())), Some(Point::new(x, y, 10.0).into()));
     script.login.area = Some(phasescope_core::AreaId(AREA.id()));
-    engine.request(Request::Replay(script.clone()))?;
+    engine.ask(question::Replay(script.clone()))?;
     change_a_quest(&mut engine)?;
 
-    engine.request(Request::Replay(script))?;
+    engine.ask(question::Replay(script))?;
     let mariadb = worlds.full.mariadb();
     let subjects = || (0..21).map(|area| Subject::Creature(Area(area).giver(LAST)));
-    let why = timed(&mut engine, subjects().map(Request::Inspect), |reply| {
-        matches!(reply, Reply::Inspect(_))
-    })?;
+    let why = timed(&mut engine, subjects().map(question::Inspect), |_| true)?;
     race(
         "`why` at full size",
         median(why.clone()),
@@ -46,13 +43,11 @@ pub fn run(worlds: &Worlds) -> Result<()> {
     );
     race("The first `why`", why[0], mariadb, Times(1000.0));
 
-    let how = |subject| {
-        Request::Story(StoryRequest::How(HowQuery {
-            subject,
-            from: Some(Script::default()),
-        }))
+    let how = |subject| question::How {
+        subject,
+        from: Some(Script::default()),
     };
-    let found = |reply: &Reply| matches!(reply, Reply::Story(StoryReply::How(how)) if HowAnswer::from(&**how).reachable == Some(true));
+    let found = |how: &How| HowAnswer::from(how).reachable == Some(true);
     let how = timed(&mut engine, subjects().map(how), found)?;
     race(
         "`how` at full size",
@@ -62,9 +57,7 @@ pub fn run(worlds: &Worlds) -> Result<()> {
     );
     race("The first `how`", how[0], mariadb, Times(1000.0));
 
-    let lint = timed(&mut engine, [Request::Check(Check::Lint)], |reply| {
-        matches!(reply, Reply::Check(_))
-    })?;
+    let lint = timed(&mut engine, [question::Lint], |_| true)?;
     race("Lint at full size", lint[0], mariadb, Times(4.0));
     Ok(())
 }
@@ -72,9 +65,8 @@ pub fn run(worlds: &Worlds) -> Result<()> {
 fn change_a_quest(engine: &mut Engine) -> Result<()> {
     let toggles = ["rewarded", "none"].into_iter().cycle().take(100);
     let requests = toggles
-        .map(|state| Request::Run(vec![format!("quest {} {state}", AREA.quest(TURNING_POINT))]));
-    let changed =
-        |reply: &Reply| matches!(reply, Reply::Update(update) if update.log[0].appeared > 0);
+        .map(|state| question::Run(vec![format!("quest {} {state}", AREA.quest(TURNING_POINT))]));
+    let changed = |update: &Update| update.log[0].appeared > 0;
     let ours = median(timed(engine, requests, changed)?);
 
     // The peer has each spawn's profile at hand, and only judges it.
@@ -103,19 +95,19 @@ fn change_a_quest(engine: &mut Engine) -> Result<()> {
     Ok(())
 }
 
-/// How long each request takes. A reply that is not `expected` would make the time meaningless.
-fn timed(
+/// How long each question takes. An answer that is not `expected` would make the time meaningless.
+fn timed<Q: Question<Answer: Debug>>(
     engine: &mut Engine,
-    requests: impl IntoIterator<Item = Request>,
-    expected: impl Fn(&Reply) -> bool,
+    questions: impl IntoIterator<Item = Q>,
+    expected: impl Fn(&Q::Answer) -> bool,
 ) -> Result<Vec<f64>> {
-    let time = |request: Request| {
-        let mut reply = None;
-        let taken = seconds(|| reply = Some(engine.request(request)));
-        match reply.transpose()? {
-            Some(reply) if expected(&reply) => Ok(taken),
-            other => bail!("an unexpected reply: {other:?}"),
+    let time = |question: Q| {
+        let mut answer = None;
+        let taken = seconds(|| answer = Some(engine.ask(question)));
+        match answer.transpose()? {
+            Some(answer) if expected(&answer) => Ok(taken),
+            other => bail!("an unexpected answer: {other:?}"),
         }
     };
-    requests.into_iter().map(time).collect()
+    questions.into_iter().map(time).collect()
 }

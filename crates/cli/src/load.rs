@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use phasescope_engine::api::{Reply, Request, Script, See};
-use phasescope_engine::{Answer, Engine, Job, Loading, MAX_STORED_BYTES, Project};
+use phasescope_engine::api::{Script, See};
+use phasescope_engine::{Engine, Loading, MAX_STORED_BYTES, Project, Question, Work, question};
 use phasescope_files::Source;
 use phasescope_import::WarningKind;
 use phasescope_server::Inputs;
@@ -26,8 +26,8 @@ impl Sources {
     }
 
     /// An engine whose player has logged in and run `script`, and what that player sees.
-    pub fn engine(&self, script: Script) -> Result<(Engine, Box<See>)> {
-        play(Engine::new(self.project()?), script)
+    pub fn engine(&self, script: Script) -> Result<(Engine, See)> {
+        play(self.project()?, script)
     }
 }
 
@@ -63,13 +63,17 @@ pub fn inputs(arguments: &[PathBuf]) -> Result<Inputs> {
     Ok(inputs)
 }
 
-/// Runs `script`, and says on standard error which rules apply and what they ignore.
-pub fn play(mut engine: Engine, script: Script) -> Result<(Engine, Box<See>)> {
-    let detected = script.rules.is_none();
-    let Reply::See(see) = engine.request(Request::See(script))? else {
-        bail!("the engine answered another question")
-    };
-    if detected {
+/// Runs `script` on a new engine, and announces its rules.
+pub fn play(project: Arc<Project>, script: Script) -> Result<(Engine, See)> {
+    let mut engine = Engine::new(project);
+    let see = engine.ask(question::See(script))?;
+    announce_rules(&engine, &see);
+    Ok((engine, see))
+}
+
+/// Says on standard error which rules apply to the player, and what they ignore.
+pub fn announce_rules(engine: &Engine, see: &See) {
+    if engine.script().rules.is_none() {
         output::note(format_args!(
             "using the {} rules, since {}; --rules picks others",
             see.rules, see.rules_reason
@@ -84,25 +88,20 @@ pub fn play(mut engine: Engine, script: Script) -> Result<(Engine, Box<See>)> {
     phasescope_engine::notices(engine.session().realm())
         .iter()
         .for_each(output::note);
-    Ok((engine, see))
 }
 
-/// Answers a request, with a progress bar if it takes long.
-pub fn ask(engine: &mut Engine, request: Request) -> Result<Reply> {
-    match engine.start(request) {
-        Answer::Done(reply) => Ok(reply?),
-        Answer::Working(job) => finish(engine, job),
-    }
+/// Answers a question, with a progress bar if it takes long.
+pub fn ask<Q: Question>(engine: &mut Engine, question: Q) -> Result<Q::Answer> {
+    let work = question.start(engine);
+    finish(engine, work)
 }
 
-pub fn finish(engine: &mut Engine, mut job: Box<dyn Job>) -> Result<Reply> {
+pub fn finish<Answer>(engine: &mut Engine, work: Work<Answer>) -> Result<Answer> {
     let bar = ProgressBar::new();
-    loop {
-        match job.step(engine) {
-            Some(reply) => return Ok(reply?),
-            None => bar.show(&job.progress()),
-        }
-    }
+    Ok(work.finish(engine, |progress| {
+        bar.show(progress);
+        Ok(())
+    })?)
 }
 
 /// Prints the load's warnings. Fails when a file was unreadable and nothing else gave anything.

@@ -1,13 +1,13 @@
-//! One user's session on a project, and the dispatch of requests.
+//! One user's session on a project.
 
 use std::sync::Arc;
 
 use phasescope_core::{Command, Event, Scope, Session, Spot};
 use phasescope_files::Source;
 
-use crate::api::{Failure, LogEntry, Reply, Request, Script, See, Update};
+use crate::api::{Failure, LogEntry, Script, See, Update};
 use crate::job::LoadJob;
-use crate::{Answer, Job, Loading, Project, describe};
+use crate::{Loading, Project, Question, Work, describe};
 
 pub struct Engine {
     project: Arc<Project>,
@@ -54,8 +54,8 @@ impl Engine {
     }
 
     /// Loads `sources` in place of the present ones. Without a script, the player is kept.
-    pub fn load(&self, sources: Vec<Source>, script: Option<Script>) -> Box<dyn Job> {
-        Box::new(LoadJob {
+    pub fn load(&self, sources: Vec<Source>, script: Option<Script>) -> Work<Update> {
+        Work::running(LoadJob {
             loading: Loading::new(sources, &self.project),
             script,
         })
@@ -66,7 +66,7 @@ impl Engine {
         &mut self,
         project: Arc<Project>,
         script: Option<Script>,
-    ) -> Result<Box<Update>, Failure> {
+    ) -> Result<Update, Failure> {
         let script = script.unwrap_or_else(|| self.script.clone());
         let (session, outcomes) =
             project.replay(&script, script.options(&project.loaded.world), Scope::Map)?;
@@ -86,57 +86,12 @@ impl Engine {
         Ok(self.update(true, log))
     }
 
-    /// Answers a request, or begins to.
-    pub fn start(&mut self, request: Request) -> Answer {
-        Answer::Done(match request {
-            Request::Replay(script) => self
-                .adopt(self.project.clone(), Some(script))
-                .map(Reply::Update),
-            Request::Run(lines) => self.run(&lines).map(Reply::Update),
-            Request::Stride(spot) => self.stride(spot).map(Reply::Update),
-            Request::Scan => {
-                return Answer::Working(Box::new(crate::Scan::new(self.project.files.clone())));
-            }
-            Request::Story(request) => crate::story::answer(self, request).map(Reply::Story),
-            Request::Check(check) => return crate::checks::start(self, check),
-            Request::View => Ok(Reply::Update(self.update(false, Vec::new()))),
-            Request::See(script) => self.see(script).map(Reply::See),
-            Request::Gps(query) => Ok(Reply::Gps(describe::gps(
-                &self.project,
-                self.session.realm(),
-                &query,
-            ))),
-            Request::Contents => Ok(Reply::Contents(describe::contents(
-                &self.session,
-                self.revision(),
-            ))),
-            Request::Search(query) => Ok(Reply::Search(describe::search(&self.session, &query))),
-            Request::Inspect(subject) => describe::inspect(self, subject).map(Reply::Inspect),
-            Request::Source(citation) => Ok(Reply::Source(describe::row_source(
-                &self.project,
-                &citation,
-            ))),
-            Request::Catalogue => Ok(Reply::Catalogue(describe::catalogue(
-                &self.project,
-                self.session.realm(),
-            ))),
-        })
+    /// Answers a question, however long it takes.
+    pub fn ask<Q: Question>(&mut self, question: Q) -> Result<Q::Answer, Failure> {
+        question.start(self).finish(self, |_| Ok(()))
     }
 
-    /// Answers a request, however long it takes.
-    pub fn request(&mut self, request: Request) -> Result<Reply, Failure> {
-        let mut job = match self.start(request) {
-            Answer::Done(reply) => return reply,
-            Answer::Working(job) => job,
-        };
-        loop {
-            if let Some(reply) = job.step(self) {
-                return reply;
-            }
-        }
-    }
-
-    fn run(&mut self, lines: &[String]) -> Result<Box<Update>, Failure> {
+    pub(crate) fn run(&mut self, lines: &[String]) -> Result<Update, Failure> {
         let lines = lines
             .iter()
             .flat_map(|text| text.lines())
@@ -163,7 +118,7 @@ impl Engine {
         Ok(self.update(false, log))
     }
 
-    fn stride(&mut self, spot: Spot) -> Result<Box<Update>, Failure> {
+    pub(crate) fn stride(&mut self, spot: Spot) -> Result<Update, Failure> {
         self.make_room(1)?;
         let walk = Command::Walk(spot);
         let events = self.watched().run(&walk).map_err(Failure::new)?;
@@ -193,7 +148,7 @@ impl Engine {
         &mut self.session
     }
 
-    fn see(&mut self, script: Script) -> Result<Box<See>, Failure> {
+    pub(crate) fn see(&mut self, script: Script) -> Result<See, Failure> {
         let (session, outcomes) = self.project.replay(
             &script,
             script.options(&self.project.loaded.world),
@@ -216,7 +171,7 @@ impl Engine {
             }
         }
         (self.script, self.session, self.striding) = (script, session, false);
-        Ok(describe::see(&self.session, &self.script, events))
+        Ok(*describe::see(&self.session, &self.script, events))
     }
 
     fn make_room(&self, commands: usize) -> Result<(), Failure> {
@@ -231,17 +186,17 @@ impl Engine {
         }
     }
 
-    fn update(&self, replayed: bool, log: Vec<LogEntry>) -> Box<Update> {
-        Box::new(Update {
+    pub(crate) fn update(&self, replayed: bool, log: Vec<LogEntry>) -> Update {
+        Update {
             script: self.script.clone(),
             view: describe::view(&self.session, self.revision()),
             replayed,
             log,
-        })
+        }
     }
 
     /// Stands for the project, the options and the map. It fits a JavaScript number.
-    fn revision(&self) -> u64 {
+    pub(crate) fn revision(&self) -> u64 {
         use std::hash::{DefaultHasher, Hash, Hasher};
         let mut hasher = DefaultHasher::new();
         (

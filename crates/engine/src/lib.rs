@@ -1,8 +1,9 @@
-//! Sources, world and session behind one request and reply interface.
+//! Sources, world and session behind one interface of typed questions.
 //!
 //! Internal to Phasescope: its interface may change in any release.
 
 pub mod api;
+mod author;
 mod bookmark;
 mod checks;
 mod describe;
@@ -10,8 +11,10 @@ mod engine;
 mod job;
 mod play;
 mod project;
+pub mod question;
 mod scan;
 mod scenario;
+mod scheduler;
 mod stored;
 mod story;
 
@@ -19,9 +22,11 @@ pub use bookmark::Bookmark;
 pub use checks::Baseline;
 pub use describe::{log_entry, notices};
 pub use engine::Engine;
-pub use job::{Answer, Job};
+pub use job::{Job, Work};
 pub use play::Outcome;
 pub use project::{Loading, Project};
+pub use question::Question;
 pub use scan::Scan;
 pub use scenario::Scenario;
+pub use scheduler::Scheduler;
 pub use stored::MAX_STORED_BYTES;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use phasescope_files::{FileCopy, GameFiles, Unnamed, Vfs};
 
-use crate::api::{Failure, Progress, Reply, ScanFailure, ScanReport, ScanWarning};
+use crate::api::{Failure, Progress, ScanFailure, ScanReport, ScanWarning};
 use crate::{Engine, Job};
 
 /// A step ends when it has read this much, counting [`FILE_COST`] more for each file.
@@ -91,8 +91,10 @@ impl Scan {
 }
 
 impl Job for Scan {
-    fn step(&mut self, _: &mut Engine) -> Option<Result<Reply, Failure>> {
-        Scan::step(self).map(|report| Ok(Reply::Scan(report)))
+    type Answer = ScanReport;
+
+    fn step(&mut self, _: &mut Engine) -> Option<Result<ScanReport, Failure>> {
+        Scan::step(self).map(Ok)
     }
 
     fn progress(&self) -> Progress {

@@ -1,30 +1,16 @@
-//! Answers [`StoryRequest`]s.
+//! Sets up the players that `how`, the storyline and a comparison start from.
 
-use phasescope_analysis::author::{self, Cell, Draft, Insert};
 use phasescope_analysis::how::{Asker, advise};
-use phasescope_analysis::{browse, compare, gm, storyline};
-use phasescope_core::{Login, Scope, Session, SpawnKind};
-use phasescope_import::{Loaded, Value};
+use phasescope_analysis::{compare, storyline};
+use phasescope_core::{Login, Scope, Session};
 
-use crate::api::{
-    AuthorQuery, Failure, How, HowQuery, Script, Snippet, SnippetKind, Story, StoryReply,
-    StoryRequest, StoryScope,
-};
+use crate::api::{Comparison, Failure, How, Script, Story, StoryScope};
 use crate::describe::require_known;
-use crate::{Engine, Project};
+use crate::{Engine, Project, question};
 
-pub(crate) fn answer(engine: &Engine, request: StoryRequest) -> Result<StoryReply, Failure> {
-    let session = engine.session();
-    Ok(match request {
-        StoryRequest::How(query) => StoryReply::How(how(engine, query)?.into()),
-        StoryRequest::Storyline(scope) => StoryReply::Storyline(story(engine, scope)?.into()),
-        StoryRequest::Compare(other) => {
-            StoryReply::Compare(compare::compare(session, &play(engine.project(), &other)?).into())
-        }
-        StoryRequest::Routes => StoryReply::Routes(browse::routes(session.realm())),
-        StoryRequest::Ground => StoryReply::Ground(browse::area_phases(session)),
-        StoryRequest::Author(query) => StoryReply::Author(snippets(engine, &query)),
-    })
+pub(crate) fn compare(engine: &Engine, other: &Script) -> Result<Comparison, Failure> {
+    let other = play(engine.project(), other)?;
+    Ok(compare::compare(engine.session(), &other))
 }
 
 fn play(project: &Project, script: &Script) -> Result<Session, Failure> {
@@ -47,7 +33,10 @@ fn newcomer(script: &Script, session: &Session) -> Script {
     }
 }
 
-fn how(engine: &Engine, HowQuery { subject, from }: HowQuery) -> Result<How, Failure> {
+pub(crate) fn how(
+    engine: &Engine,
+    question::How { subject, from }: question::How,
+) -> Result<How, Failure> {
     let project = engine.project();
     let asked = from
         .as_ref()
@@ -74,7 +63,7 @@ fn how(engine: &Engine, HowQuery { subject, from }: HowQuery) -> Result<How, Fai
     })
 }
 
-fn story(engine: &Engine, scope: StoryScope) -> Result<Story, Failure> {
+pub(crate) fn storyline(engine: &Engine, scope: StoryScope) -> Result<Story, Failure> {
     let realm = engine.session().realm();
     require_known(realm, scope.subject(realm))?;
     let newcomer = newcomer(engine.script(), engine.session());
@@ -83,68 +72,4 @@ fn story(engine: &Engine, scope: StoryScope) -> Result<Story, Failure> {
         newcomer,
         storyline,
     })
-}
-
-fn snippets(engine: &Engine, query: &AuthorQuery) -> Vec<Snippet> {
-    let (session, loaded) = (engine.session(), &engine.project().loaded);
-    let at = query.at.unwrap_or(session.location());
-    let spawn = |kind| author::spawn(session, kind, query.entry.unwrap_or(0), at, query.phase);
-    let placed = |mut draft: Draft| {
-        let is_guess = query.at.is_none() && !session.knows_height();
-        draft
-            .notes
-            .extend(is_guess.then(|| "No terrain is loaded here, so the height is 0.".into()));
-        draft
-    };
-    let drafts = [
-        (SnippetKind::Creature, placed(spawn(SpawnKind::Creature))),
-        (
-            SnippetKind::Gameobject,
-            placed(spawn(SpawnKind::GameObject)),
-        ),
-        (
-            SnippetKind::Teleport,
-            placed(author::teleport(session, query.trigger, at)),
-        ),
-        (
-            SnippetKind::Phase,
-            author::phase_rows(
-                &query
-                    .at
-                    .map_or_else(|| session.fork(), |at| session.visiting(at)),
-                query.phase,
-            ),
-        ),
-    ];
-    let sql = drafts.map(|(kind, Draft { inserts, notes })| {
-        let statements: Vec<String> = inserts
-            .iter()
-            .map(|insert| statement(loaded, insert))
-            .collect();
-        Snippet {
-            kind,
-            text: statements.join("\n"),
-            notes,
-        }
-    });
-    let gm = Snippet {
-        kind: SnippetKind::Gm,
-        text: gm::recreate(session).join("\n"),
-        notes: Vec::new(),
-    };
-    sql.into_iter().chain([gm]).collect()
-}
-
-fn statement(loaded: &Loaded, Insert { table, cells }: &Insert) -> String {
-    let value = |column: &str, cell: &Cell| match cell {
-        Cell::Whole(number) => Value::from(*number),
-        Cell::Real(number) => Value::from(*number),
-        Cell::Text(text) => Value::text(text.clone()),
-        Cell::NextId => Value::from(loaded.next_id(table, column)),
-    };
-    let fields: Vec<_> = cells
-        .iter()
-        .map(|(column, cell)| (*column, value(column, cell)))
-        .collect();
-    loaded.insert_sql(table, &fields)
 }

@@ -1,6 +1,5 @@
 //! An engine for one open page. The channel is internal: it carries the engine's own requests.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,7 @@ use axum::response::Response;
 use phasescope_engine::api::{
     Failure, FromServer, Hosting, OtherPlayer, Reply, Request, Script, ToServer,
 };
-use phasescope_engine::{Answer, Engine, Job};
+use phasescope_engine::{Engine, Scheduler, Work, question};
 use tokio::runtime::Handle;
 use tokio::time::{MissedTickBehavior, interval};
 
@@ -51,8 +50,7 @@ struct Viewer {
     hub: Arc<Hub>,
     socket: Socket,
     engine: Engine,
-    /// They take turns.
-    jobs: VecDeque<(u32, Box<dyn Job>)>,
+    jobs: Scheduler,
     seat: Seat,
     others: Vec<OtherPlayer>,
 }
@@ -62,7 +60,7 @@ impl Viewer {
         Self {
             socket,
             engine: Engine::default(),
-            jobs: VecDeque::new(),
+            jobs: Scheduler::default(),
             seat: hub.roster.join(None, None),
             others: Vec::new(),
             hub,
@@ -122,11 +120,13 @@ impl Viewer {
                     self.seat.show(self.engine.session());
                 }
             }
-            ToServer::Ask(id, request) => match self.start(*request) {
-                Answer::Done(reply) => self.answer(id, reply).await?,
-                Answer::Working(job) => self.jobs.push_front((id, job)),
-            },
-            ToServer::Cancel(id) => self.jobs.retain(|(job, _)| *job != id),
+            ToServer::Ask(id, request) => {
+                let work = self.start(*request);
+                if let Some(reply) = self.jobs.submit(id, work) {
+                    self.answer(id, reply).await?;
+                }
+            }
+            ToServer::Cancel(id) => self.jobs.cancel(id),
             ToServer::Leave => {
                 self.seat.hide();
                 self.others.clear();
@@ -138,43 +138,35 @@ impl Viewer {
 
     fn open(&mut self, script: Option<Script>) -> Result<Reply, Failure> {
         let project = self.hub.edition().project.clone();
-        self.engine.adopt(project, script).map(Reply::Update)
+        Ok(Reply::encode(&self.engine.adopt(project, script)?))
     }
 
-    fn start(&mut self, request: Request) -> Answer {
+    fn start(&mut self, mut request: Request) -> Work<Reply> {
         if self.jobs.len() >= limits::VIEWER_JOBS {
-            return Answer::Done(Err(Failure::new(
+            return Work::Done(Err(Failure::new(
                 "too many questions are waiting; try again",
             )));
         }
-        self.engine.start(match request {
-            Request::Replay(script) if script == Script::default() => {
-                Request::Replay(self.hub.defaults.clone())
+        if let Request::Replay(question::Replay(script)) = &mut request {
+            if *script == Script::default() {
+                script.clone_from(&self.hub.defaults);
             }
-            Request::Replay(script) => Request::Replay(Script {
-                rules: script.rules.or(self.hub.defaults.rules),
-                ..script
-            }),
-            other => other,
-        })
+            script.rules = script.rules.or(self.hub.defaults.rules);
+        }
+        request.start(&mut self.engine)
     }
 
     async fn work(&mut self) -> Result<(), Ended> {
-        let Some((id, mut job)) = self.jobs.pop_front() else {
-            return Ok(());
-        };
         let began = Instant::now();
-        while began.elapsed() < SLICE {
-            if let Some(reply) = job.step(&mut self.engine) {
-                return self.answer(id, reply).await;
-            }
+        let has_time = || began.elapsed() < SLICE;
+        match self.jobs.run_turn(&mut self.engine, has_time) {
+            Some((id, reply)) => self.answer(id, reply).await,
+            None => Ok(()),
         }
-        self.jobs.push_back((id, job));
-        Ok(())
     }
 
     async fn answer(&mut self, id: u32, reply: Result<Reply, Failure>) -> Result<(), Ended> {
-        if let Ok(Reply::Update(_)) = reply {
+        if reply.as_ref().is_ok_and(|reply| reply.is_update) {
             self.seat.show(self.engine.session());
         }
         self.send(FromServer::Answer(id, reply)).await
@@ -184,12 +176,8 @@ impl Viewer {
         if self.hub.is_closing() {
             return Err(self.socket.close_for_shutdown().await);
         }
-        let progress = self
-            .jobs
-            .iter()
-            .map(|(id, job)| FromServer::Progress(*id, job.progress()));
-        for message in Vec::from_iter(progress) {
-            self.send(message).await?;
+        for (id, progress) in self.jobs.progress() {
+            self.send(FromServer::Progress(id, progress)).await?;
         }
         if let Some(others) = self
             .seat

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use phasescope_engine::api::{Check, Diff, DiffStep, Failure, Reply, Request, Setup};
+use phasescope_engine::api::{Diff, DiffStep, Setup};
+use phasescope_engine::question;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::findings;
 use crate::rich;
 use crate::shell::pick_files;
-use crate::state::{App, checked, use_answer, use_app, use_watch};
+use crate::state::{App, use_answer, use_app, use_watch};
 use crate::widgets::{Fold, LongList};
 use crate::words::counted;
 
@@ -26,8 +27,8 @@ pub fn DiffTab() -> Html {
     let app = use_app();
     let (era, is_loading) = (*use_watch(&app.era), use_watch(&app.loading).is_some());
     let is_patched = !use_watch(&app.checks.patches).is_empty();
-    let request = (is_patched && !is_loading).then_some(Request::Check(Check::Diff));
-    let answer = use_answer(request, era, pick);
+    let request = (is_patched && !is_loading).then_some(question::Diff);
+    let answer = use_answer(request, era);
     let changes = match answer.result {
         _ if !is_patched => html! {
             <p class="muted">
@@ -47,10 +48,6 @@ pub fn DiffTab() -> Html {
             <section class="scroll checks" aria-label="Changes">{ changes }</section>
         </div>
     }
-}
-
-fn pick(reply: Reply) -> Result<Diff, Failure> {
-    Ok(reply).and_then(checked!(Diff)).map(|diff| *diff)
 }
 
 #[component]

@@ -1,11 +1,12 @@
 //! The Problems tab.
 
-use phasescope_engine::api::{Check, Request, Severity};
+use phasescope_engine::api::Severity;
+use phasescope_engine::question;
 use yew::prelude::*;
 
 use super::findings;
 use crate::rich;
-use crate::state::{checked, use_app, use_background_answer, use_watch};
+use crate::state::{use_app, use_background_answer, use_watch};
 use crate::widgets::Fold;
 use crate::words::grouped;
 
@@ -14,9 +15,9 @@ use crate::words::grouped;
 pub fn ProblemsBadge() -> Html {
     let app = use_app();
     let (era, is_loading) = (*use_watch(&app.era), use_watch(&app.loading).is_some());
-    let request = (era > 0 && !is_loading).then_some(Request::Check(Check::Lint));
+    let request = (era > 0 && !is_loading).then_some(question::Lint);
     let is_asked = request.is_some();
-    let answer = use_background_answer(request, era, checked!(Lint));
+    let answer = use_background_answer(request, era);
     let lint = answer.result.filter(|_| is_asked && !answer.is_stale);
     use_effect({
         let (lint, progress) = (lint.clone(), answer.progress);

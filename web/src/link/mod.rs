@@ -115,16 +115,3 @@ impl Drop for Running<'_> {
         }
     }
 }
-
-/// A function that takes one variant's content out of a [`Reply`].
-macro_rules! reply {
-    ($variant:ident) => {
-        |reply| match reply {
-            phasescope_engine::api::Reply::$variant(content) => Ok(content),
-            _ => Err(phasescope_engine::api::Failure::new(
-                "The engine answered another question than the page asked.",
-            )),
-        }
-    };
-}
-pub(crate) use reply;

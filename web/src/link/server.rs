@@ -79,9 +79,7 @@ impl Transport for Rc<Switch> {
             }
         };
         match (side, job) {
-            (Side::Server, Job::Ask(request)) => {
-                self.server.start(id, &ToServer::Ask(id, Box::new(request)))
-            }
+            (Side::Server, Job::Ask(request)) => self.server.start(id, &ToServer::Ask(id, request)),
             (Side::Server, Job::Open(_)) => self.server.start(id, &ToServer::Open(id)),
             (Side::Worker, job) => {
                 let worker = self

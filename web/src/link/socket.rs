@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use phasescope_engine::api::{Failure, FromServer, Hosting, OtherPlayer, Reply, Script, ToServer};
+use phasescope_engine::api::{Failure, FromServer, Hosting, OtherPlayer, Reply, ToServer, Update};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, WebSocket};
 use yew::Callback;
@@ -37,7 +37,7 @@ pub struct Socket {
     /// Each job as it is sent, and how often it has been.
     unanswered: RefCell<BTreeMap<u32, (String, u32)>>,
     /// The player as last confirmed. A resume starts there, so no command runs twice.
-    script: RefCell<Option<Script>>,
+    last_update: RefCell<Option<Reply>>,
 }
 
 struct Wire {
@@ -62,7 +62,7 @@ impl Socket {
             is_ready: Cell::new(false),
             pause: Cell::new(FIRST_PAUSE),
             unanswered: RefCell::default(),
-            script: RefCell::default(),
+            last_update: RefCell::default(),
         });
         socket.connect();
         socket
@@ -83,7 +83,7 @@ impl Socket {
 
     /// Takes the player off the server.
     pub fn leave(&self) {
-        self.script.take();
+        self.last_update.take();
         self.send(&encode(&ToServer::Leave));
     }
 
@@ -145,15 +145,18 @@ impl Socket {
 
     fn answered(&self, id: u32, answer: Result<Reply, Failure>) {
         self.unanswered.borrow_mut().remove(&id);
-        if let Ok(Reply::Update(update)) = &answer {
-            self.script.replace(Some(update.script.clone()));
+        if let Ok(reply) = &answer
+            && reply.is_update
+        {
+            self.last_update.replace(Some(reply.clone()));
         }
         self.hear.emit(Heard::Word(Word::Answer(id, answer)));
     }
 
     fn resume(&self) {
         self.pause.set(FIRST_PAUSE);
-        if let Some(script) = self.script.borrow().clone() {
+        let update = self.last_update.borrow().as_ref().map(Reply::decode);
+        if let Some(Ok(Update { script, .. })) = update {
             self.send(&encode(&ToServer::Resume(Box::new(script))));
         }
         for (id, (text, sends)) in self.unanswered.take() {

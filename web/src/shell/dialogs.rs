@@ -1,13 +1,13 @@
 //! Whichever dialog is open.
 
+use phasescope_core::unstable::CODE_TABLE;
 use phasescope_core::world::Citation;
-use phasescope_engine::api::Request;
-use phasescope_import::{CODE_TABLE, Excerpt, Row};
+use phasescope_engine::question;
+use phasescope_import::{Excerpt, Row};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use crate::checks;
-use crate::link::reply;
 use crate::state::{App, Modal, use_answer, use_app, use_watch};
 use crate::widgets::{Dialog, Icon, IconButton};
 use crate::words::some_of;
@@ -95,7 +95,7 @@ struct RowSourceProps {
 fn RowSource(RowSourceProps { row }: &RowSourceProps) -> Html {
     let app = use_app();
     let era = *use_watch(&app.era);
-    let answer = use_answer(Some(Request::Source(row.clone())), era, reply!(Source));
+    let answer = use_answer(Some(question::Source(row.clone())), era);
     match answer.result {
         None => html! { <p class="muted">{ "Reading the file…" }</p> },
         Some(Err(failure)) => html! { <p class="bad">{ failure.message }</p> },

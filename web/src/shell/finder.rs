@@ -1,10 +1,10 @@
 //! The boxes that find things by name: search, the map picker, and pickers of one kind of id.
 
 use phasescope_core::Command;
-use phasescope_engine::api::{Hit, MapEntry, Request, Target};
+use phasescope_engine::api::{Hit, MapEntry, Target};
+use phasescope_engine::question;
 use yew::prelude::*;
 
-use crate::link::reply;
 use crate::rich;
 use crate::state::{Answer, use_answer, use_app, use_watch};
 use crate::widgets::{Choice, Combobox, Icon};
@@ -14,7 +14,7 @@ use crate::words::counted;
 fn use_hits(query: Option<String>) -> Answer<Vec<Hit>> {
     let app = use_app();
     let era = *use_watch(&app.era);
-    use_answer(query.map(Request::Search), era, reply!(Search))
+    use_answer(query.map(question::Search), era)
 }
 
 fn hit_view(hit: &Hit) -> Html {

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 
 use futures::future::abortable;
-use phasescope_engine::api::{Failure, Progress, Reply, Request};
+use phasescope_engine::Question;
+use phasescope_engine::api::{Failure, Progress, Request};
+use serde::de::DeserializeOwned;
 use yew::prelude::*;
 
 use super::use_app;
 use crate::link::Job;
 
-type Pick<T> = fn(Reply) -> Result<T, Failure>;
 /// A request, and the value of the counter on which its answer depends.
-type Question = (Option<Request>, u32);
+type Asked = (Option<Request>, u32);
 
 pub struct Answer<T> {
     /// The last that came. It stays while the next is awaited, so that nothing flickers.
@@ -29,35 +30,35 @@ impl<T> Answer<T> {
     }
 }
 
-/// Asks `request`, and again when it or `counter` changes. A question that is outdated is cancelled.
+/// Asks `question`, and again when it or `counter` changes. An outdated question is cancelled.
 #[hook]
-pub fn use_answer<T>(request: Option<Request>, counter: u32, pick: Pick<T>) -> Answer<T>
+pub fn use_answer<Q>(question: Option<Q>, counter: u32) -> Answer<Q::Answer>
 where
-    T: 'static,
+    Q: Question,
 {
-    use_question((request, counter), pick, true)
+    use_request((question.map(Q::into), counter), true)
 }
 
 /// The same, for long work that does not make the page busy.
 #[hook]
-pub fn use_background_answer<T>(request: Option<Request>, counter: u32, pick: Pick<T>) -> Answer<T>
+pub fn use_background_answer<Q>(question: Option<Q>, counter: u32) -> Answer<Q::Answer>
 where
-    T: 'static,
+    Q: Question,
 {
-    use_question((request, counter), pick, false)
+    use_request((question.map(Q::into), counter), false)
 }
 
 #[hook]
-fn use_question<T>(question: Question, pick: Pick<T>, makes_busy: bool) -> Answer<T>
+fn use_request<T>(question: Asked, makes_busy: bool) -> Answer<T>
 where
-    T: 'static,
+    T: DeserializeOwned + 'static,
 {
     let app = use_app();
-    let answered = use_state(|| None::<(Question, Result<Rc<T>, Failure>)>);
+    let answered = use_state(|| None::<(Asked, Result<Rc<T>, Failure>)>);
     let progress = use_state_eq(|| None);
     use_effect_with(question.clone(), {
         let (answered, progress) = (answered.setter(), progress.setter());
-        move |question: &Question| {
+        move |question: &Asked| {
             let question = question.clone();
             let busy = (makes_busy && question.0.is_some()).then(|| app.busy());
             progress.set(None);
@@ -66,8 +67,9 @@ where
                     return;
                 };
                 let on_progress = Callback::from(move |now| progress.set(Some(now)));
-                let reply = app.work(Job::Ask(request), on_progress).await;
-                answered.set(Some((question, reply.and_then(pick).map(Rc::new))));
+                let reply = app.work(Job::Ask(request.into()), on_progress).await;
+                let answer = reply.and_then(|reply| reply.decode());
+                answered.set(Some((question, answer.map(Rc::new))));
                 drop(busy);
             });
             wasm_bindgen_futures::spawn_local(async { asking.await.unwrap_or_default() });

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use js_sys::Uint8Array;
-use phasescope_engine::MAX_STORED_BYTES;
-use phasescope_engine::api::{Check, Failure, Lint, Patch, Progress, Request, Script, Setup};
+use phasescope_engine::api::{Failure, Lint, Patch, Progress, Script, Setup};
+use phasescope_engine::{MAX_STORED_BYTES, question};
 use wasm_bindgen_futures::JsFuture;
 
 use super::session::Cause;
@@ -28,21 +28,6 @@ pub struct Checks {
     pub draft: Signal<String>,
 }
 
-/// Picks one kind of answer to a [`Check`].
-macro_rules! checked {
-    ($variant:ident) => {
-        |reply| match reply {
-            phasescope_engine::api::Reply::Check(phasescope_engine::api::Checked::$variant(
-                content,
-            )) => Ok(content),
-            _ => Err(phasescope_engine::api::Failure::new(
-                "The engine answered another question than the page asked.",
-            )),
-        }
-    };
-}
-pub(crate) use checked;
-
 impl App {
     /// Logs in as the player of a finding or a diff, as one step to undo.
     pub fn set_up(&self, setup: Setup) {
@@ -53,7 +38,7 @@ impl App {
                 inspect,
             } = setup;
             let request = |now: &Script| {
-                Request::Replay(Script {
+                question::Replay(Script {
                     login,
                     commands,
                     ..now.clone()
@@ -88,8 +73,8 @@ impl App {
 
     pub fn save_scenario(&self, title: String) {
         self.spawn(|app| async move {
-            let saved = app.ask(Request::Check(Check::SaveScenario { title })).await;
-            download("scenario.toml", &saved.and_then(checked!(Scenario))?);
+            let saved = app.ask(question::SaveScenario { title }).await?;
+            download("scenario.toml", &saved);
             // The scenario names it, and it is in no file yet.
             if let Some(pasted) = app
                 .checks
@@ -145,14 +130,15 @@ impl App {
                 read(scenario, MAX_STORED_BYTES).await?,
             );
             let run = self
-                .ask(Request::Check(Check::RunScenario {
+                .ask(question::RunScenario {
                     name: name.clone(),
                     bytes,
-                }))
-                .await;
-            let run = run.and_then(checked!(Run))?;
-            self.change(Cause::Action, |_| Some(Request::Replay(run.script.clone())))
+                })
                 .await?;
+            self.change(Cause::Action, |_| {
+                Some(question::Replay(run.script.clone()))
+            })
+            .await?;
             self.modal.set(Some(Modal::Scenario(name, run.into())));
         }
         Ok(())
@@ -183,7 +169,7 @@ impl App {
 
     async fn patch(&self, patches: Vec<Patch>) -> Result<(), Failure> {
         self.show_task("Applying the fix");
-        let request = Request::Check(Check::Patch(patches.clone()));
+        let request = question::Patch(patches.clone());
         self.change(Cause::Reload, |_| Some(request)).await?;
         self.checks.patches.set(patches);
         Ok(())

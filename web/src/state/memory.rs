@@ -1,6 +1,7 @@
 //! Keeping the player between visits, and taking one from a link.
 
-use phasescope_engine::api::{Failure, Request, Script};
+use phasescope_engine::api::{Failure, Script};
+use phasescope_engine::question;
 use wasm_bindgen::JsValue;
 
 use super::session::Cause;
@@ -125,15 +126,17 @@ impl App {
     /// so a login that it refuses is meant for other files.
     async fn play(&self, script: &Script, on_demo: bool) -> Result<(), Failure> {
         if on_demo {
-            self.ask(Request::See(Script {
+            self.ask(question::See(Script {
                 commands: Vec::new(),
                 ..script.clone()
             }))
             .await?;
         }
-        self.change(Cause::FreshStart, |_| Some(Request::Replay(script.clone())))
-            .await
-            .map(drop)
+        self.change(Cause::FreshStart, |_| {
+            Some(question::Replay(script.clone()))
+        })
+        .await
+        .map(drop)
     }
 
     pub fn stop_waiting(&self) {

@@ -22,13 +22,13 @@ use std::rc::Rc;
 pub use answer::{Answer, use_answer, use_background_answer};
 pub use bookmark::Bookmark;
 pub use checks::Checks;
-pub(crate) use checks::checked;
 use futures::future::AbortHandle;
 use futures::lock::Mutex;
 pub use history::History;
 pub use layout::{Layout, Tab};
 pub use memory::Waiting;
 use phasescope_core::world::Citation;
+use phasescope_engine::Question;
 use phasescope_engine::api::{
     Catalogue, Failure, LogEntry, Progress, Reply, Request, Run, Script, Subject, Text,
 };
@@ -150,8 +150,13 @@ impl App {
         link.run(job, on_progress).await
     }
 
-    pub async fn ask(&self, request: Request) -> Result<Reply, Failure> {
-        self.work(Job::Ask(request), Callback::noop()).await
+    /// Dropping the future cancels the question.
+    pub async fn ask<Q: Question>(&self, question: Q) -> Result<Q::Answer, Failure> {
+        self.send(question.into()).await?.decode()
+    }
+
+    async fn send(&self, request: Request) -> Result<Reply, Failure> {
+        self.work(Job::Ask(request.into()), Callback::noop()).await
     }
 
     /// Runs an action. The page is busy until it ends, and tells the user if it fails.

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use phasescope_core::{Command, Location, Login, Spot};
 use phasescope_engine::api::{Failure, LineKind, LogEntry, Request, Script, Update};
+use phasescope_engine::{Question, question};
 use phasescope_render::{Camera, Player};
 
 use super::scene::standing_at;
 use super::{App, History, Scene};
-use crate::link::reply;
 use crate::viewport::{Flash, Step};
 
 /// How many entries the Events tab keeps.
@@ -30,6 +30,15 @@ pub(super) enum Cause {
     FreshStart,
 }
 
+/// Any question whose answer is an [`Update`].
+pub(super) struct Change(Request);
+
+impl<Q: Question<Answer = Update>> From<Q> for Change {
+    fn from(question: Q) -> Self {
+        Self(question.into())
+    }
+}
+
 impl App {
     pub fn command(&self, command: Command) {
         self.commands(vec![command.to_string()]);
@@ -42,7 +51,7 @@ impl App {
 
     /// The same, for a caller that shows the outcome itself.
     pub async fn perform(&self, commands: Vec<String>) -> Result<Vec<LogEntry>, Failure> {
-        self.change(Cause::Action, |_| Some(Request::Run(commands)))
+        self.change(Cause::Action, |_| Some(question::Run(commands)))
             .await
     }
 
@@ -51,7 +60,7 @@ impl App {
         self.spawn_change(Cause::Action, |scripts| {
             let mut script = Script::clone(&scripts.now);
             edit(&mut script);
-            Some(Request::Replay(script))
+            Some(question::Replay(script))
         });
     }
 
@@ -81,7 +90,7 @@ impl App {
         };
         // Strides that were on their way when a teleport fired belong to the place it left.
         self.spawn_change(Cause::Stride(step), move |_| {
-            (app.jumps.get() == jumps).then_some(Request::Stride(spot))
+            (app.jumps.get() == jumps).then_some(question::Stride(spot))
         });
     }
 
@@ -100,25 +109,25 @@ impl App {
         }));
     }
 
-    fn spawn_change(
+    fn spawn_change<Asked: Into<Change> + 'static>(
         &self,
         cause: Cause,
-        request: impl FnOnce(&Scripts) -> Option<Request> + 'static,
+        request: impl FnOnce(&Scripts) -> Option<Asked> + 'static,
     ) {
         self.spawn(|app| async move { app.change(cause, request).await.map(drop) });
     }
 
     /// `request` is made when the earlier changes have been applied.
-    pub(super) async fn change(
+    pub(super) async fn change<Asked: Into<Change>>(
         &self,
         cause: Cause,
-        request: impl FnOnce(&Scripts) -> Option<Request>,
+        request: impl FnOnce(&Scripts) -> Option<Asked>,
     ) -> Result<Vec<LogEntry>, Failure> {
         let _turn = self.turn.lock().await;
         let Some(request) = request(&self.scripts.get()) else {
             return Ok(Vec::new());
         };
-        let update = *self.ask(request).await.and_then(reply!(Update))?;
+        let update: Update = self.send(request.into().0).await?.decode()?;
         let log = update.log.clone();
         self.apply(update, cause).await?;
         Ok(log)
@@ -134,11 +143,7 @@ impl App {
             Some(old) if !is_new_era && old.contents.revision == update.view.revision => {
                 old.contents.clone()
             }
-            _ => Rc::new(
-                self.ask(Request::Contents)
-                    .await
-                    .and_then(reply!(Contents))?,
-            ),
+            _ => Rc::new(self.ask(question::Contents).await?),
         };
         if contents.revision != update.view.revision {
             // A load ended in between. Its own update follows, and replays this script.
@@ -146,11 +151,8 @@ impl App {
             return Ok(());
         }
         if is_new_era {
-            let catalogue = self
-                .ask(Request::Catalogue)
-                .await
-                .and_then(reply!(Catalogue))?;
-            self.catalogue.set(Some(*catalogue));
+            let catalogue = self.ask(question::Catalogue).await?;
+            self.catalogue.set(Some(catalogue));
             self.era.update(|era| *era += 1);
         }
 
@@ -219,6 +221,6 @@ impl App {
     }
 }
 
-pub(super) fn replay(script: &Rc<Script>) -> Request {
-    Request::Replay(Script::clone(script))
+pub(super) fn replay(script: &Rc<Script>) -> question::Replay {
+    question::Replay(Script::clone(script))
 }

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use futures::future::abortable;
 use phasescope_demo::hint;
-use phasescope_engine::api::{Failure, Progress, Request, Script};
+use phasescope_engine::api::{Failure, Progress, Script};
+use phasescope_engine::question;
 use phasescope_render::Camera;
 use phasescope_workers::files::DroppedSource;
 
@@ -167,7 +168,7 @@ impl App {
         if is_new_world {
             self.selection.set(History::default());
             self.change(Cause::FreshStart, |_| {
-                Some(Request::Replay(Script::default()))
+                Some(question::Replay(Script::default()))
             })
             .await?;
             if self.sources.get().is_empty() && !self.is_served() {

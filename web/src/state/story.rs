@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use phasescope_core::Rules;
-use phasescope_engine::api::{Comparison, Contents, Request, Script, Story, StoryScope};
+use phasescope_engine::api::{Comparison, Contents, Script, Story, StoryScope};
+use phasescope_engine::question;
 use phasescope_render::{Cohort, Crowd};
 
-use super::session::Cause;
+use super::session::{Cause, Change};
 use super::{App, Scene, Signal, Tab};
 
 #[derive(Default)]
@@ -75,11 +76,12 @@ impl App {
                 let is_next = story
                     .step_of(&scripts.now)
                     .is_some_and(|now| now + 1 == step);
-                Some(match story.storyline.steps.get(step).filter(|_| is_next) {
-                    Some(next) => {
-                        Request::Run(next.commands.iter().map(ToString::to_string).collect())
+                Some(match story.storyline.steps.get(step) {
+                    Some(next) if is_next => {
+                        let commands = next.commands.iter().map(ToString::to_string);
+                        Change::from(question::Run(commands.collect()))
                     }
-                    None => Request::Replay(story.script(step)),
+                    _ => Change::from(question::Replay(story.script(step))),
                 })
             });
             change.await.map(drop)

@@ -1,11 +1,11 @@
 //! A point on the map, or the player's quests, as SQL to copy.
 
 use phasescope_core::{Location, PhaseId, TriggerId};
-use phasescope_engine::api::{AuthorQuery, SnippetKind, StoryRequest, Subject};
+use phasescope_engine::api::{SnippetKind, Subject};
+use phasescope_engine::question;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::story_reply;
 use crate::rich;
 use crate::state::{use_answer, use_app, use_watch};
 use crate::widgets::segmented;
@@ -39,18 +39,14 @@ pub fn Author(&AuthorProps { at }: &AuthorProps) -> Html {
     let entry = use_state(|| selected_id(|subject| subject.template().is_some()));
     let phase = use_state(|| selected_id(|subject| matches!(subject, Subject::Phase(_))));
     let trigger = use_state(|| selected_id(|subject| matches!(subject, Subject::Trigger(_))));
-    let query = AuthorQuery {
+    let query = question::Author {
         at,
         entry: *entry,
         phase: phase.map(PhaseId),
         trigger: trigger.map(TriggerId),
     };
     let moment = *use_watch(&app.moment);
-    let answer = use_answer(
-        Some(StoryRequest::Author(query).into()),
-        moment,
-        story_reply!(Author),
-    );
+    let answer = use_answer(Some(query), moment);
     let snippet = answer
         .value()
         .and_then(|snippets| snippets.iter().find(|snippet| snippet.kind == *kind));

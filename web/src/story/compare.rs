@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use phasescope_analysis::compare::{Group, Side};
 use phasescope_core::{Rules, Verdict};
-use phasescope_engine::api::{CohortView, Comparison, Contents, SeenBy, StoryRequest};
+use phasescope_engine::api::{CohortView, Comparison, Contents, SeenBy};
+use phasescope_engine::question;
 use phasescope_render::{Cohort, Presence, Side as Letter};
 use yew::prelude::*;
 
@@ -37,9 +38,9 @@ fn servers() -> Vec<(String, Rival)> {
 pub fn CompareCard() -> Html {
     let app = use_app();
     let (rival, moment) = (use_watch(&app.lenses.rival), *use_watch(&app.moment));
-    let request = Option::as_ref(&rival)
-        .map(|rival| StoryRequest::Compare(rival.script(&app.scripts.get().now)).into());
-    let answer = use_answer(request, moment, story_reply!(*Compare));
+    let request =
+        Option::as_ref(&rival).map(|rival| question::Compare(rival.script(&app.scripts.get().now)));
+    let answer = use_answer(request, moment);
     use_effect_with((answer.value().map(Rc::as_ptr), answer.is_stale), {
         let (app, comparison) = (app.clone(), answer.value().cloned());
         move |&(_, is_stale)| {

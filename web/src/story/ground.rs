@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use phasescope_core::PhaseId;
-use phasescope_engine::api::{AreaPhases, StoryRequest};
+use phasescope_engine::api::AreaPhases;
+use phasescope_engine::question;
 use phasescope_render::phase_colour;
 use yew::prelude::*;
 
@@ -31,11 +32,7 @@ pub fn GroundCard() -> Html {
         *use_watch(&app.lenses.colours_ground),
         *use_watch(&app.moment),
     );
-    let answer = use_answer(
-        is_on.then(|| StoryRequest::Ground.into()),
-        moment,
-        story_reply!(Ground),
-    );
+    let answer = use_answer(is_on.then_some(question::Ground), moment);
     let patches = answer
         .value()
         .map(|areas| patches(areas))

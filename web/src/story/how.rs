@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use phasescope_core::Verdict;
-use phasescope_engine::api::{How, HowQuery, Plan, PlanKind, StoryRequest, StoryScope, Subject};
+use phasescope_engine::api::{How, Plan, PlanKind, StoryScope, Subject};
+use phasescope_engine::question;
 use yew::prelude::*;
 
-use super::story_reply;
 use crate::rich;
 use crate::state::{App, use_app};
 use crate::widgets::{Fold, Icon, IconButton, LongList};
@@ -37,11 +37,11 @@ pub fn Ways(
         move |app, _| {
             let found = found.clone();
             app.spawn(|app| async move {
-                let request = StoryRequest::How(HowQuery {
+                let request = question::How {
                     subject,
                     from: None,
-                });
-                let how = *app.ask(request.into()).await.and_then(story_reply!(How))?;
+                };
+                let how = app.ask(request).await?;
                 if let Some(plan) = how
                     .advice
                     .plans

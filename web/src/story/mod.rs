@@ -19,26 +19,6 @@ use yew::prelude::*;
 
 use crate::state::{Modal, use_app, use_watch};
 
-/// Picks the content of one kind of story reply; with `*`, out of its box.
-macro_rules! story_reply {
-    (*$variant:ident) => {
-        story_reply!($variant, content => *content)
-    };
-    ($variant:ident) => {
-        story_reply!($variant, content => content)
-    };
-    ($variant:ident, $content:ident => $value:expr) => {
-        |reply| {
-            use phasescope_engine::api::{Failure, Reply, StoryReply};
-            match reply {
-                Reply::Story(StoryReply::$variant($content)) => Ok($value),
-                _ => Err(Failure::new("The engine answered another question.")),
-            }
-        }
-    };
-}
-use story_reply;
-
 /// The player panel's switches for the ground's colours and for new rows.
 #[component]
 pub fn Tools() -> Html {

@@ -1,11 +1,11 @@
 //! The Teleports tab: a graph of the maps that teleports join.
 
 use phasescope_core::MapId;
-use phasescope_engine::api::{MapNode, Routes, StoryRequest};
+use phasescope_engine::api::{MapNode, Routes};
+use phasescope_engine::question;
 use yew::prelude::*;
 
 use super::graph::{Place, lay_out};
-use super::story_reply;
 use crate::rich;
 use crate::state::{App, use_answer, use_app, use_watch};
 use crate::words::counted;
@@ -21,7 +21,7 @@ pub fn Teleports() -> Html {
     use_watch(&app.moment);
     let here =
         Option::as_ref(&app.scene.get()).map_or(MapId(0), |scene| scene.view.player.location.map);
-    let answer = use_answer(Some(StoryRequest::Routes.into()), era, story_reply!(Routes));
+    let answer = use_answer(Some(question::Routes), era);
     match &answer.result {
         Some(Ok(routes)) if routes.routes.is_empty() => {
             html! { <p class="empty">{ "No teleports are loaded. Add the areatrigger_teleport table." }</p> }

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use phasescope_engine::api::{Story, StoryRequest, StoryScope, StoryStep, Subject};
+use phasescope_engine::api::{Story, StoryScope, StoryStep, Subject};
+use phasescope_engine::question;
 use yew::prelude::*;
 
 use super::lanes::Lanes;
-use super::story_reply;
 use crate::rich;
 use crate::state::{App, use_answer, use_app, use_watch};
 use crate::widgets::{Icon, IconButton};
@@ -28,11 +28,7 @@ pub fn StorylineTab() -> Html {
         let app = app.clone();
         move |&(scope, here)| app.lenses.scope.settle(scope.or(here))
     });
-    let answer = use_answer(
-        scope.map(|scope| StoryRequest::Storyline(scope).into()),
-        era,
-        story_reply!(*Storyline),
-    );
+    let answer = use_answer(scope.map(question::Storyline), era);
     let other_zone = here.filter(|_| here != scope).map(|zone| {
         html! { <button type="button" class="small" onclick={app.on(move |app, _| app.open_storyline(zone))}>{ "The player's zone" }</button> }
     });

@@ -1,12 +1,12 @@
 //! The worker that holds the world and the session, and the messages that it trades with the page.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use js_sys::{Array, Date};
 use phasescope_engine::api::{Failure, Progress, Reply, Request};
-use phasescope_engine::{Answer, Engine};
+use phasescope_engine::{Engine, Scheduler, Work};
 use phasescope_files::Source;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -21,7 +21,7 @@ const REPORT_INTERVAL: f64 = 100.0;
 
 /// What the page wants of an engine.
 pub enum Job {
-    Ask(Request),
+    Ask(Box<Request>),
     /// Loads these in place of what is loaded; the demo if there are none. Each has a serial
     /// number, by which the work done on it before is found again.
     Open(Vec<(u32, DroppedSource)>),
@@ -67,8 +67,7 @@ impl Word {
 struct Worker {
     engine: Engine,
     opened: HashMap<u32, Source>,
-    /// They take turns.
-    jobs: VecDeque<(u32, Box<dyn phasescope_engine::Job>)>,
+    jobs: Scheduler,
     is_working: bool,
     reported_at: f64,
 }
@@ -94,20 +93,19 @@ async fn work(worker: Rc<RefCell<Worker>>) {
 
 impl Worker {
     fn receive(&mut self, order: Order) {
-        let (id, answer) = match order {
-            Order::Ask(id, json) => match serde_json::from_str(&json) {
-                Ok(request) => (id, self.engine.start(request)),
-                Err(error) => (id, Answer::Done(Err(Failure::new(error)))),
+        let (id, work) = match order {
+            Order::Ask(id, json) => match serde_json::from_str::<Request>(&json) {
+                Ok(request) => (id, request.start(&mut self.engine)),
+                Err(error) => (id, Work::Done(Err(Failure::new(error)))),
             },
             Order::Open(id, sources) => {
                 let sources = self.open(sources);
-                (id, Answer::Working(self.engine.load(sources, None)))
+                (id, self.engine.load(sources, None).encoded())
             }
-            Order::Cancel(id) => return self.jobs.retain(|(job, _)| *job != id),
+            Order::Cancel(id) => return self.jobs.cancel(id),
         };
-        match answer {
-            Answer::Done(reply) => Word::Answer(id, reply).post(),
-            Answer::Working(job) => self.jobs.push_front((id, job)),
+        if let Some(reply) = self.jobs.submit(id, work) {
+            Word::Answer(id, reply).post();
         }
     }
 
@@ -124,26 +122,19 @@ impl Worker {
         dropped.into_iter().map(open).collect()
     }
 
-    /// Returns whether there was anything to do.
+    /// Returns whether there is more to do.
     fn work_a_slice(&mut self) -> bool {
-        let Some((id, mut job)) = self.jobs.pop_front() else {
-            return false;
-        };
         let start = Date::now();
-        loop {
-            if let Some(reply) = job.step(&mut self.engine) {
-                Word::Answer(id, reply).post();
-                return true;
-            }
-            if !(0.0..SLICE).contains(&(Date::now() - start)) {
-                break;
-            }
-        }
-        if !(0.0..REPORT_INTERVAL).contains(&(start - self.reported_at)) {
+        // As ranges, since the clock can be set back.
+        let has_time = || (0.0..SLICE).contains(&(Date::now() - start));
+        if let Some((id, reply)) = self.jobs.run_turn(&mut self.engine, has_time) {
+            Word::Answer(id, reply).post();
+        } else if !(0.0..REPORT_INTERVAL).contains(&(start - self.reported_at)) {
             self.reported_at = start;
-            Word::Progress(id, job.progress()).post();
+            for (id, progress) in self.jobs.progress() {
+                Word::Progress(id, progress).post();
+            }
         }
-        self.jobs.push_back((id, job));
-        true
+        !self.jobs.is_empty()
     }
 }

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use phasescope_core::{PhaseId, TriggerId};
-use phasescope_engine::api::{AuthorQuery, Reply, SnippetKind, StoryReply, StoryRequest};
+use phasescope_engine::api::SnippetKind;
+use phasescope_engine::question;
 use serde_json::json;
 
 use crate::arguments::{Global, Player, Sources};
@@ -57,18 +58,14 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         .or(rows.new_teleport.map(|_| SnippetKind::Teleport))
         .or(rows.new_phase.map(|_| SnippetKind::Phase))
         .unwrap_or(SnippetKind::Gm);
-    let query = AuthorQuery {
+    let query = question::Author {
         at: None,
         entry: rows.new_creature.or(rows.new_gameobject),
         phase: rows.new_phase.or(arguments.in_phase).map(PhaseId),
         trigger: rows.new_teleport.map(TriggerId),
     };
     let (mut engine, see) = arguments.sources.engine(arguments.player.script(global))?;
-    let Reply::Story(StoryReply::Author(snippets)) =
-        ask(&mut engine, StoryRequest::Author(query).into())?
-    else {
-        bail!("the engine answered another question")
-    };
+    let snippets = ask(&mut engine, query)?;
     let snippet = snippets
         .iter()
         .find(|snippet| snippet.kind == kind)

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use phasescope_analysis::Subject;
 use phasescope_core::{AreaId, EventId, GroupId, MapId, PhaseId, QuestId, Rules, SpellId};
-use phasescope_engine::Engine;
-use phasescope_engine::api::{Reply, Request, StoryReply, StoryRequest, WhyNode};
+use phasescope_engine::api::WhyNode;
+use phasescope_engine::{Engine, question};
 use serde::Serialize;
 use serde_json::json;
 
@@ -110,9 +110,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
 }
 
 fn sections(engine: &mut Engine, subject: Subject, global: &Global) -> Result<()> {
-    let Reply::Inspect(inspection) = ask(engine, Request::Inspect(subject))? else {
-        bail!("the engine answered another question")
-    };
+    let inspection = ask(engine, question::Inspect(subject))?;
     let realm = engine.session().realm();
     if global.json {
         let sections = inspection.sections.iter().map(|section| Section {
@@ -150,9 +148,7 @@ fn sections(engine: &mut Engine, subject: Subject, global: &Global) -> Result<()
 }
 
 fn teleports(engine: &mut Engine, global: &Global) -> Result<()> {
-    let Reply::Story(StoryReply::Routes(routes)) = ask(engine, StoryRequest::Routes.into())? else {
-        bail!("the engine answered another question")
-    };
+    let routes = ask(engine, question::Routes)?;
     if global.json {
         return output::json(&routes);
     }
@@ -180,10 +176,7 @@ fn teleports(engine: &mut Engine, global: &Global) -> Result<()> {
 }
 
 fn ground(engine: &mut Engine, global: &Global) -> Result<()> {
-    let Reply::Story(StoryReply::Ground(mut areas)) = ask(engine, StoryRequest::Ground.into())?
-    else {
-        bail!("the engine answered another question")
-    };
+    let mut areas = ask(engine, question::Ground)?;
     let (realm, map) = (engine.session().realm(), engine.session().player().map);
     if global.json {
         return output::json(&json!({ "rules": realm.rules(), "map": map, "areas": areas }));

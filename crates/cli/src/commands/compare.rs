@@ -3,14 +3,12 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use phasescope_analysis::compare::Side;
 use phasescope_analysis::{Text, grouped};
 use phasescope_core::{Command, MapId, PhaseId, Realm, Rules, SpawnKind};
-use phasescope_engine::Engine;
-use phasescope_engine::api::{
-    Comparison, Reply, Request, Script, SeenBy, StoryReply, StoryRequest,
-};
+use phasescope_engine::api::{Comparison, Script, SeenBy};
+use phasescope_engine::{Engine, question};
 use serde::Serialize;
 
 use crate::arguments::{Global, Player, Sources};
@@ -102,12 +100,8 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     let other = arguments.other.script(&own);
     let (mut engine, _) = arguments.sources.engine(own)?;
     // A comparison passes over commands that fail, and `see` reports them.
-    Engine::new(engine.project().clone()).request(Request::See(other.clone()))?;
-    let Reply::Story(StoryReply::Compare(comparison)) =
-        ask(&mut engine, StoryRequest::Compare(other).into())?
-    else {
-        bail!("the engine answered another question")
-    };
+    Engine::new(engine.project().clone()).ask(question::See(other.clone()))?;
+    let comparison = ask(&mut engine, question::Compare(other))?;
     if global.json {
         output::json(&Answer::new(&comparison))?;
     } else {

@@ -4,9 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use phasescope_analysis::counted;
-use phasescope_engine::api::{Check, Checked, Diff, DiffAnswer, Reply, Request};
+use phasescope_engine::api::{Diff, DiffAnswer};
+use phasescope_engine::question;
 
 use crate::arguments::{Global, Sources};
 use crate::findings::{self, Format, Presentation};
@@ -39,13 +40,11 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     let (mut engine, _) = arguments.sources.engine(global.script())?;
     let patching = engine.patch(patches);
     finish(&mut engine, patching)?;
-    let Reply::Check(Checked::Diff(diff)) = ask(&mut engine, Request::Check(Check::Diff))? else {
-        bail!("the engine answered another question")
-    };
+    let diff = ask(&mut engine, question::Diff)?;
     let mut out = output::stdout();
     match arguments.presentation.format(global) {
         Format::Text => text(&mut out, &diff, arguments.presentation.all)?,
-        Format::Json => output::json(&DiffAnswer::from(&*diff))?,
+        Format::Json => output::json(&DiffAnswer::from(&diff))?,
         Format::Markdown => out.write_all(diff.markdown().as_bytes())?,
         Format::Github => {
             for remark in &diff.statements {

@@ -3,11 +3,10 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use phasescope_analysis::text;
 use phasescope_core::{MapId, Spot};
-use phasescope_engine::Engine;
-use phasescope_engine::api::{GpsQuery, Reply, Request};
+use phasescope_engine::{Engine, question};
 
 use crate::arguments::{Global, Sources};
 use crate::load::ask;
@@ -32,14 +31,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     let mut engine = Engine::new(arguments.sources.project()?);
-    let query = GpsQuery {
+    let query = question::Gps {
         map: MapId(arguments.map),
         at: arguments.at,
         swaps: arguments.swap.into_iter().map(MapId).collect(),
     };
-    let Reply::Gps(gps) = ask(&mut engine, Request::Gps(query))? else {
-        bail!("the engine answered another question")
-    };
+    let gps = ask(&mut engine, query)?;
     if !gps.loaded {
         engine
             .project()

@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use phasescope_analysis::Subject;
 use phasescope_core::QuestId;
-use phasescope_engine::api::{
-    How, HowAnswer, HowQuery, Plan, PlanKind, Reply, StoryReply, StoryRequest,
-};
+use phasescope_engine::api::{How, HowAnswer, Plan, PlanKind};
+use phasescope_engine::question;
 
 use crate::arguments::{Global, Player, Sources};
 use crate::load::ask;
@@ -66,16 +65,13 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         .context("say what to reach")?;
     let script = arguments.player.script(global);
     let (mut engine, _) = arguments.sources.engine(script.clone())?;
-    let query = HowQuery {
+    let query = question::How {
         subject,
         from: Some(script),
     };
-    let Reply::Story(StoryReply::How(how)) = ask(&mut engine, StoryRequest::How(query).into())?
-    else {
-        bail!("the engine answered another question")
-    };
+    let how = ask(&mut engine, query)?;
     if global.json {
-        output::json(&HowAnswer::from(&*how))?;
+        output::json(&HowAnswer::from(&how))?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut out = output::stdout();

@@ -5,10 +5,10 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use phasescope_analysis::counted;
-use phasescope_engine::Baseline;
-use phasescope_engine::api::{Check, Checked, Code, Lint, LintAnswer, Reply, Request, Severity};
+use phasescope_engine::api::{Code, Lint, LintAnswer, Severity};
+use phasescope_engine::{Baseline, question};
 
 use crate::arguments::{Global, Sources};
 use crate::findings::{self, Format, Presentation};
@@ -61,10 +61,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         read(path).context("only an earlier baseline is overwritten")?;
     }
     let (mut engine, _) = arguments.sources.engine(global.script())?;
-    let Reply::Check(Checked::Lint(mut lint)) = ask(&mut engine, Request::Check(Check::Lint))?
-    else {
-        bail!("the engine answered another question")
-    };
+    let mut lint = ask(&mut engine, question::Lint)?;
     if let Some(path) = &arguments.write_baseline {
         fs::write(path, Baseline::write(&lint))
             .with_context(|| format!("cannot write {}", path.display()))?;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use phasescope_analysis::counted;
 use phasescope_core::Rules;
-use phasescope_engine::api::{Checked, Reply, Run, Severity};
+use phasescope_engine::api::{Run, Severity};
 use phasescope_engine::{Engine, Project, Scenario};
 use phasescope_files::Source;
 use serde::Serialize;
@@ -141,10 +141,7 @@ impl Runner<'_> {
         let project = self
             .project(file.as_ref(), &scenario)
             .with_context(|| file.to_owned())?;
-        match finish(&mut Engine::default(), scenario.start(&project))? {
-            Reply::Check(Checked::Run(run)) => Ok(*run),
-            _ => bail!("the engine answered another question"),
-        }
+        finish(&mut Engine::default(), scenario.start(&project))
     }
 
     fn project(&mut self, file: &Path, scenario: &Scenario) -> Result<Arc<Project>> {

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use phasescope_analysis::grouped;
-use phasescope_engine::Scan;
 use phasescope_engine::api::ScanReport;
+use phasescope_engine::{Engine, Scan, Work};
 use phasescope_files::Vfs;
 
 use crate::arguments::{Global, Sources};
-use crate::output::{self, BOLD, ProgressBar, RED, plain};
+use crate::load::finish;
+use crate::output::{self, BOLD, RED, plain};
 
 /// Read every client file whole, and name the ones that cannot be read
 #[derive(clap::Args)]
@@ -22,15 +23,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
-    let mut scan = Scan::new(Arc::new(Vfs::mount(&arguments.sources.open()?)));
-    let bar = ProgressBar::new();
-    let report = loop {
-        match scan.step() {
-            Some(report) => break report,
-            None => bar.show(&scan.progress()),
-        }
-    };
-    drop(bar);
+    let scan = Scan::new(Arc::new(Vfs::mount(&arguments.sources.open()?)));
+    let report = finish(&mut Engine::default(), Work::running(scan))?;
     for warning in &report.warnings {
         output::warning(format_args!("{}: {}", warning.path, warning.message));
     }

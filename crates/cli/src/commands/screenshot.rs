@@ -8,8 +8,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use phasescope_engine::Engine;
-use phasescope_engine::api::{Reply, Request};
+use phasescope_engine::{Engine, question};
 use phasescope_render::{Camera, Gpu, Note, Offscreen, Picture, Vec3, View};
 use phasescope_scene::Scene;
 use phasescope_staging as staging;
@@ -120,11 +119,8 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
 }
 
 fn view(engine: &mut Engine, arguments: &Arguments) -> Result<View> {
-    let (Reply::Update(update), Reply::Contents(contents)) =
-        (ask(engine, Request::View)?, ask(engine, Request::Contents)?)
-    else {
-        bail!("the engine answered another question")
-    };
+    let update = ask(engine, question::View)?;
+    let contents = ask(engine, question::Contents)?;
     let state = &update.view.player;
     let player = staging::standing_at(state.location);
     let camera = arguments.camera.unwrap_or(match arguments.top_down {

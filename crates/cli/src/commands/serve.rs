@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use phasescope_analysis::grouped;
-use phasescope_engine::{Engine, Project};
+use phasescope_engine::Project;
 use phasescope_server::{Follower, Listener, News, Server, Site};
 
 use crate::arguments::Global;
@@ -54,7 +54,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     let follower = Follower::new(load::inputs(&arguments.sources)?, Arc::new(log));
     let project = load::project(follower.sources())?;
     log_tables(&project);
-    load::play(Engine::new(project.clone()), global.script())?;
+    load::play(project.clone(), global.script())?;
 
     let url = url(listener.address);
     let server = Server::start(listener, follower, project, global.script(), site)?;

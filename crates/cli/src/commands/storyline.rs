@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use phasescope_analysis::storyline::Meeting;
 use phasescope_analysis::{Subject, counted};
 use phasescope_core::{AreaId, Command, QuestId, QuestState, Rules, Verdict};
-use phasescope_engine::api::{
-    Lane, Reply, StoryReply, StoryRequest, StoryScope, StoryStep, Storyline,
-};
+use phasescope_engine::api::{Lane, StoryScope, StoryStep, Storyline};
+use phasescope_engine::question;
 use serde::Serialize;
 
 use crate::arguments::{Global, Sources};
@@ -78,11 +77,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     let mut script = global.script();
     (script.login.race, script.login.class) = (arguments.race, arguments.class);
     let (mut engine, see) = arguments.sources.engine(script)?;
-    let Reply::Story(StoryReply::Storyline(story)) =
-        ask(&mut engine, StoryRequest::Storyline(scope).into())?
-    else {
-        bail!("the engine answered another question")
-    };
+    let story = ask(&mut engine, question::Storyline(scope))?;
     if global.json {
         output::json(&Answer::new(see.rules, &story.storyline))?;
     } else {

@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use phasescope_analysis::Subject;
 use phasescope_core::{MapId, PhaseId, QuestId, SpellId, TriggerId};
-use phasescope_engine::Engine;
-use phasescope_engine::api::{Reply, Request, Why};
+use phasescope_engine::api::Why;
+use phasescope_engine::{Engine, question};
 
 use crate::arguments::{Global, Player, Sources};
-use crate::load::{ask, play};
+use crate::load::{announce_rules, ask};
 use crate::output::{self, BOLD, plain};
 
 /// Explain a verdict, down to the SQL line
@@ -77,24 +77,21 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         .question
         .subject()
         .context("say what to explain")?;
-    let mut script = arguments.player.script(global);
-    let engine = Engine::new(arguments.sources.project()?);
-    script.default_to_beside(subject, engine.session().realm());
-    let (mut engine, see) = play(engine, script)?;
-    let Reply::Inspect(inspection) = ask(&mut engine, Request::Inspect(subject))? else {
-        bail!("the engine answered another question")
-    };
-    let explanation = inspection.explanation.context("that has no verdict")?;
+    let from = arguments.player.script(global);
+    let mut engine = Engine::new(arguments.sources.project()?);
+    let explained = ask(&mut engine, question::Why { subject, from })?;
+    announce_rules(&engine, &explained.see);
     if global.json {
-        output::json(&Why::new(see.rules, subject, &explanation))?;
+        output::json(&Why::try_from(explained)?)?;
         return Ok(ExitCode::SUCCESS);
     }
+    let explanation = explained.explanation?;
     let mut out = output::stdout();
     writeln!(
         out,
         "{BOLD}{}{BOLD:#} ({} rules)\n",
         plain(&explanation.summary),
-        see.rules
+        explained.see.rules
     )?;
     output::tree(&mut out, &explanation.tree, 0)?;
     explanation

@@ -2,11 +2,11 @@
 
 use phasescope_core::world::Citation;
 use phasescope_core::{
-    AreaId, Event, Location, MapId, PhaseId, Rules, SpellId, Spot, TriggerRules, Verdict,
+    AreaId, Event, Location, MapId, PhaseId, Rules, SpellId, TriggerRules, Verdict,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Explanation, Node, Subject};
+use super::{Explained, Failure, Node, Subject};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct See {
@@ -52,14 +52,6 @@ pub struct Verdicts {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct GpsQuery {
-    pub map: MapId,
-    pub at: Spot,
-    /// Active terrain swaps.
-    pub swaps: Vec<MapId>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Gps {
     /// Whether any loaded file covers the point.
     pub loaded: bool,
@@ -91,8 +83,11 @@ pub struct WhyNode {
     pub children: Vec<WhyNode>,
 }
 
-impl Why {
-    pub fn new(rules: Rules, subject: Subject, explanation: &Explanation) -> Self {
+impl TryFrom<Explained> for Why {
+    type Error = Failure;
+
+    fn try_from(explained: Explained) -> Result<Self, Failure> {
+        let explanation = explained.explanation?;
         let places = |row: &Citation| {
             let changed = row.changed.clone().map(|change| {
                 let mut place = row.clone();
@@ -101,15 +96,15 @@ impl Why {
             });
             [row.clone()].into_iter().chain(changed)
         };
-        Self {
-            rules,
-            subject,
+        Ok(Self {
+            rules: explained.see.rules,
+            subject: explained.subject,
             verdict: explanation.verdict,
             summary: explanation.summary.to_string(),
             rows: explanation.rows().into_iter().flat_map(places).collect(),
             tree: explanation.tree.iter().map(WhyNode::from).collect(),
             notes: explanation.notes.iter().map(ToString::to_string).collect(),
-        }
+        })
     }
 }
 

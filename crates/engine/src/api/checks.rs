@@ -12,32 +12,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Script, Text};
 
-/// Each variant names its [`Checked`], or another reply.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Check {
-    /// `Lint`, under the session's rules.
-    Lint,
-    /// `Reply::Update`: puts these on the loaded tables, in place of any earlier ones, and keeps
-    /// the player. None takes them off, and so does a new load.
-    Patch(Vec<Patch>),
-    /// `Diff`: what the patches that are on have changed.
-    Diff,
-    /// `Scenario`: the session as a file, which expects what it sees now. `title` heads it.
-    SaveScenario { title: String },
-    /// `Run`: reads a scenario file and checks it on what is loaded. The session stays as it is.
-    RunScenario { name: String, bytes: Vec<u8> },
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Checked {
-    Lint(Lint),
-    Diff(Box<Diff>),
-    Scenario(String),
-    Run(Box<Run>),
-}
-
 /// A SQL file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Patch {
@@ -234,7 +208,7 @@ pub struct Run {
     pub rules: Rules,
     /// The sources that the file names.
     pub sources: Vec<String>,
-    /// Its whole session, for `Request::Replay`.
+    /// Its whole session, to replay.
     pub script: Script,
     /// How many expectations it has.
     pub expectations: usize,

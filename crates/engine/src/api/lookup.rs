@@ -4,7 +4,7 @@ pub use phasescope_analysis::browse::Section;
 use phasescope_core::{Location, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::{Explanation, Subject, Text};
+use super::{Explanation, Failure, See, Subject, Text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
@@ -39,4 +39,14 @@ pub struct Inspection {
     pub sections: Vec<Section>,
     /// Where "Go to" leads.
     pub location: Option<Location>,
+}
+
+/// A verdict, and the player for whom it holds.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Explained {
+    pub see: See,
+    pub subject: Subject,
+    /// It fails for an unknown subject. The player is logged in even so, and the notices of
+    /// their rules may tell why.
+    pub explanation: Result<Explanation, Failure>,
 }

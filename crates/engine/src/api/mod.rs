@@ -1,4 +1,4 @@
-//! What a page, a socket or the command line asks of an [`Engine`](crate::Engine), as plain data.
+//! The answers of an [`Engine`](crate::Engine), as plain data.
 
 mod answers;
 mod checks;
@@ -11,6 +11,7 @@ mod script;
 mod sources;
 mod story;
 mod view;
+mod wire;
 
 pub use answers::*;
 pub use checks::*;
@@ -18,8 +19,6 @@ pub use contents::*;
 pub use findings::*;
 pub use lookup::*;
 pub use phasescope_analysis::{Explanation, Link, Node, Subject, Text};
-use phasescope_core::Spot;
-use phasescope_core::world::Citation;
 pub use remote::*;
 pub use scan::*;
 pub use script::*;
@@ -27,56 +26,7 @@ use serde::{Deserialize, Serialize};
 pub use sources::*;
 pub use story::*;
 pub use view::*;
-
-/// Each variant names its [`Reply`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Request {
-    /// `Update`: replays a whole script. Undo, links and a change of rules all come here.
-    Replay(Script),
-    /// `Update`: runs commands, as typed. If one fails, none has any effect.
-    Run(Vec<String>),
-    /// `Update`: one stride of a walk by keyboard. Strides without events fold into one command.
-    Stride(Spot),
-    /// `Update`, with nothing changed.
-    View,
-    /// `See`: replays a script, and fails if any part of it does.
-    See(Script),
-    /// `Gps`.
-    Gps(GpsQuery),
-    /// `Contents`, of the player's map.
-    Contents,
-    /// `Search`.
-    Search(String),
-    /// `Inspect`.
-    Inspect(Subject),
-    /// `Source`: a row's columns, and the lines that wrote it.
-    Source(Citation),
-    /// `Catalogue`. It changes with the sources and the rules.
-    Catalogue,
-    /// `Story`.
-    Story(StoryRequest),
-    /// `Check`, or for a patch `Update`.
-    Check(Check),
-    /// `Scan`: reads every client file whole.
-    Scan,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reply {
-    Update(Box<Update>),
-    See(Box<See>),
-    Gps(Gps),
-    Contents(Contents),
-    Search(Vec<Hit>),
-    Inspect(Box<Inspection>),
-    Source(Box<RowSource>),
-    Catalogue(Box<Catalogue>),
-    Story(StoryReply),
-    Check(Checked),
-    Scan(ScanReport),
-}
+pub use wire::*;
 
 /// Why a request was refused, as a sentence for the user. Nothing has changed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]

@@ -21,7 +21,7 @@ pub enum ToServer {
     Leave,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum FromServer {
     Answer(u32, Result<Reply, Failure>),
     Progress(u32, Progress),

@@ -1,54 +1,13 @@
-//! Questions about other states than the player's own: how, storyline, browse, compare and author.
+//! Answers about other states than the player's own: how, storyline, browse, compare and author.
 
 pub use phasescope_analysis::browse::{AreaPhases, MapNode, Route, Routes};
 pub use phasescope_analysis::compare::{Comparison, SeenBy};
 pub use phasescope_analysis::how::{Advice, Plan, PlanKind};
 pub use phasescope_analysis::storyline::{Lane, Scope as StoryScope, StoryStep, Storyline};
-use phasescope_core::{Command, Location, PhaseId, Rules, TriggerId, Truth};
+use phasescope_core::{Command, Rules, Truth};
 use serde::{Deserialize, Serialize};
 
-use super::{Node, Request, Script, Subject, Text, WhyNode};
-
-/// Each variant is answered by the [`StoryReply`] of its name.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum StoryRequest {
-    How(HowQuery),
-    /// As played by a new character of the player's race, class and gender.
-    Storyline(StoryScope),
-    /// The player, as A, against the player of this script, as B.
-    Compare(Script),
-    Routes,
-    /// The phases that the player would have in each area of the map.
-    Ground,
-    Author(AuthorQuery),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum StoryReply {
-    How(Box<How>),
-    Storyline(Box<Story>),
-    Compare(Box<Comparison>),
-    Routes(Routes),
-    Ground(Vec<AreaPhases>),
-    Author(Vec<Snippet>),
-}
-
-impl From<StoryRequest> for Request {
-    fn from(request: StoryRequest) -> Self {
-        Self::Story(request)
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct HowQuery {
-    /// A spawn to make visible, or a quest to get to just before.
-    pub subject: Subject,
-    /// Whom to start from; `None` for the engine's player. A script that says nothing of its
-    /// player is a new character, whose race, class, gender and level are still to be chosen.
-    pub from: Option<Script>,
-}
+use super::{Node, Script, Subject, Text, WhyNode};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct How {
@@ -145,18 +104,6 @@ impl Story {
             ..self.newcomer.clone()
         }
     }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct AuthorQuery {
-    /// `None` for where the player stands.
-    pub at: Option<Location>,
-    /// The template of a new spawn.
-    pub entry: Option<u32>,
-    /// The phase of a new spawn or row; `None` to go by the player's.
-    pub phase: Option<PhaseId>,
-    /// The trigger of a new teleport.
-    pub trigger: Option<TriggerId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,11 +7,10 @@ use phasescope_core::{Rules, SharedGround};
 use phasescope_files::Source;
 use phasescope_import::{Load, PatchIssue, PatchIssueKind, TableChanges};
 
-use super::{problems, progress};
-use crate::api::{
-    Checked, Diff, Failure, Progress, Remark, RemarkKind, Reply, RowChange, TableDiff,
-};
-use crate::{Engine, Job, Project};
+use super::problems;
+use crate::api::{Diff, Failure, Progress, Remark, RemarkKind, RowChange, TableDiff, Update};
+use crate::job::progress;
+use crate::{Engine, Job, Project, Work};
 
 const MAX_STEPS: usize = 300;
 /// How many kinds of change are listed for a table, and how many keys for each.
@@ -21,7 +20,7 @@ const MAX_KEYS: usize = 3;
 impl Engine {
     /// Applies `sources` to the tables as they were loaded, in place of any earlier patch, and keeps
     /// the player. With none, the patch comes off.
-    pub fn patch(&self, sources: Vec<Source>) -> Box<dyn Job> {
+    pub fn patch(&self, sources: Vec<Source>) -> Work<Update> {
         let base = self
             .project()
             .unpatched
@@ -29,7 +28,7 @@ impl Engine {
             .unwrap_or(self.project())
             .clone();
         let load = (!sources.is_empty()).then(|| base.loaded.patching(&sources));
-        Box::new(PatchJob {
+        Work::running(PatchJob {
             base,
             sources,
             load,
@@ -44,7 +43,9 @@ struct PatchJob {
 }
 
 impl Job for PatchJob {
-    fn step(&mut self, engine: &mut Engine) -> Option<Result<Reply, Failure>> {
+    type Answer = Update;
+
+    fn step(&mut self, engine: &mut Engine) -> Option<Result<Update, Failure>> {
         let project = match &mut self.load {
             Some(load) => {
                 let mut project = self.base.with_tables(load.step()?);
@@ -64,7 +65,7 @@ impl Job for PatchJob {
                 "The sources changed while the patch was being applied.",
             )));
         }
-        Some(engine.adopt(project, None).map(Reply::Update))
+        Some(engine.adopt(project, None))
     }
 
     fn progress(&self) -> Progress {
@@ -77,32 +78,36 @@ impl Job for PatchJob {
     }
 }
 
-pub(super) fn start(engine: &Engine) -> Result<Box<dyn Job>, Failure> {
-    let after = engine.project().clone();
-    let before = after
-        .unpatched
-        .clone()
-        .ok_or_else(|| Failure::new("No patch is applied."))?;
-    let options = engine.session().realm().options();
-    let ground: SharedGround = after.terrain.clone();
-    let differ = Differ::new([before.realm(options), after.realm(options)], &ground);
-    Ok(Box::new(DiffJob {
-        before,
-        after,
-        rules: options.rules,
-        differ,
-    }))
-}
-
-struct DiffJob {
+pub(crate) struct DiffJob {
     before: Arc<Project>,
     after: Arc<Project>,
     rules: Rules,
     differ: Differ,
 }
 
+impl DiffJob {
+    pub fn new(engine: &Engine) -> Result<Self, Failure> {
+        let after = engine.project().clone();
+        let before = after
+            .unpatched
+            .clone()
+            .ok_or_else(|| Failure::new("No patch is applied."))?;
+        let options = engine.session().realm().options();
+        let ground: SharedGround = after.terrain.clone();
+        let differ = Differ::new([before.realm(options), after.realm(options)], &ground);
+        Ok(Self {
+            before,
+            after,
+            rules: options.rules,
+            differ,
+        })
+    }
+}
+
 impl Job for DiffJob {
-    fn step(&mut self, _: &mut Engine) -> Option<Result<Reply, Failure>> {
+    type Answer = Diff;
+
+    fn step(&mut self, _: &mut Engine) -> Option<Result<Diff, Failure>> {
         let Difference {
             moves,
             mut steps,
@@ -125,7 +130,7 @@ impl Job for DiffJob {
                 .rposition(|file| file.path == remark.file)
         };
         statements.sort_by_cached_key(|remark| (file_number(remark), remark.line));
-        Some(Ok(Reply::Check(Checked::Diff(Box::new(Diff {
+        Some(Ok(Diff {
             rules: self.rules,
             statements,
             tables: before.changes(after).into_iter().map(table).collect(),
@@ -134,7 +139,7 @@ impl Job for DiffJob {
             steps,
             added: problems::group(after, added),
             mended: problems::group(before, mended),
-        })))))
+        }))
     }
 
     fn progress(&self) -> Progress {

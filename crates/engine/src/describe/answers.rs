@@ -4,7 +4,7 @@ use phasescope_analysis::why::{doubts, staleness};
 use phasescope_core::{Event, Footing, Ground, Probe, Realm, Rules, Session, SpawnKind, Verdict};
 
 use crate::Project;
-use crate::api::{Gps, GpsQuery, Script, See, SeenPlayer, Verdicts};
+use crate::api::{Gps, Script, See, SeenPlayer, Verdicts};
 
 pub fn see(session: &Session, script: &Script, events: Vec<Event>) -> Box<See> {
     let (realm, player, phasing) = (session.realm(), session.player(), session.phasing());
@@ -67,7 +67,7 @@ pub fn see(session: &Session, script: &Script, events: Vec<Event>) -> Box<See> {
     })
 }
 
-pub fn gps(project: &Project, realm: &Realm, query: &GpsQuery) -> Gps {
+pub fn gps(project: &Project, realm: &Realm, query: &crate::question::Gps) -> Gps {
     let mut swaps = query.swaps.clone();
     swaps.sort_unstable();
     let probe = Probe::new(query.map, &swaps, query.at.x, query.at.y, query.at.z);

@@ -5,13 +5,13 @@ use phasescope_core::{Scope, Session};
 
 use super::Scenario;
 use super::expect::{Happened, Tally};
-use crate::api::{Checked, Failure, Progress, Reply, Run, Unmet};
-use crate::checks::progress;
-use crate::{Engine, Job, Project};
+use crate::api::{Failure, Progress, Run, Unmet};
+use crate::job::progress;
+use crate::{Engine, Job, Project, Work};
 
 impl Scenario {
-    /// Checks it on `project`, whatever sources it names. The job ends in [`Checked::Run`].
-    pub fn start(self, project: &Project) -> Box<dyn Job> {
+    /// Checks it on `project`, whatever sources it names.
+    pub fn start(self, project: &Project) -> Work<Run> {
         let options = self.script().options(&project.loaded.world);
         let (mut happened, mut tally) = (Happened::default(), Tally::default());
         let session = match project.login(options, &self.login, Scope::Nothing) {
@@ -27,7 +27,7 @@ impl Scenario {
             }
         };
         let linter = Linter::new(project.realm(options), project.terrain.clone());
-        Box::new(Running {
+        Work::running(Running {
             scenario: self,
             session,
             played: 0,
@@ -77,7 +77,9 @@ impl Running {
 }
 
 impl Job for Running {
-    fn step(&mut self, _: &mut Engine) -> Option<Result<Reply, Failure>> {
+    type Answer = Run;
+
+    fn step(&mut self, _: &mut Engine) -> Option<Result<Run, Failure>> {
         if self.play_next().is_some() {
             return None;
         }
@@ -90,14 +92,14 @@ impl Job for Running {
             message,
             reason,
         };
-        Some(Ok(Reply::Check(Checked::Run(Box::new(Run {
+        Some(Ok(Run {
             title: scenario.title.clone(),
             rules: self.linter.realm().rules(),
             sources: scenario.sources.clone(),
             script: scenario.script(),
             expectations: self.tally.checked,
             failures: self.tally.unmet.drain(..).map(unmet).collect(),
-        })))))
+        }))
     }
 
     fn progress(&self) -> Progress {

@@ -4,27 +4,23 @@ use std::sync::{Arc, LazyLock};
 
 use phasescope_core::{Event, Rules, SpawnKind};
 use phasescope_demo::hint;
-use phasescope_engine::api::{Reply, Request, Script, See};
-use phasescope_engine::{Engine, Loading, Project};
+use phasescope_engine::api::{Script, See};
+use phasescope_engine::{Engine, Loading, Project, question};
 
 static DEMO: LazyLock<Arc<Project>> = LazyLock::new(|| {
     let loading = Loading::new(vec![phasescope_demo::source()], &Project::default());
     Arc::new(loading.finish())
 });
 
-fn play(rules: Option<Rules>, commands: &[&str]) -> Box<See> {
+fn play(rules: Option<Rules>, commands: &[&str]) -> See {
     let script = Script {
         rules,
         commands: commands.iter().map(|line| line.parse().unwrap()).collect(),
         ..Script::default()
     };
-    match Engine::new(DEMO.clone())
-        .request(Request::See(script))
+    Engine::new(DEMO.clone())
+        .ask(question::See(script))
         .unwrap()
-    {
-        Reply::See(see) => see,
-        other => panic!("{other:?}"),
-    }
 }
 
 fn phases(see: &See) -> Vec<u32> {

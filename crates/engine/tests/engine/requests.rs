@@ -1,44 +1,48 @@
 //! The requests that the page makes, on the demo.
 
+use std::fmt::Debug;
 use std::sync::{Arc, LazyLock};
 
 use phasescope_analysis::Subject;
 use phasescope_core::{Point, QuestId, QuestState, Rules, Spot, TriggerId, Verdict};
 use phasescope_demo::hint;
-use phasescope_engine::api::{LineKind, Reply, Request, Script, Target, Update};
-use phasescope_engine::{Engine, Loading, Project};
+use phasescope_engine::api::{Failure, LineKind, Reply, Request, Script, Target, Update};
+use phasescope_engine::{Engine, Loading, Project, Question, question};
 use phasescope_files::Source;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 static DEMO: LazyLock<Arc<Project>> = LazyLock::new(|| {
     Arc::new(Loading::new(vec![phasescope_demo::source()], &Project::default()).finish())
 });
 
-/// Asks through JSON, as the page does, and takes the reply of that name.
-macro_rules! ask {
-    ($engine:expr, $request:expr => $reply:ident) => {{
-        let request = serde_json::from_str(&serde_json::to_string(&$request).unwrap()).unwrap();
-        let reply = $engine.request(request).unwrap();
-        assert_eq!(
-            serde_json::from_str::<Reply>(&serde_json::to_string(&reply).unwrap()).unwrap(),
-            reply
-        );
-        let Reply::$reply(reply) = reply else {
-            panic!("another reply")
-        };
-        reply
-    }};
+/// Asks through JSON, as the page does, and checks that the trip changes nothing.
+fn ask<Q>(engine: &mut Engine, question: Q) -> Q::Answer
+where
+    Q: Question<Answer: PartialEq + Debug> + Clone,
+{
+    let request: Request = question.clone().into();
+    assert_eq!(through_json(&request), request);
+    let answer = engine.ask(question).unwrap();
+    let reply = through_json(&Reply::encode(&answer));
+    assert_eq!(reply.decode::<Q::Answer>().unwrap(), answer);
+    answer
 }
 
-fn run(engine: &mut Engine, command: &str) -> Box<Update> {
-    ask!(engine, Request::Run(vec![command.to_owned()]) => Update)
+fn through_json<Message: Serialize + DeserializeOwned>(message: &Message) -> Message {
+    serde_json::from_str(&serde_json::to_string(message).unwrap()).unwrap()
+}
+
+fn run(engine: &mut Engine, command: &str) -> Update {
+    ask(engine, question::Run(vec![command.to_owned()]))
 }
 
 #[test]
 fn a_quest_that_matters_changes_verdicts_and_not_markers() {
     let mut engine = Engine::new(DEMO.clone());
     let (before, contents) = (
-        ask!(engine, Request::View => Update).view,
-        ask!(engine, Request::Contents => Contents),
+        ask(&mut engine, question::View).view,
+        ask(&mut engine, question::Contents),
     );
     let first = &before.player.quests[0];
     assert_eq!(
@@ -84,7 +88,7 @@ fn strides_fold_into_a_script_that_replays_to_the_same_place() {
     let mut teleported = (1..=100)
         .map(|stride| from.towards(to, stride as f32 / 100.0))
         .find_map(|Point { x, y, .. }| {
-            let update = ask!(engine, Request::Stride(Spot { x, y, z: None }) => Update);
+            let update = ask(&mut engine, question::Stride(Spot { x, y, z: None }));
             let portal = LineKind::Teleport(TriggerId(hint::PORTAL_TRIGGER));
             update
                 .log
@@ -101,7 +105,11 @@ fn strides_fold_into_a_script_that_replays_to_the_same_place() {
         update.script.commands
     );
     assert_eq!(
-        ask!(Engine::new(DEMO.clone()), Request::Replay(update.script.clone()) => Update).view,
+        ask(
+            &mut Engine::new(DEMO.clone()),
+            question::Replay(update.script.clone())
+        )
+        .view,
         update.view
     );
 }
@@ -110,7 +118,7 @@ fn strides_fold_into_a_script_that_replays_to_the_same_place() {
 fn a_failing_command_undoes_those_sent_with_it() {
     let mut engine = Engine::new(DEMO.clone());
     let failure = engine
-        .request(Request::Run(vec!["gm on\nwarp nowhere at all".to_owned()]))
+        .ask(question::Run(vec!["gm on\nwarp nowhere at all".to_owned()]))
         .unwrap_err();
     assert!(failure.message.contains("`nowhere at all`"));
     assert!(!engine.session().player().gm && engine.script().commands.is_empty());
@@ -119,11 +127,11 @@ fn a_failing_command_undoes_those_sent_with_it() {
 #[test]
 fn a_name_leads_to_the_line_that_hides_it() {
     let mut engine = Engine::new(DEMO.clone());
-    let hit = ask!(engine, Request::Search("SORREL capt".to_owned()) => Search).remove(0);
+    let hit = ask(&mut engine, question::Search("SORREL capt".to_owned())).remove(0);
     let Target::Inspect(subject) = hit.target else {
         panic!("{hit:?}")
     };
-    let explanation = ask!(engine, Request::Inspect(subject) => Inspect)
+    let explanation = ask(&mut engine, question::Inspect(subject))
         .explanation
         .unwrap();
     assert_eq!(
@@ -136,7 +144,7 @@ fn a_name_leads_to_the_line_that_hides_it() {
         .find(|row| row.table == "conditions")
         .unwrap()
         .clone();
-    let source = ask!(engine, Request::Source(condition) => Source);
+    let source = ask(&mut engine, question::Source(condition));
     assert!(source.row.is_some() && source.inserted.is_some());
 }
 
@@ -151,7 +159,7 @@ fn a_search_lists_the_nearest_spawn_first() {
     ));
     for (go, guids) in [("go 0 0 0 0", [3, 2, 1, 4]), ("go 800 0 0 0", [4, 2, 3, 1])] {
         run(&mut engine, go);
-        let hits = ask!(engine, Request::Search("guard".to_owned()) => Search);
+        let hits = ask(&mut engine, question::Search("guard".to_owned()));
         let found: Vec<_> = hits.into_iter().map(|hit| hit.target).collect();
         assert_eq!(
             found,
@@ -164,7 +172,7 @@ fn a_search_lists_the_nearest_spawn_first() {
 fn a_leading_noun_narrows_a_search() {
     let mut engine = Engine::new(DEMO.clone());
     for query in ["quest sails", "quest  sails", "quest 9001"] {
-        let hits = ask!(engine, Request::Search(query.to_owned()) => Search);
+        let hits = ask(&mut engine, question::Search(query.to_owned()));
         assert_eq!(
             hits.iter().map(|hit| &hit.title).collect::<Vec<_>>(),
             [hint::QUEST_TITLE],
@@ -183,16 +191,13 @@ fn a_load_keeps_the_player_and_a_cancelled_one_changes_nothing() {
             Source::from_bytes("fix.sql", b"DELETE FROM creature;".to_vec()),
         ]
     };
-    assert!(engine.load(sources(), None).step(&mut engine).is_none());
-    assert!(ask!(engine, Request::View => Update).view.creatures.visible > 0);
+    let cancel = |_: &_| Err(Failure::new("cancelled"));
+    let cancelled = engine.load(sources(), None).finish(&mut engine, cancel);
+    assert_eq!(cancelled, Err(Failure::new("cancelled")));
+    assert!(ask(&mut engine, question::View).view.creatures.visible > 0);
 
-    let mut job = engine.load(sources(), None);
-    let Some(Ok(Reply::Update(update))) = std::iter::repeat_with(|| job.step(&mut engine))
-        .flatten()
-        .next()
-    else {
-        panic!()
-    };
+    let loading = engine.load(sources(), None);
+    let update = loading.finish(&mut engine, |_| Ok(())).unwrap();
     assert_eq!(
         (
             update.view.creatures.visible,
@@ -208,7 +213,10 @@ fn a_script_from_other_data_replays_as_far_as_it_can() {
         r#"{"version":1,"login":{"map":12345},"commands":["warp nowhere","gm on"]}"#,
     )
     .unwrap();
-    let update = ask!(Engine::new(DEMO.clone()), Request::Replay(script.clone()) => Update);
+    let update = ask(
+        &mut Engine::new(DEMO.clone()),
+        question::Replay(script.clone()),
+    );
     assert!(update.view.player.gm && update.script == script);
     assert_eq!(
         update.log[0].lines[0].text.text,
@@ -221,7 +229,10 @@ fn a_script_from_other_data_replays_as_far_as_it_can() {
 fn version_1_scripts_open_whole_and_later_ones_are_refused() {
     let stored = r#"{"version":1,"rules":"firelands","triggers":"open-realm","as_shipped":true,"login":{"map":900,"at":{"x":340.0,"y":268.0},"race":22,"level":5,"gm":true,"auras":[9001],"phases":[174],"events":[3],"quests":{"9001":"rewarded"}},"commands":["quest 9002 taken"]}"#;
     let mut script: Script = serde_json::from_str(stored).unwrap();
-    let update = ask!(Engine::new(DEMO.clone()), Request::Replay(script.clone()) => Update);
+    let update = ask(
+        &mut Engine::new(DEMO.clone()),
+        question::Replay(script.clone()),
+    );
     assert_eq!(
         (update.view.options.rules, update.view.player.race),
         (Rules::Firelands, 22)
@@ -231,7 +242,7 @@ fn version_1_scripts_open_whole_and_later_ones_are_refused() {
     script.version = Script::VERSION + 1;
     assert!(
         Engine::default()
-            .request(Request::Replay(script))
+            .ask(question::Replay(script))
             .unwrap_err()
             .message
             .contains("this release reads up to 1")
@@ -240,14 +251,14 @@ fn version_1_scripts_open_whole_and_later_ones_are_refused() {
 
 #[test]
 fn the_catalogue_says_what_is_missing() {
-    let catalogue = ask!(Engine::default(), Request::Catalogue => Catalogue);
+    let catalogue = ask(&mut Engine::default(), question::Catalogue);
     assert!(
         catalogue
             .missing
             .iter()
             .any(|missing| missing.input == "AreaTable.dbc")
     );
-    let catalogue = ask!(Engine::new(DEMO.clone()), Request::Catalogue => Catalogue);
+    let catalogue = ask(&mut Engine::new(DEMO.clone()), question::Catalogue);
     assert_eq!(
         (catalogue.missing.as_slice(), catalogue.detected.0),
         (&[][..], Rules::Trinity)
@@ -264,7 +275,7 @@ fn a_spawn_beyond_the_largest_float_still_reaches_the_page() {
     ];
     let mut engine = Engine::new(Arc::new(Loading::new(sources, &DEMO).finish()));
     let spawn = engine.project().loaded.world.spawns[0].id;
-    let inspection = ask!(engine, Request::Inspect(spawn.into()) => Inspect);
+    let inspection = ask(&mut engine, question::Inspect(spawn.into()));
     assert_eq!(inspection.location.unwrap().point.z, f32::MAX);
-    ask!(engine, Request::Contents => Contents);
+    ask(&mut engine, question::Contents);
 }

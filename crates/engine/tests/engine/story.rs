@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use phasescope_core::{Command, Rules, Scope, Verdict};
-use phasescope_engine::api::{HowAnswer, HowQuery, Reply, Script, StoryReply, StoryRequest};
-use phasescope_engine::{Engine, Loading, Project};
+use phasescope_engine::api::{HowAnswer, Script};
+use phasescope_engine::{Engine, Loading, Project, question};
 use phasescope_files::Source;
 
 const SOURCES: [&str; 4] = [
@@ -36,16 +36,12 @@ fn every_way_on_the_real_world_replays_to_a_visible_spawn_and_no_search_gives_up
             .iter()
             .filter(|spawn| met.insert((spawn.zone, spawn.phase, spawn.group)))
         {
-            let query = HowQuery {
+            let query = question::How {
                 subject: spawn.id.into(),
                 from: Some(newcomer.clone()),
             };
-            let Ok(Reply::Story(StoryReply::How(how))) =
-                engine.request(StoryRequest::How(query).into())
-            else {
-                panic!("no answer for {:?}", spawn.id)
-            };
-            let answer = HowAnswer::from(&*how);
+            let how = engine.ask(query).unwrap();
+            let answer = HowAnswer::from(&how);
             assert!(!answer.summary.contains("limit"), "{answer:?}");
             unreachable += usize::from(answer.reachable == Some(false));
             if answer.reachable == Some(true) {

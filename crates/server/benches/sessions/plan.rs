@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use phasescope_core::{Command, Event, Login, Options, QuestState, Rules, Scope};
-use phasescope_engine::api::{Reply, Request, Script};
-use phasescope_engine::{Engine, Project};
+use phasescope_engine::api::Script;
+use phasescope_engine::{Engine, Project, question};
 use serde_json::json;
 
 use crate::Result;
@@ -56,9 +56,7 @@ pub fn plans(
         };
         (script.login.map, script.login.at) =
             (Some(spawn.location.map), Some(spawn.location.point.into()));
-        let Reply::Update(update) = engine.request(Request::Replay(script.clone()))? else {
-            continue;
-        };
+        let update = engine.ask(question::Replay(script.clone()))?;
         let Some(quest) = rng.choice(&update.view.player.quests) else {
             continue;
         };

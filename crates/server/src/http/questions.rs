@@ -9,11 +9,8 @@ use axum::extract::rejection::BytesRejection;
 use axum::http::StatusCode;
 use axum::response::Response;
 use phasescope_core::{Command, Login, Rules, TriggerRules};
-use phasescope_engine::api::{
-    Check, Checked, Failure, HowAnswer, HowQuery, LintAnswer, Reply, Request, Script, StoryReply,
-    StoryRequest, Subject, Why,
-};
-use phasescope_engine::{Answer, Engine};
+use phasescope_engine::api::{Failure, HowAnswer, LintAnswer, Script, Subject, Why};
+use phasescope_engine::{Engine, Question, question};
 use serde::Deserialize;
 
 use super::{Refusal, json};
@@ -24,7 +21,7 @@ type Answered = Result<Response, Refusal>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Question {
+struct Posted {
     rules: Option<Rules>,
     triggers: Option<TriggerRules>,
     as_shipped: Option<bool>,
@@ -53,27 +50,16 @@ pub async fn status(State(hub): State<Arc<Hub>>) -> Response {
 
 pub async fn see(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
     answer(hub, body, |mut asker, script, _| {
-        match asker.ask(Request::See(script))? {
-            Reply::See(see) => Ok(json(&see)),
-            _ => Err(other_reply()),
-        }
+        Ok(json(&asker.ask(question::See(script))?))
     })
     .await
 }
 
 pub async fn why(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
-    answer(hub, body, |mut asker, mut script, subject| {
+    answer(hub, body, |mut asker, from, subject| {
         let subject = subject.ok_or_else(no_subject)?;
-        script.default_to_beside(subject, asker.engine.session().realm());
-        asker.ask(Request::See(script))?;
-        let Reply::Inspect(inspection) = asker.ask(Request::Inspect(subject))? else {
-            return Err(other_reply());
-        };
-        let explanation = inspection
-            .explanation
-            .ok_or_else(|| Failure::new("that has no verdict"))?;
-        let rules = asker.engine.session().realm().rules();
-        Ok(json(&Why::new(rules, subject, &explanation)))
+        let explained = asker.ask(question::Why { subject, from })?;
+        Ok(json(&Why::try_from(explained)?))
     })
     .await
 }
@@ -81,28 +67,18 @@ pub async fn why(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
 pub async fn how(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
     answer(hub, body, |mut asker, script, subject| {
         let subject = subject.ok_or_else(no_subject)?;
-        asker.ask(Request::See(script.clone()))?;
-        match asker.ask(
-            StoryRequest::How(HowQuery {
-                subject,
-                from: Some(script),
-            })
-            .into(),
-        )? {
-            Reply::Story(StoryReply::How(how)) => Ok(json(&HowAnswer::from(&*how))),
-            _ => Err(other_reply()),
-        }
+        asker.ask(question::See(script.clone()))?;
+        let from = Some(script);
+        let how = asker.ask(question::How { subject, from })?;
+        Ok(json(&HowAnswer::from(&how)))
     })
     .await
 }
 
 pub async fn lint(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
     answer(hub, body, |mut asker, script, _| {
-        asker.ask(Request::See(script))?;
-        match asker.ask(Request::Check(Check::Lint))? {
-            Reply::Check(Checked::Lint(lint)) => Ok(json(&LintAnswer::from(&lint))),
-            _ => Err(other_reply()),
-        }
+        asker.ask(question::See(script))?;
+        Ok(json(&LintAnswer::from(&asker.ask(question::Lint)?)))
     })
     .await
 }
@@ -114,8 +90,8 @@ async fn answer(
     work: impl FnOnce(Asker, Script, Option<Subject>) -> Result<Response, Failure> + Send + 'static,
 ) -> Answered {
     let body = body.map_err(|refused| Refusal::new(refused.status(), refused.body_text()))?;
-    let question: Question = match body.trim_ascii() {
-        [] => Question::default(),
+    let posted: Posted = match body.trim_ascii() {
+        [] => Posted::default(),
         text => serde_json::from_slice(text).map_err(|error| {
             Refusal::new(
                 StatusCode::BAD_REQUEST,
@@ -124,9 +100,9 @@ async fn answer(
         })?,
     };
     let script = Script {
-        login: question.player,
-        commands: question.commands,
-        ..hub.script(question.rules, question.triggers, question.as_shipped)
+        login: posted.player,
+        commands: posted.commands,
+        ..hub.script(posted.rules, posted.triggers, posted.as_shipped)
     };
 
     let busy = |_| {
@@ -145,7 +121,7 @@ async fn answer(
             engine: Engine::new(project),
             client: weak,
         };
-        work(asker, script, question.subject)
+        work(asker, script, posted.subject)
     });
     Ok(working.await??)
 }
@@ -157,24 +133,15 @@ struct Asker {
 }
 
 impl Asker {
-    fn ask(&mut self, request: Request) -> Result<Reply, Failure> {
-        let mut job = match self.engine.start(request) {
-            Answer::Done(reply) => return reply,
-            Answer::Working(job) => job,
-        };
-        while self.client.strong_count() > 0 {
-            if let Some(reply) = job.step(&mut self.engine) {
-                return reply;
-            }
-        }
-        Err(Failure::new("the client has gone"))
+    fn ask<Q: Question>(&mut self, question: Q) -> Result<Q::Answer, Failure> {
+        let work = question.start(&mut self.engine);
+        work.finish(&mut self.engine, |_| match self.client.strong_count() {
+            0 => Err(Failure::new("the client has gone")),
+            _ => Ok(()),
+        })
     }
 }
 
 fn no_subject() -> Failure {
     Failure::new(r#"name a subject, such as "subject": {"creature": 250215}"#)
-}
-
-fn other_reply() -> Failure {
-    Failure::new("the engine answered another question")
 }

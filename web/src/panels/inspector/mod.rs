@@ -2,10 +2,10 @@
 
 mod actions;
 
-use phasescope_engine::api::{Explanation, Inspection, Request};
+use phasescope_engine::api::{Explanation, Inspection};
+use phasescope_engine::question;
 use yew::prelude::*;
 
-use crate::link::reply;
 use crate::rich;
 use crate::state::{App, History, use_answer, use_app, use_watch};
 use crate::widgets::{Fold, Icon, IconButton};
@@ -16,7 +16,7 @@ pub fn Inspector() -> Html {
     let app = use_app();
     let selection = use_watch(&app.selection);
     let moment = *use_watch(&app.moment);
-    let answer = use_answer(selection.now.map(Request::Inspect), moment, reply!(Inspect));
+    let answer = use_answer(selection.now.map(question::Inspect), moment);
     let travel = |step: fn(&mut History<_>)| app.on(move |app, _| app.selection.update(step));
     html! {
         <>

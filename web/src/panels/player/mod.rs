@@ -5,11 +5,11 @@ mod progress;
 
 use phasescope_analysis::words::{self, SHIFT_FLAGS};
 use phasescope_core::{AreaSource, Command, Truth};
-use phasescope_engine::api::{GpsQuery, PhaseView, PlayerView, Request, Subject, View};
+use phasescope_engine::api::{PhaseView, PlayerView, Subject, View};
+use phasescope_engine::question;
 pub use progress::quest_states;
 use yew::prelude::*;
 
-use crate::link::reply;
 use crate::rich;
 use crate::shell::IdPicker;
 use crate::state::{App, use_answer, use_app, use_watch};
@@ -107,12 +107,12 @@ fn Room() -> Html {
     let moment = *use_watch(&app.moment);
     let scene = app.scene.get();
     let player = Option::as_ref(&scene).map(|scene| &scene.view.player);
-    let query = player.map(|player| GpsQuery {
+    let query = player.map(|player| question::Gps {
         map: player.location.map,
         at: player.location.point.into(),
         swaps: player.visible_maps.clone(),
     });
-    let gps = use_answer(query.map(Request::Gps), moment, reply!(Gps));
+    let gps = use_answer(query, moment);
     let area = player
         .and_then(|player| player.areas.first())
         .map(|area| &area.name);

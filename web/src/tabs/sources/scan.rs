@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use phasescope_engine::api::{Request, ScanReport};
+use phasescope_engine::api::ScanReport;
+use phasescope_engine::question;
 use yew::prelude::*;
 
-use crate::link::reply;
 use crate::rich;
 use crate::state::{App, use_answer, use_app, use_watch};
 use crate::widgets::{Fold, LongList};
@@ -17,9 +17,9 @@ pub fn Scan() -> Html {
     let loads = *use_watch(&app.loads);
     // It is of the files that were open when it was asked for.
     let asked_at = use_state(|| None);
-    let request = (*asked_at == Some(loads)).then_some(Request::Scan);
+    let request = (*asked_at == Some(loads)).then_some(question::Scan);
     let runs = use_state(|| 0);
-    let answer = use_answer(request, *runs, reply!(Scan));
+    let answer = use_answer(request, *runs);
 
     let toggle = {
         let is_running = answer.is_stale;

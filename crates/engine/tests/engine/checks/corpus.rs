@@ -1,7 +1,8 @@
 //! Lint and diff on the real world, when the corpus is there.
 
 use phasescope_core::{PhaseId, Rules, TriggerRules};
-use phasescope_engine::api::{Code, Request, Severity};
+use phasescope_engine::api::{Code, Severity};
+use phasescope_engine::question;
 use phasescope_files::Source;
 
 use super::Bench;
@@ -73,7 +74,7 @@ fn highbank_s_phase_is_always_on_until_the_suggested_sql_is_applied() {
     }) {
         bench
             .0
-            .request(Request::Run(vec![format!(
+            .ask(question::Run(vec![format!(
                 "map 0\narea {area}\nquest 28598 {state}"
             )]))
             .unwrap();

@@ -1,7 +1,8 @@
 //! Patches, and what diff tells of them.
 
 use phasescope_core::{MapId, PhaseId, Rules, SpawnId};
-use phasescope_engine::api::{Check, Code, RemarkKind, Request};
+use phasescope_engine::api::{Code, RemarkKind};
+use phasescope_engine::question;
 
 use super::{Bench, gate};
 
@@ -114,7 +115,7 @@ fn a_patch_replaces_the_last_and_comes_off_and_the_player_stays() {
     let loaded = bench.0.project().clone();
     bench
         .0
-        .request(Request::Run(vec!["quest 1 rewarded".into()]))
+        .ask(question::Run(vec!["quest 1 rewarded".into()]))
         .unwrap();
     bench.diff("DELETE FROM creature WHERE guid = 1;");
     bench.diff("DELETE FROM creature WHERE guid = 2;");
@@ -128,12 +129,9 @@ fn a_patch_replaces_the_last_and_comes_off_and_the_player_stays() {
         .map(|spawn| spawn.id.guid)
         .collect();
     assert_eq!((guids, bench.0.script().commands.len()), (vec![1], 1));
-    bench
-        .0
-        .request(Request::Check(Check::Patch(Vec::new())))
-        .unwrap();
+    bench.0.ask(question::Patch(Vec::new())).unwrap();
     assert!(std::sync::Arc::ptr_eq(bench.0.project(), &loaded));
-    assert!(bench.0.request(Request::Check(Check::Diff)).is_err());
+    assert!(bench.0.ask(question::Diff).is_err());
 }
 
 #[test]

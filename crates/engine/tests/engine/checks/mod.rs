@@ -12,10 +12,8 @@ use std::sync::Arc;
 
 use phasescope_core::{Rules, TriggerRules};
 use phasescope_demo::build::Dbc;
-use phasescope_engine::api::{
-    Check, Checked, Code, Diff, Finding, Lint, Patch, Reply, Request, Script,
-};
-use phasescope_engine::{Engine, Loading, Project};
+use phasescope_engine::api::{Code, Diff, Finding, Lint, Patch, Script};
+use phasescope_engine::{Engine, Loading, Project, question};
 use phasescope_files::Source;
 
 const COMMON: &str = include_str!("../../../../../tests/scenarios/common.sql");
@@ -85,22 +83,12 @@ impl Bench {
             triggers,
             ..Script::default()
         };
-        self.0.request(Request::Replay(script)).unwrap();
+        self.0.ask(question::Replay(script)).unwrap();
         self
     }
 
-    fn check(&mut self, check: Check) -> Checked {
-        match self.0.request(Request::Check(check)).unwrap() {
-            Reply::Check(checked) => checked,
-            other => panic!("{other:?}"),
-        }
-    }
-
     fn lint(&mut self) -> Lint {
-        let Checked::Lint(lint) = self.check(Check::Lint) else {
-            panic!()
-        };
-        lint
+        self.0.ask(question::Lint).unwrap()
     }
 
     fn findings(&mut self, code: Code) -> Vec<Finding> {
@@ -134,9 +122,7 @@ impl Bench {
             None
         );
         let found = self.found(code);
-        self.0
-            .request(Request::Check(Check::Patch(Vec::new())))
-            .unwrap();
+        self.0.ask(question::Patch(Vec::new())).unwrap();
         found
     }
 
@@ -159,18 +145,13 @@ impl Bench {
     }
 
     /// Leaves the patch on.
-    fn diff(&mut self, patch: &str) -> Box<Diff> {
+    fn diff(&mut self, patch: &str) -> Diff {
         let patch = Patch {
             name: "fix.sql".into(),
             bytes: patch.into(),
         };
-        self.0
-            .request(Request::Check(Check::Patch(vec![patch])))
-            .unwrap();
-        let Checked::Diff(diff) = self.check(Check::Diff) else {
-            panic!()
-        };
-        diff
+        self.0.ask(question::Patch(vec![patch])).unwrap();
+        self.0.ask(question::Diff).unwrap()
     }
 
     /// Replays what a finding sets up.
@@ -181,7 +162,7 @@ impl Bench {
             commands: setup.commands,
             ..self.0.script().clone()
         };
-        self.0.request(Request::See(script)).unwrap();
+        self.0.ask(question::See(script)).unwrap();
         self.0.session()
     }
 }

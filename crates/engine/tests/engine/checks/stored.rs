@@ -1,8 +1,8 @@
 //! The files that users keep: scenarios and baselines.
 
 use phasescope_core::Rules;
-use phasescope_engine::api::{Check, Checked, Request, Run};
-use phasescope_engine::{Baseline, MAX_STORED_BYTES, Scenario};
+use phasescope_engine::api::Run;
+use phasescope_engine::{Baseline, MAX_STORED_BYTES, Scenario, question};
 
 use super::Bench;
 
@@ -60,14 +60,14 @@ fn demo() -> Bench {
     Bench::new(Rules::Trinity, vec![phasescope_demo::source()])
 }
 
-fn run(bench: &mut Bench, bytes: impl Into<Vec<u8>>) -> Box<Run> {
-    let Checked::Run(run) = bench.check(Check::RunScenario {
-        name: "a.toml".into(),
-        bytes: bytes.into(),
-    }) else {
-        panic!()
-    };
-    run
+fn run(bench: &mut Bench, bytes: impl Into<Vec<u8>>) -> Run {
+    bench
+        .0
+        .ask(question::RunScenario {
+            name: "a.toml".into(),
+            bytes: bytes.into(),
+        })
+        .unwrap()
 }
 
 fn refusal(text: &str) -> String {
@@ -183,15 +183,13 @@ fn a_slip_is_refused_with_its_place() {
 fn a_saved_session_passes_until_the_data_changes() {
     let mut bench = demo();
     let commands = "quest 9001 rewarded\ngo 240 268 14\nwarp WrenhavenQuay";
-    bench
+    bench.0.ask(question::Run(vec![commands.into()])).unwrap();
+    let saved = bench
         .0
-        .request(Request::Run(vec![commands.into()]))
+        .ask(question::SaveScenario {
+            title: "\"Quoted\"\n[x]".into(),
+        })
         .unwrap();
-    let Checked::Scenario(saved) = bench.check(Check::SaveScenario {
-        title: "\"Quoted\"\n[x]".into(),
-    }) else {
-        panic!()
-    };
     let passed = run(&mut bench, saved.clone());
     assert_eq!(
         (&passed.failures[..], &passed.script, &*passed.title),
@@ -235,10 +233,10 @@ fn damaged_files_are_read_or_refused_by_name() {
     let mut bench = Bench::new(Rules::Trinity, Vec::new());
     let mut read = 0;
     for bytes in testkit::mutations(SCENARIO.as_bytes(), 3000) {
-        match bench.0.request(Request::Check(Check::RunScenario {
+        match bench.0.ask(question::RunScenario {
             name: "a.toml".into(),
             bytes,
-        })) {
+        }) {
             Ok(_) => read += 1,
             Err(failure) => assert!(failure.message.starts_with("a.toml:"), "{failure}"),
         }
