@@ -10,7 +10,7 @@ use phasescope_core::{
 use serde_json::{Value, json};
 
 use crate::fixture::{self, made};
-use crate::read::{jsonl, parse, tsv};
+use crate::read::{cases, jsonl, parse, tsv};
 
 /// Asserts each of the state's fields that `recorded` has.
 fn assert_state(phasing: &Phasing, recorded: &Value, case: &Value) {
@@ -39,7 +39,7 @@ fn area_hints_resolve_as_recorded() {
     };
     for line in lines {
         let realm = fixture::realm(&fixture::world(&line), Rules::Firelands);
-        for (map, hint, resolved) in parse::<Vec<(MapId, AreaId, AreaId)>>(&line["cases"]) {
+        for (map, hint, resolved) in cases(&line["cases"]).map(parse::<(MapId, AreaId, AreaId)>) {
             assert_eq!(
                 realm.resolve_hint(map, hint),
                 resolved,
@@ -60,7 +60,7 @@ fn areas_grant_the_recorded_phases() {
             fixture::realm(&world, Rules::Firelands),
             fixture::realm(&world, Rules::Trinity),
         );
-        for case in line["cases"].as_array().unwrap() {
+        for case in cases(&line["cases"]) {
             let player = fixture::player(&case["player"]);
             let phasing = Phasing::login(&firelands, &player);
             assert_state(&phasing, &case["firelands"], &line);
@@ -188,7 +188,7 @@ fn trinity_remembers_history_as_recorded() {
     for line in lines {
         let realm = fixture::realm(&fixture::world(&line), Rules::Trinity);
         let (mut player, mut phasing) = (fixture::player(&line["player"]), Phasing::default());
-        for step in line["steps"].as_array().unwrap() {
+        for step in cases(&line["steps"]) {
             take_step(&realm, &mut player, &mut phasing, &step["do"]);
             assert_state(&phasing, step, &line);
         }

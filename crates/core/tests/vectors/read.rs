@@ -71,3 +71,10 @@ pub fn jsonl(name: &str) -> Option<Vec<Value>> {
 pub fn parse<T: serde::de::DeserializeOwned>(value: &Value) -> T {
     serde_json::from_value(value.clone()).unwrap()
 }
+
+/// The cases that one line holds.
+pub fn cases(list: &Value) -> impl Iterator<Item = &Value> {
+    let list = list.as_array().unwrap();
+    assert!(!list.is_empty(), "a line has no cases");
+    list.iter()
+}

@@ -116,11 +116,8 @@ fn an_absolute_name_stays_inside_the_folder() {
         &[root.path().join("outside.txt").to_str().unwrap()],
     );
     run(&archive, &out, &[]);
-    assert!(
-        contents(root.path())
-            .keys()
-            .all(|path| path.starts_with("out/"))
-    );
+    let written = contents(root.path());
+    assert!(!written.is_empty() && written.keys().all(|path| path.starts_with("out/")));
 }
 
 #[cfg(unix)]

@@ -27,7 +27,10 @@ fn wow_adt_reads_the_same_root() {
         panic!()
     };
     let ours = Terrain::parse(&file).unwrap();
-    assert_eq!(theirs.mcnk_chunks.len(), 256);
+    assert_eq!(
+        (theirs.mcnk_chunks.len(), ours.chunks().len()),
+        (256, 256)
+    );
     for (theirs, ours) in theirs.mcnk_chunks.iter().zip(ours.chunks()) {
         let heights = theirs.heights.as_ref().unwrap().heights.iter();
         assert!(
@@ -53,7 +56,10 @@ fn wow_adt_reads_the_same_textures() {
     };
     let ours = Textures::parse(&file).unwrap();
     assert_eq!(theirs.textures, ours.paths());
-    assert_eq!(theirs.mcnk_textures.len(), 256);
+    assert_eq!(
+        (theirs.mcnk_textures.len(), ours.chunks().len()),
+        (256, 256)
+    );
     for (theirs, ours) in theirs.mcnk_textures.iter().zip(ours.chunks()) {
         let layers = theirs.layers.as_ref().unwrap().layers.iter();
         let textures = ours.layers().map(|layer| layer.texture);

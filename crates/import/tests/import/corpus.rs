@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use phasescope_core::world::{Coverage, Table};
 use phasescope_core::{PhaseId, QuestId, SpawnId};
 use phasescope_files::Source;
-use phasescope_import::{Loaded, PatchIssueKind, WarningKind};
+use phasescope_import::{Loaded, WarningKind};
 
 use crate::support::{open, start, warnings};
 
@@ -169,12 +169,7 @@ fn migration_59_moves_1580_creatures() {
         (changes.len(), &*changes[0].table, changes[0].changed),
         (1, "creature", 1580)
     );
-    assert!(
-        patched
-            .patch_issues
-            .iter()
-            .all(|issue| issue.kind == PatchIssueKind::MatchesNoRow)
-    );
+    assert!(patched.patch_issues.is_empty());
 }
 
 #[test]

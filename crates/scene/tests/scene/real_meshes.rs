@@ -200,6 +200,7 @@ fn the_manor_has_rooms_that_lie_on_their_side_of_each_portal() {
         assert!(share_wound_outward(&group.surface) > 0.97);
         let Some(room) = &group.room else { continue };
         assert!((0.3..1.3).contains(&room.ambient.max_element()), "{room:?}");
+        assert!(!group.links.is_empty());
         for link in &group.links {
             let portal = &manor.portals[link.portal as usize];
             let side = portal.normal.dot(bounds(&group.surface).centre()) + portal.distance;

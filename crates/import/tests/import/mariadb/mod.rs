@@ -160,6 +160,7 @@ fn the_corpus_gives_mariadbs_rows() {
     }
     let loaded = start(&sources).finish();
 
+    assert_eq!(sources.len(), loaded.report.files.len());
     server.create("firelands_world");
     for (source, report) in sources.iter().zip(&loaded.report.files) {
         let theirs = server
