@@ -16,6 +16,17 @@ async function tally(viewer) {
   return rows.map(Number);
 }
 
+/** Runs in the page. Keeps each `how` from the worker, as if it took for ever, and notes what is cancelled. */
+function stallHow() {
+  Object.assign(window, { stalled: [], cancelled: [] });
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (order, ...rest) {
+    if (order.Cancel !== undefined) window.cancelled.push(order.Cancel);
+    if (order.Ask?.[1].startsWith('{"how"')) window.stalled.push(order.Ask[0]);
+    else post.call(this, order, ...rest);
+  };
+}
+
 describe("the panels", () => {
   const open = useViewer("none");
 
@@ -34,6 +45,26 @@ describe("the panels", () => {
     assert.equal(await verdict(viewer), "Hidden");
     await viewer.run(commands);
     assert.equal(await verdict(viewer), "Visible");
+  });
+
+  test("a search is cancelled by Stop, by a change of player and by another selection", async (t) => {
+    const viewer = await open(t, { prepare: stallHow });
+    const { page } = viewer;
+    await viewer.find("lantern dancer");
+    for (const outdate of [
+      () => viewer.press("Stop searching"),
+      () => setQuest(viewer, 9001, "rewarded"),
+      () => viewer.panel("Player").getByRole("list", { name: "Phases" }).getByRole("link").first().click(),
+    ]) {
+      await page.getByRole("button", { name: "Make visible" }).click();
+      await page.getByRole("button", { name: "Stop searching" }).waitFor();
+      await outdate();
+      await viewer.idle();
+    }
+    const { stalled, cancelled } = await page.evaluate(() => ({ stalled: window.stalled, cancelled: window.cancelled }));
+    assert.equal(stalled.length, 3);
+    assert.deepEqual(stalled.filter((id) => cancelled.includes(id)), stalled);
+    assert.deepEqual(await phases(viewer), ["169", "171"]);
   });
 
   test("a spawn that play has left behind, or never reaches, gets the next best thing", async (t) => {

@@ -1,12 +1,17 @@
-//! Sets up the players that `how`, the storyline and a comparison start from.
+//! `how` and the storyline as jobs, and comparisons.
+//!
+//! A job works on a copy of the player as they were when it started.
 
-use phasescope_analysis::how::{Asker, advise};
-use phasescope_analysis::{compare, storyline};
-use phasescope_core::{Login, Scope, Session};
+use phasescope_analysis::how::{Advice, Asker, start_advice};
+use phasescope_analysis::storyline::start_storyline;
+use phasescope_analysis::{Resumable, compare};
+use phasescope_core::{Login, Rules, Scope, Session};
 
-use crate::api::{Comparison, Failure, How, Script, Story, StoryScope};
+use crate::api::{
+    Comparison, Failure, How, Progress, Script, Story, StoryScope, Storyline, Subject,
+};
 use crate::describe::require_known;
-use crate::{Engine, Project, question};
+use crate::{Engine, Job, Project, question};
 
 pub(crate) fn compare(engine: &Engine, other: &Script) -> Result<Comparison, Failure> {
     let other = play(engine.project(), other)?;
@@ -33,43 +38,88 @@ fn newcomer(script: &Script, session: &Session) -> Script {
     }
 }
 
-pub(crate) fn how(
-    engine: &Engine,
-    question::How { subject, from }: question::How,
-) -> Result<How, Failure> {
-    let project = engine.project();
-    let asked = from
-        .as_ref()
-        .map(|script| play(project, script))
-        .transpose()?;
-    let session = asked.as_ref().unwrap_or(engine.session());
-    require_known(session.realm(), subject)?;
-    let newcomer = newcomer(from.as_ref().unwrap_or(engine.script()), session);
-    let is_new =
-        from.is_some_and(|script| script.login == Login::default() && script.commands.is_empty());
-    let anew = (!is_new).then(|| play(project, &newcomer)).transpose()?;
-    let advice = advise(
-        &Asker {
-            session,
-            newcomer: anew.as_ref(),
-        },
-        subject,
-    );
-    Ok(How {
-        rules: session.realm().rules(),
-        subject,
-        advice: advice.ok_or_else(|| Failure::new("that has no spawn row, and is not a quest"))?,
-        newcomer,
-    })
+pub(crate) struct HowJob {
+    rules: Rules,
+    subject: Subject,
+    newcomer: Script,
+    search: Resumable<Option<Advice>>,
 }
 
-pub(crate) fn storyline(engine: &Engine, scope: StoryScope) -> Result<Story, Failure> {
-    let realm = engine.session().realm();
-    require_known(realm, scope.subject(realm))?;
-    let newcomer = newcomer(engine.script(), engine.session());
-    let storyline = storyline::storyline(&play(engine.project(), &newcomer)?, scope);
-    Ok(Story {
-        newcomer,
-        storyline,
-    })
+impl HowJob {
+    pub fn new(engine: &Engine, question: question::How) -> Result<Self, Failure> {
+        let (question::How { subject, from }, project) = (question, engine.project());
+        let asked = from
+            .as_ref()
+            .map(|script| play(project, script))
+            .transpose()?;
+        let session = asked.as_ref().unwrap_or(engine.session());
+        require_known(session.realm(), subject)?;
+        let newcomer = newcomer(from.as_ref().unwrap_or(engine.script()), session);
+        let is_new = from
+            .is_some_and(|script| script.login == Login::default() && script.commands.is_empty());
+        let anew = (!is_new).then(|| play(project, &newcomer)).transpose()?;
+        let asker = Asker {
+            session,
+            newcomer: anew.as_ref(),
+        };
+        Ok(Self {
+            rules: session.realm().rules(),
+            subject,
+            newcomer,
+            search: start_advice(&asker, subject),
+        })
+    }
+}
+
+impl Job for HowJob {
+    type Answer = How;
+
+    fn step(&mut self, _: &mut Engine) -> Option<Result<How, Failure>> {
+        let Some(advice) = self.search.step()? else {
+            return Some(Err(Failure::new(
+                "that has no spawn row, and is not a quest",
+            )));
+        };
+        Some(Ok(How {
+            rules: self.rules,
+            subject: self.subject,
+            advice,
+            newcomer: self.newcomer.clone(),
+        }))
+    }
+
+    fn progress(&self) -> Progress {
+        Progress::unmeasured("Searching for a way")
+    }
+}
+
+pub(crate) struct StorylineJob {
+    newcomer: Script,
+    playing: Resumable<Storyline>,
+}
+
+impl StorylineJob {
+    pub fn new(engine: &Engine, scope: StoryScope) -> Result<Self, Failure> {
+        let realm = engine.session().realm();
+        require_known(realm, scope.subject(realm))?;
+        let newcomer = newcomer(engine.script(), engine.session());
+        let playing = start_storyline(&play(engine.project(), &newcomer)?, scope);
+        Ok(Self { newcomer, playing })
+    }
+}
+
+impl Job for StorylineJob {
+    type Answer = Story;
+
+    fn step(&mut self, _: &mut Engine) -> Option<Result<Story, Failure>> {
+        let storyline = self.playing.step()?;
+        Some(Ok(Story {
+            newcomer: self.newcomer.clone(),
+            storyline,
+        }))
+    }
+
+    fn progress(&self) -> Progress {
+        Progress::unmeasured("Playing the story through")
+    }
 }

@@ -58,3 +58,23 @@ fn damage(bytes: &mut Vec<u8>, rng: &mut Rng) {
         _ => bytes[at] = rng.u8(..),
     }
 }
+
+/// SQL for a chain of quests, numbered from 1, after whose last creature 1 appears in area 12.
+pub fn quest_chain(length: u32) -> String {
+    let rows = (1..=length).map(|id| format!("({id}, {})", id - 1));
+    let rows = Vec::from_iter(rows).join(", ");
+    format!(
+        "CREATE TABLE quest_template_addon (ID int, PrevQuestID int);
+        INSERT INTO quest_template_addon VALUES {rows};
+        CREATE TABLE quest_template (ID int);
+        INSERT INTO quest_template SELECT ID FROM quest_template_addon;
+        CREATE TABLE creature (guid int, id int, map int, zoneId int, areaId int, PhaseId int,
+            position_x float, position_y float, position_z float);
+        INSERT INTO creature VALUES (1, 1, 0, 12, 12, 170, 5, 5, 0);
+        CREATE TABLE phase_area (AreaId int, PhaseId int);
+        INSERT INTO phase_area VALUES (12, 170);
+        CREATE TABLE conditions (SourceTypeOrReferenceId int, SourceGroup int, SourceEntry int,
+            ConditionTypeOrReference int, ConditionValue1 int);
+        INSERT INTO conditions VALUES (26, 170, 12, 8, {length});"
+    )
+}

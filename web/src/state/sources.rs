@@ -118,10 +118,7 @@ impl App {
     }
 
     pub(super) fn show_task(&self, task: &str) {
-        self.loading.set(Some(Progress {
-            task: task.to_owned(),
-            ..Progress::default()
-        }));
+        self.loading.set(Some(Progress::unmeasured(task)));
     }
 
     /// Makes `sources` the open ones, and puts the player into their world.

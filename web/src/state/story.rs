@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use phasescope_core::Rules;
-use phasescope_engine::api::{Comparison, Contents, Script, Story, StoryScope};
+use phasescope_engine::api::{
+    Comparison, Contents, Failure, How, Script, Story, StoryScope, Subject,
+};
 use phasescope_engine::question;
 use phasescope_render::{Cohort, Crowd};
 
@@ -60,6 +62,22 @@ impl Rival {
 }
 
 impl App {
+    /// How to get to `subject` from the present player. `None` if the player has changed
+    /// during the search, since the plan would then be for another state.
+    pub async fn ask_how(&self, subject: Subject) -> Result<Option<How>, Failure> {
+        drop(self.turn.lock().await);
+        let asked_at = *self.moment.get();
+        let how = self
+            .ask(question::How {
+                subject,
+                from: None,
+            })
+            .await?;
+        // A change that the engine has made may not have reached the page's state yet.
+        drop(self.turn.lock().await);
+        Ok((*self.moment.get() == asked_at).then_some(how))
+    }
+
     pub fn open_storyline(&self, scope: StoryScope) {
         self.lenses.scope.set(Some(scope));
         self.show_tab(Tab::Storyline);

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use futures::future::{AbortHandle, Abortable};
 use phasescope_core::Verdict;
 use phasescope_engine::api::{How, Plan, PlanKind, StoryScope, Subject};
-use phasescope_engine::question;
 use yew::prelude::*;
 
 use crate::rich;
-use crate::state::{App, use_app};
+use crate::state::{App, use_app, use_watch};
 use crate::widgets::{Fold, Icon, IconButton, LongList};
 
 /// How many steps are listed before the user asks for more.
@@ -32,28 +32,22 @@ pub fn Ways(
 ) -> Html {
     let app = use_app();
     let found = use_state(|| None::<Rc<How>>);
+    let search = use_state(|| None::<AbortHandle>);
     let ask = app.on({
-        let found = found.setter();
+        let (found, search) = (found.setter(), search.setter());
         move |app, _| {
-            let found = found.clone();
-            app.spawn(|app| async move {
-                let request = question::How {
-                    subject,
-                    from: None,
-                };
-                let how = app.ask(request).await?;
-                if let Some(plan) = how
-                    .advice
-                    .plans
-                    .iter()
-                    .find(|plan| runs_at_once(&how, plan))
-                {
-                    run(&app, &how, plan);
-                }
-                found.set(Some(Rc::new(how)));
-                Ok(())
-            });
+            search.set(Some(start_search(
+                app,
+                subject,
+                found.clone(),
+                search.clone(),
+            )))
         }
+    });
+    // A search is outdated once the subject or the player changes, or the inspector closes.
+    use_effect_with((subject, *use_watch(&app.moment), search.is_some()), {
+        let running = Option::clone(&search);
+        move |_| move || running.iter().for_each(AbortHandle::abort)
     });
     let is_spawned = subject.spawn().is_some() || subject.template().is_some();
     let (question, scope) = match subject {
@@ -72,7 +66,9 @@ pub fn Ways(
     html! {
         <>
             <div class="row wrap actions">
-                if let Some(label) = question {
+                if let Some(running) = Option::clone(&search) {
+                    <button type="button" onclick={move |_| running.abort()}>{ "Stop searching" }</button>
+                } else if let Some(label) = question {
                     <button type="button" class="primary" onclick={ask}>{ label }</button>
                 }
                 if let Some(scope) = scope {
@@ -85,6 +81,30 @@ pub fn Ways(
             }
         </>
     }
+}
+
+/// Searches, and applies the plan that is found. `search` is cleared however that ends.
+fn start_search(
+    app: &App,
+    subject: Subject,
+    found: UseStateSetter<Option<Rc<How>>>,
+    search: UseStateSetter<Option<AbortHandle>>,
+) -> AbortHandle {
+    let (handle, registration) = AbortHandle::new_pair();
+    app.spawn(|app| async move {
+        let outcome = Abortable::new(app.ask_how(subject), registration).await;
+        search.set(None);
+        let Some(how) = outcome.unwrap_or(Ok(None))? else {
+            return Ok(());
+        };
+        let plans = &how.advice.plans;
+        if let Some(plan) = plans.iter().find(|plan| runs_at_once(&how, plan)) {
+            run(&app, &how, plan);
+        }
+        found.set(Some(Rc::new(how)));
+        Ok(())
+    });
+    handle
 }
 
 /// Whoever asks to be put before a quest does not mind starting again. Anything else is offered.

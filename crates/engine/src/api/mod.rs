@@ -49,5 +49,15 @@ pub struct Progress {
     /// What it is doing, such as the file being read.
     pub task: String,
     pub done: u64,
+    /// 0 when it is not known.
     pub total: u64,
+}
+
+impl Progress {
+    pub fn unmeasured(task: &str) -> Self {
+        Self {
+            task: task.to_owned(),
+            ..Self::default()
+        }
+    }
 }

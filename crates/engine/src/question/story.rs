@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Question;
 use crate::api::{self, AreaPhases, Comparison, Script, Snippet, Story, StoryScope, Subject};
-use crate::{Engine, Work, author, story};
+use crate::story::{self, HowJob, StorylineJob};
+use crate::{Engine, Work, author};
 
 /// The commands that lead to a subject.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ impl Question for How {
     type Answer = api::How;
 
     fn start(self, engine: &mut Engine) -> Work<Self::Answer> {
-        Work::Done(story::how(engine, self))
+        Work::started(HowJob::new(engine, self))
     }
 }
 
@@ -34,7 +35,7 @@ impl Question for Storyline {
     type Answer = Story;
 
     fn start(self, engine: &mut Engine) -> Work<Self::Answer> {
-        Work::Done(story::storyline(engine, self.0))
+        Work::started(StorylineJob::new(engine, self.0))
     }
 }
 

@@ -6,6 +6,7 @@ extern crate testkit;
 mod checks;
 mod client;
 mod demo;
+mod jobs;
 mod links;
 mod requests;
 mod story;

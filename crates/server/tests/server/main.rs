@@ -8,6 +8,7 @@ mod database;
 mod files;
 mod guards;
 mod limits;
+mod pages;
 mod players;
 mod reload;
 mod sessions;
