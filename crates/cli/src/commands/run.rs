@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use phasescope_analysis::counted;
 use phasescope_core::Rules;
 use phasescope_engine::api::{Run, Severity};

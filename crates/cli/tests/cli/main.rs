@@ -6,6 +6,7 @@ extern crate testkit;
 mod archives;
 mod checks;
 mod corpus;
+mod release;
 mod screenshot;
 mod serve;
 mod servers;

@@ -14,7 +14,7 @@ CREATE TABLE creature (guid int, id int, map int, PhaseId int,
 INSERT INTO creature VALUES (1, 10, 0, 170, 20, 30, 5, 0);";
 
 /// A machine with no adapter skips the test.
-fn can_draw() -> bool {
+pub fn can_draw() -> bool {
     Gpu::headless().map_err(testkit::harness::skip).is_ok()
 }
 

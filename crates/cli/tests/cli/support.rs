@@ -24,6 +24,10 @@ impl Output {
 
 /// Runs a command line in `folder`. Double quotes keep words together.
 pub fn run(folder: &Path, line: &str) -> Output {
+    run_program(Path::new(env!("CARGO_BIN_EXE_phasescope")), folder, line)
+}
+
+pub fn run_program(program: &Path, folder: &Path, line: &str) -> Output {
     let parts = line.split('"').enumerate();
     let words = parts.flat_map(|(index, part)| {
         if index % 2 == 0 {
@@ -32,7 +36,7 @@ pub fn run(folder: &Path, line: &str) -> Output {
             vec![part]
         }
     });
-    let output = Command::new(env!("CARGO_BIN_EXE_phasescope"))
+    let output = Command::new(program)
         .args(words)
         .current_dir(folder)
         .output()
