@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     drop(Bookmark::from_fragment(&format!("#session={input}")));
     if let Ok(bookmark) = Bookmark::from_json(input) {
         let mut engine = demo();
-        answer(&mut engine, question::Replay(bookmark.script));
+        answer(&mut engine, question::Replay(bookmark.saved));
         bookmark
             .selection
             .into_iter()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use phasescope_core::{MapId, Point, Verdict};
-use phasescope_engine::api::{How, HowAnswer, Script, Subject, Update};
+use phasescope_engine::api::{How, HowAnswer, SavedSession, Subject, Update};
 use phasescope_engine::{Engine, Loading, Project, Question, question};
 use phasescope_files::Source;
 use testkit::world::Area;
@@ -24,14 +24,14 @@ pub fn run(worlds: &Worlds) -> Result<()> {
     let mut engine = Engine::new(Arc::new(
         Loading::new(sources, &Project::default()).finish(),
     ));
-    let (mut script, (x, y)) = (Script::default(), AREA.centre());
-    (script.login.map, script.login.at) =
+    let (mut saved, (x, y)) = (SavedSession::default(), AREA.centre());
+    (saved.login.map, saved.login.at) =
         (Some(MapId(AREA.map())), Some(Point::new(x, y, 10.0).into()));
-    script.login.area = Some(phasescope_core::AreaId(AREA.id()));
-    engine.ask(question::Replay(script.clone()))?;
+    saved.login.area = Some(phasescope_core::AreaId(AREA.id()));
+    engine.ask(question::Replay(saved.clone()))?;
     change_a_quest(&mut engine)?;
 
-    engine.ask(question::Replay(script))?;
+    engine.ask(question::Replay(saved))?;
     let mariadb = worlds.full.mariadb();
     let subjects = || (0..21).map(|area| Subject::Creature(Area(area).giver(LAST)));
     let why = timed(&mut engine, subjects().map(question::Inspect), |_| true)?;
@@ -45,7 +45,7 @@ pub fn run(worlds: &Worlds) -> Result<()> {
 
     let how = |subject| question::How {
         subject,
-        from: Some(Script::default()),
+        from: Some(SavedSession::default()),
     };
     let found = |how: &How| HowAnswer::from(how).reachable == Some(true);
     let how = timed(&mut engine, subjects().map(how), found)?;

@@ -8,7 +8,7 @@ use phasescope_core::{
     AreaId, Command, EventId, Login, MapId, PhaseId, QuestId, QuestState, Rules, SpellId, Spot,
     TriggerRules,
 };
-use phasescope_engine::api::Script;
+use phasescope_engine::api::SavedSession;
 
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere")]
@@ -29,12 +29,12 @@ pub struct Global {
 
 impl Global {
     /// A new character under the rules asked for.
-    pub fn script(&self) -> Script {
-        Script {
+    pub fn saved_session(&self) -> SavedSession {
+        SavedSession {
             rules: self.rules,
             triggers: self.triggers.unwrap_or_default(),
             as_shipped: self.as_shipped,
-            ..Script::default()
+            ..SavedSession::default()
         }
     }
 }
@@ -101,7 +101,7 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn script(&self, global: &Global) -> Script {
+    pub fn saved_session(&self, global: &Global) -> SavedSession {
         let mut login = Login::default();
         (login.map, login.at, login.area) = (self.map.map(MapId), self.at, self.area.map(AreaId));
         (login.warp, login.character, login.gm) = (self.warp.clone(), self.character, self.gm);
@@ -111,10 +111,10 @@ impl Player {
         login.auras = self.aura.iter().copied().map(SpellId).collect();
         login.phases = self.phase.iter().copied().map(PhaseId).collect();
         login.events = self.event.iter().copied().map(EventId).collect();
-        Script {
+        SavedSession {
             login,
             commands: self.commands.clone(),
-            ..global.script()
+            ..global.saved_session()
         }
     }
 }

@@ -90,7 +90,10 @@ pub fn problem(
         } else if let Some(row) = finding.rows().first() {
             writeln!(out, "    {DIM}{}: {}{DIM:#}", plain(&row.table), plain(row))?;
         }
-        if let Some(setup) = finding.setup.as_ref().filter(|_| all && offers_help) {
+        if all
+            && offers_help
+            && let Some(setup) = finding.setup.as_ref()
+        {
             writeln!(out, "    {DIM}see it with:{DIM:#}{}", flags(setup))?;
         }
     }

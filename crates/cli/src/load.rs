@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use phasescope_engine::api::{Script, See};
+use phasescope_engine::api::{SavedSession, See};
 use phasescope_engine::{Engine, Loading, MAX_STORED_BYTES, Project, Question, Work, question};
 use phasescope_files::Source;
 use phasescope_import::WarningKind;
@@ -25,9 +25,9 @@ impl Sources {
         project(self.open()?)
     }
 
-    /// An engine whose player has logged in and run `script`, and what that player sees.
-    pub fn engine(&self, script: Script) -> Result<(Engine, See)> {
-        play(self.project()?, script)
+    /// An engine whose player has logged in and run `saved`, and what that player sees.
+    pub fn engine(&self, saved: SavedSession) -> Result<(Engine, See)> {
+        play(self.project()?, saved)
     }
 }
 
@@ -63,17 +63,17 @@ pub fn inputs(arguments: &[PathBuf]) -> Result<Inputs> {
     Ok(inputs)
 }
 
-/// Runs `script` on a new engine, and announces its rules.
-pub fn play(project: Arc<Project>, script: Script) -> Result<(Engine, See)> {
+/// Runs `saved` on a new engine, and announces its rules.
+pub fn play(project: Arc<Project>, saved: SavedSession) -> Result<(Engine, See)> {
     let mut engine = Engine::new(project);
-    let see = engine.ask(question::See(script))?;
+    let see = engine.ask(question::See(saved))?;
     announce_rules(&engine, &see);
     Ok((engine, see))
 }
 
 /// Says on standard error which rules apply to the player, and what they ignore.
 pub fn announce_rules(engine: &Engine, see: &See) {
-    if engine.script().rules.is_none() {
+    if engine.saved_session().rules.is_none() {
         output::note(format_args!(
             "using the {} rules, since {}; --rules picks others",
             see.rules, see.rules_reason

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine as _};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::api::{Failure, Script, Subject};
+use crate::api::{Failure, SavedSession, Subject};
 
 const VERSION: u32 = 1;
 const LINK_PREFIX: &str = "#session=";
@@ -13,7 +13,8 @@ const LINK_PREFIX: &str = "#session=";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark<Camera> {
     version: u32,
-    pub script: Script,
+    #[serde(rename = "script")]
+    pub saved: SavedSession,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub camera: Option<Camera>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,10 +25,10 @@ pub struct Bookmark<Camera> {
 }
 
 impl<Camera: Serialize + DeserializeOwned> Bookmark<Camera> {
-    pub fn new(script: Script) -> Self {
+    pub fn new(saved: SavedSession) -> Self {
         Self {
             version: VERSION,
-            script,
+            saved,
             camera: None,
             selection: None,
             needs: Vec::new(),

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use phasescope_core::{Command, Event, Scope, Session, Spot};
 use phasescope_files::Source;
 
-use crate::api::{Failure, LogEntry, Script, See, Update};
+use crate::api::{Failure, LogEntry, SavedSession, See, Update};
 use crate::job::LoadJob;
 use crate::{Loading, Project, Question, Work, describe};
 
 pub struct Engine {
     project: Arc<Project>,
-    script: Script,
+    saved: SavedSession,
     session: Session,
     /// Whether the last command is a stride without events, which the next may replace.
     striding: bool,
@@ -26,16 +26,16 @@ impl Default for Engine {
 impl Engine {
     /// An engine whose player is a new character.
     pub fn new(project: Arc<Project>) -> Self {
-        let script = Script::default();
+        let saved = SavedSession::default();
         let login = project.login(
-            script.options(&project.loaded.world),
-            &script.login,
+            saved.options(&project.loaded.world),
+            &saved.login,
             Scope::Nothing,
         );
         let (session, _) = login.expect("a login that asks for nothing has nothing to refuse");
         Self {
             project,
-            script,
+            saved,
             session,
             striding: false,
         }
@@ -45,41 +45,41 @@ impl Engine {
         &self.project
     }
 
-    pub fn script(&self) -> &Script {
-        &self.script
+    pub fn saved_session(&self) -> &SavedSession {
+        &self.saved
     }
 
     pub fn session(&self) -> &Session {
         &self.session
     }
 
-    /// Loads `sources` in place of the present ones. Without a script, the player is kept.
-    pub fn load(&self, sources: Vec<Source>, script: Option<Script>) -> Work<Update> {
+    /// Loads `sources` in place of the present ones. Without `saved`, the player is kept.
+    pub fn load(&self, sources: Vec<Source>, saved: Option<SavedSession>) -> Work<Update> {
         Work::running(LoadJob {
             loading: Loading::new(sources, &self.project),
-            script,
+            saved,
         })
     }
 
-    /// Moves to another project, and replays `script` or the present one on it.
+    /// Moves to another project, and replays `saved` or the present one on it.
     pub fn adopt(
         &mut self,
         project: Arc<Project>,
-        script: Option<Script>,
+        saved: Option<SavedSession>,
     ) -> Result<Update, Failure> {
-        let script = script.unwrap_or_else(|| self.script.clone());
+        let saved = saved.unwrap_or_else(|| self.saved.clone());
         let (session, outcomes) =
-            project.replay(&script, script.options(&project.loaded.world), Scope::Map)?;
+            project.replay(&saved, saved.options(&project.loaded.world), Scope::Map)?;
         let commands = ["login".to_owned()]
             .into_iter()
-            .chain(script.commands.iter().map(Command::to_string));
+            .chain(saved.commands.iter().map(Command::to_string));
         let log = commands
             .zip(&outcomes)
             .map(|(command, outcome)| describe::log_entry(session.realm(), command, outcome))
             .collect();
         *self = Self {
             project,
-            script,
+            saved,
             session,
             striding: false,
         };
@@ -113,7 +113,7 @@ impl Engine {
                 &Ok(events),
             ));
         }
-        self.script.commands.extend(commands);
+        self.saved.commands.extend(commands);
         (self.session, self.striding) = (session, false);
         Ok(self.update(false, log))
     }
@@ -124,23 +124,21 @@ impl Engine {
         let events = self.watched().run(&walk).map_err(Failure::new)?;
         if !events.is_empty() {
             let entry = describe::log_entry(self.session.realm(), walk.to_string(), &Ok(events));
-            self.script.commands.push(walk);
+            self.saved.commands.push(walk);
             self.striding = false;
             return Ok(self.update(false, vec![entry]));
         }
         if std::mem::replace(&mut self.striding, true) {
-            self.script.commands.pop();
+            self.saved.commands.pop();
         }
-        self.script
-            .commands
-            .push(match self.session.knows_height() {
-                true => Command::GoTo(self.session.location()),
-                false => Command::Go(spot),
-            });
+        self.saved.commands.push(match self.session.knows_height() {
+            true => Command::GoTo(self.session.location()),
+            false => Command::Go(spot),
+        });
         Ok(self.update(false, Vec::new()))
     }
 
-    /// The session, reporting the whole map. A new engine puts that off until it is needed.
+    /// The session, reporting the whole map. A new engine starts without reports, to save time.
     fn watched(&mut self) -> &mut Session {
         if self.session.scope() != Scope::Map {
             self.session.watch(Scope::Map);
@@ -148,10 +146,10 @@ impl Engine {
         &mut self.session
     }
 
-    pub(crate) fn see(&mut self, script: Script) -> Result<See, Failure> {
+    pub(crate) fn see(&mut self, saved: SavedSession) -> Result<See, Failure> {
         let (session, outcomes) = self.project.replay(
-            &script,
-            script.options(&self.project.loaded.world),
+            &saved,
+            saved.options(&self.project.loaded.world),
             Scope::Map,
         )?;
         let mut events = Vec::new();
@@ -161,7 +159,7 @@ impl Engine {
                 (Some(command), Err(error)) => {
                     return Err(Failure::new(format!(
                         "`{}`: {error}",
-                        script.commands[command]
+                        saved.commands[command]
                     )));
                 }
                 (None, Ok(login)) => {
@@ -170,16 +168,16 @@ impl Engine {
                 (Some(_), Ok(later)) => events.extend(later),
             }
         }
-        (self.script, self.session, self.striding) = (script, session, false);
-        Ok(*describe::see(&self.session, &self.script, events))
+        (self.saved, self.session, self.striding) = (saved, session, false);
+        Ok(*describe::see(&self.session, &self.saved, events))
     }
 
     fn make_room(&self, commands: usize) -> Result<(), Failure> {
-        let full = self.script.commands.len() + commands > Script::MAX_COMMANDS;
+        let full = self.saved.commands.len() + commands > SavedSession::MAX_COMMANDS;
         if full {
             Err(Failure::new(format!(
                 "a session holds at most {} commands; start a new one",
-                Script::MAX_COMMANDS
+                SavedSession::MAX_COMMANDS
             )))
         } else {
             Ok(())
@@ -188,14 +186,14 @@ impl Engine {
 
     pub(crate) fn update(&self, replayed: bool, log: Vec<LogEntry>) -> Update {
         Update {
-            script: self.script.clone(),
+            saved: self.saved.clone(),
             view: describe::view(&self.session, self.revision()),
             replayed,
             log,
         }
     }
 
-    /// Stands for the project, the options and the map. It fits a JavaScript number.
+    /// A hash of the project, the options and the map. It fits a JavaScript number.
     pub(crate) fn revision(&self) -> u64 {
         use std::hash::{DefaultHasher, Hash, Hasher};
         let mut hasher = DefaultHasher::new();
@@ -209,7 +207,7 @@ impl Engine {
     }
 }
 
-/// The rest of a login's events only restate the state that it ends in.
+/// A login's other events only repeat the final state, which `see` reports anyway.
 fn is_remarkable_at_login(event: &Event) -> bool {
     matches!(
         event,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::api::{Failure, Progress, Script, Update};
+use crate::api::{Failure, Progress, SavedSession, Update};
 use crate::{Engine, Loading};
 
 /// Dropping a job cancels it, and leaves the engine as it was.
@@ -52,7 +52,7 @@ impl<Answer> Work<Answer> {
 
 pub(crate) struct LoadJob {
     pub loading: Loading,
-    pub script: Option<Script>,
+    pub saved: Option<SavedSession>,
 }
 
 impl Job for LoadJob {
@@ -60,7 +60,7 @@ impl Job for LoadJob {
 
     fn step(&mut self, engine: &mut Engine) -> Option<Result<Update, Failure>> {
         let project = Arc::new(self.loading.step()?);
-        Some(engine.adopt(project, self.script.take()))
+        Some(engine.adopt(project, self.saved.take()))
     }
 
     fn progress(&self) -> Progress {

@@ -1,4 +1,4 @@
-//! Turns a script into a session.
+//! Logs in, and replays saved sessions.
 
 use phasescope_core::unstable::AreaLookup;
 use phasescope_core::{
@@ -7,16 +7,18 @@ use phasescope_core::{
 };
 
 use crate::Project;
-use crate::api::{Failure, Script, Subject};
+use crate::api::{Failure, SavedSession, Subject};
 
 /// What the login, or one command, led to.
 pub type Outcome = Result<Vec<Event>, CommandError>;
 
-impl Script {
+impl SavedSession {
     /// Puts a player who was given no place beside the subject, if that is a spawn.
     pub fn default_to_beside(&mut self, subject: Subject, realm: &Realm) {
         let spawn = subject.spawn().and_then(|id| realm.spawn(id));
-        if let Some(spawn) = spawn.filter(|_| !has_place(&self.login)) {
+        if let Some(spawn) = spawn
+            && !has_place(&self.login)
+        {
             self.login.map = Some(spawn.location.map);
             self.login.at = Some(spawn.location.point.into());
         }
@@ -80,20 +82,20 @@ impl Project {
         enter(&login)
     }
 
-    /// Replays a script that may have been made on other data: what fails is passed over.
+    /// Skips the commands that fail, since the session may have been saved on other data.
     ///
     /// The outcomes are the login's and then each command's.
     pub fn replay(
         &self,
-        script: &Script,
+        saved: &SavedSession,
         options: Options,
         scope: Scope,
     ) -> Result<(Session, Vec<Outcome>), Failure> {
-        script.check()?;
-        let (mut session, first) = match self.login(options, &script.login, scope) {
+        saved.check()?;
+        let (mut session, first) = match self.login(options, &saved.login, scope) {
             Ok((session, events)) => (session, Ok(events)),
             Err(error) => {
-                let mut login = script.login.clone();
+                let mut login = saved.login.clone();
                 (login.map, login.at, login.area, login.warp, login.character) =
                     (None, None, None, None, None);
                 (
@@ -104,13 +106,13 @@ impl Project {
         };
         let outcomes = [first]
             .into_iter()
-            .chain(script.commands.iter().map(|command| session.run(command)))
+            .chain(saved.commands.iter().map(|command| session.run(command)))
             .collect();
         Ok((session, outcomes))
     }
 
-    /// The script's player on each other server that could run this world, with a phrase for it.
-    pub fn alternatives(&self, script: &Script, session: &Session) -> Vec<(String, Session)> {
+    /// The same player on each other server that could run this world, with a phrase for it.
+    pub fn alternatives(&self, saved: &SavedSession, session: &Session) -> Vec<(String, Session)> {
         let own = session.realm().options();
         let with = |change: &dyn Fn(&mut Options)| {
             let mut options = own;
@@ -150,7 +152,7 @@ impl Project {
 
         // Another convention can teleport the player elsewhere, and the question is about here.
         let replayed = |options| {
-            self.replay(script, options, Scope::Nothing)
+            self.replay(saved, options, Scope::Nothing)
                 .ok()
                 .map(|(other, _)| match other.location() == session.location() {
                     true => other,

@@ -8,40 +8,40 @@ use phasescope_analysis::{Resumable, compare};
 use phasescope_core::{Login, Rules, Scope, Session};
 
 use crate::api::{
-    Comparison, Failure, How, Progress, Script, Story, StoryScope, Storyline, Subject,
+    Comparison, Failure, How, Progress, SavedSession, Story, StoryScope, Storyline, Subject,
 };
 use crate::describe::require_known;
 use crate::{Engine, Job, Project, question};
 
-pub(crate) fn compare(engine: &Engine, other: &Script) -> Result<Comparison, Failure> {
+pub(crate) fn compare(engine: &Engine, other: &SavedSession) -> Result<Comparison, Failure> {
     let other = play(engine.project(), other)?;
     Ok(compare::compare(engine.session(), &other))
 }
 
-fn play(project: &Project, script: &Script) -> Result<Session, Failure> {
-    let options = script.options(&project.loaded.world);
-    Ok(project.replay(script, options, Scope::Nothing)?.0)
+fn play(project: &Project, saved: &SavedSession) -> Result<Session, Failure> {
+    let options = saved.options(&project.loaded.world);
+    Ok(project.replay(saved, options, Scope::Nothing)?.0)
 }
 
-/// The same person on the same server, starting again.
-fn newcomer(script: &Script, session: &Session) -> Script {
+/// A new character of the same race, class and gender, under the same rules.
+fn newcomer(saved: &SavedSession, session: &Session) -> SavedSession {
     let (player, usual) = (session.player(), phasescope_core::Player::default());
     let unusual = |own: u32, usual: u32| (own != usual).then_some(own);
     let mut login = Login::default();
     login.race = unusual(player.race, usual.race);
     login.class = unusual(player.class, usual.class);
     login.gender = unusual(player.gender, usual.gender);
-    Script {
+    SavedSession {
         login,
         commands: Vec::new(),
-        ..script.clone()
+        ..saved.clone()
     }
 }
 
 pub(crate) struct HowJob {
     rules: Rules,
     subject: Subject,
-    newcomer: Script,
+    newcomer: SavedSession,
     search: Resumable<Option<Advice>>,
 }
 
@@ -50,13 +50,13 @@ impl HowJob {
         let (question::How { subject, from }, project) = (question, engine.project());
         let asked = from
             .as_ref()
-            .map(|script| play(project, script))
+            .map(|saved| play(project, saved))
             .transpose()?;
         let session = asked.as_ref().unwrap_or(engine.session());
         require_known(session.realm(), subject)?;
-        let newcomer = newcomer(from.as_ref().unwrap_or(engine.script()), session);
-        let is_new = from
-            .is_some_and(|script| script.login == Login::default() && script.commands.is_empty());
+        let newcomer = newcomer(from.as_ref().unwrap_or(engine.saved_session()), session);
+        let is_new =
+            from.is_some_and(|saved| saved.login == Login::default() && saved.commands.is_empty());
         let anew = (!is_new).then(|| play(project, &newcomer)).transpose()?;
         let asker = Asker {
             session,
@@ -94,7 +94,7 @@ impl Job for HowJob {
 }
 
 pub(crate) struct StorylineJob {
-    newcomer: Script,
+    newcomer: SavedSession,
     playing: Resumable<Storyline>,
 }
 
@@ -102,7 +102,7 @@ impl StorylineJob {
     pub fn new(engine: &Engine, scope: StoryScope) -> Result<Self, Failure> {
         let realm = engine.session().realm();
         require_known(realm, scope.subject(realm))?;
-        let newcomer = newcomer(engine.script(), engine.session());
+        let newcomer = newcomer(engine.saved_session(), engine.session());
         let playing = start_storyline(&play(engine.project(), &newcomer)?, scope);
         Ok(Self { newcomer, playing })
     }

@@ -9,19 +9,19 @@ use phasescope_mesh::Note;
 
 use crate::tables::Tables;
 
-/// The one spelling that every way of writing an in-game path shares.
+/// Normalises an in-game path: lower case, with `/` separators and none at the start.
 pub(crate) fn canonical(path: &str) -> String {
     let path = path.trim().trim_start_matches(['/', '\\']);
     path.replace('\\', "/").to_ascii_lowercase()
 }
 
 /// Game files, and the tables read from them so far.
-pub(crate) struct Library {
+pub(crate) struct GameData {
     files: Arc<dyn GameFiles>,
     pub tables: Tables,
 }
 
-impl Library {
+impl GameData {
     pub fn new(files: Arc<dyn GameFiles>) -> Self {
         let tables = Tables::default();
         Self { files, tables }
@@ -30,16 +30,16 @@ impl Library {
     pub fn reader(&self) -> Reader<'_> {
         Reader {
             files: &*self.files,
-            library: self,
+            game_data: self,
             notes: RefCell::default(),
         }
     }
 }
 
-/// One errand in a [`Library`].
+/// Reads the files of one asset or query, and notes those that are missing or unreadable.
 pub(crate) struct Reader<'a> {
     pub files: &'a dyn GameFiles,
-    pub library: &'a Library,
+    pub game_data: &'a GameData,
     notes: RefCell<BTreeSet<Note>>,
 }
 

@@ -64,9 +64,9 @@ macro_rules! tables {
 
         impl<'a> Reader<'a> {$(
             pub fn $name(&self) -> &'a Rows<$key, dbc::$row> {
-                let rows = self.library.tables.$name.get_or_init(|| {
+                let rows = self.game_data.tables.$name.get_or_init(|| {
                     let client = None $(.or(self.$witness().client))?;
-                    Rows::read(self.library.reader(), client, $key_of)
+                    Rows::read(self.game_data.reader(), client, $key_of)
                 });
                 rows.faults.iter().for_each(|fault| self.note(&fault.path, &fault.problem));
                 rows

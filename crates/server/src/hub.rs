@@ -4,23 +4,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use phasescope_core::{Rules, TriggerRules};
-use phasescope_engine::api::Script;
+use phasescope_engine::api::SavedSession;
 use tokio::sync::{Semaphore, watch};
 
-use crate::follow::Edition;
+use crate::follow::Snapshot;
 use crate::limits;
 use crate::roster::Roster;
 use crate::session::Sessions;
 use crate::site::Site;
 
 pub struct Hub {
-    pub editions: watch::Receiver<Arc<Edition>>,
-    /// Tells this run of the server from any other.
+    pub snapshots: watch::Receiver<Arc<Snapshot>>,
+    /// Differs each time that the server starts.
     pub run: u64,
     pub is_demo: bool,
     pub site: Site,
     /// A new character, under the rules that the server was started with.
-    pub defaults: Script,
+    pub defaults: SavedSession,
     pub roster: Arc<Roster>,
     pub sessions: Sessions,
     pub session_permits: Arc<Semaphore>,
@@ -34,14 +34,14 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(
-        editions: watch::Receiver<Arc<Edition>>,
+        snapshots: watch::Receiver<Arc<Snapshot>>,
         run: u64,
         is_demo: bool,
         site: Site,
-        defaults: Script,
+        defaults: SavedSession,
     ) -> Self {
         Self {
-            editions,
+            snapshots,
             run,
             is_demo,
             site,
@@ -57,22 +57,22 @@ impl Hub {
         }
     }
 
-    pub fn edition(&self) -> Arc<Edition> {
-        self.editions.borrow().clone()
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.snapshots.borrow().clone()
     }
 
     /// A new character under the options that a client names, and the server's for the rest.
-    pub fn script(
+    pub fn saved_session(
         &self,
         rules: Option<Rules>,
         triggers: Option<TriggerRules>,
         as_shipped: Option<bool>,
-    ) -> Script {
-        Script {
+    ) -> SavedSession {
+        SavedSession {
             rules: rules.or(self.defaults.rules),
             triggers: triggers.unwrap_or(self.defaults.triggers),
             as_shipped: as_shipped.unwrap_or(self.defaults.as_shipped),
-            ..Script::default()
+            ..SavedSession::default()
         }
     }
 

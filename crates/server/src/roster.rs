@@ -12,16 +12,16 @@ use phasescope_engine::api::OtherPlayer;
 
 use crate::limits;
 
-/// How often a player looks around. Telling everyone of every step would cost the square of their number.
+/// How often each player's view of the others is refreshed. Sending every move would be quadratic.
 pub const LOOK_INTERVAL: Duration = Duration::from_millis(250);
-const CENSUS_INTERVAL: Duration = Duration::from_millis(50);
+const INDEX_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Players can meet only where this is equal.
+/// Only players in the same instance can meet. An open-world map has no owner.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Stage {
+struct Instance {
     rules: Rules,
     map: MapId,
-    instance: Option<Party>,
+    owner: Option<Party>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,7 +33,7 @@ enum Party {
 struct Presence {
     id: u32,
     name: Arc<str>,
-    stage: Stage,
+    instance: Instance,
     location: Location,
     phasing: Phasing,
     /// The phasing's shift with an owner, so that personal phases are shared with nobody.
@@ -44,7 +44,7 @@ impl Presence {
     fn sees(&self, other: &Self, realm: &Realm) -> Verdict {
         let has_doubts =
             |one: &Self| !(one.phasing.possible().is_empty() && one.phasing.wildcards().is_empty());
-        // The test is symmetric, but each side knows only its own doubts.
+        // The test is symmetric, but each side knows only its own undetermined phases.
         let ours = self.phasing.sees(realm, &other.shift);
         match (ours, other.phasing.sees(realm, &self.shift)) {
             (Truth::Yes, Truth::Yes) => Verdict::Visible,
@@ -55,7 +55,7 @@ impl Presence {
 }
 
 /// Each point is kept beside its player, so that the search by range reads one array.
-type Census = HashMap<Stage, Vec<(Point, Arc<Presence>)>>;
+type PlayersByInstance = HashMap<Instance, Vec<(Point, Arc<Presence>)>>;
 
 #[derive(Default)]
 pub struct Roster(Mutex<Register>);
@@ -65,17 +65,17 @@ struct Register {
     last_id: u32,
     present: HashMap<u32, Arc<Presence>>,
     has_changed: bool,
-    census: Arc<Census>,
-    counted_at: Option<Instant>,
+    by_instance: Arc<PlayersByInstance>,
+    indexed_at: Option<Instant>,
 }
 
 impl Roster {
     /// Without a party, every dungeon that the player enters is theirs alone.
-    pub fn join(self: &Arc<Self>, name: Option<String>, party: Option<String>) -> Seat {
+    pub fn join(self: &Arc<Self>, name: Option<String>, party: Option<String>) -> RosterEntry {
         let mut register = self.register();
         register.last_id += 1;
         let id = register.last_id;
-        Seat {
+        RosterEntry {
             roster: self.clone(),
             id,
             name: name.unwrap_or_else(|| format!("Player {id}")).into(),
@@ -93,33 +93,33 @@ impl Roster {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn census(&self) -> Arc<Census> {
+    fn by_instance(&self) -> Arc<PlayersByInstance> {
         let mut register = self.register();
-        let is_old = |at: Instant| at.elapsed() >= CENSUS_INTERVAL;
-        if register.has_changed && register.counted_at.is_none_or(is_old) {
-            let mut census = Census::new();
+        let is_old = |at: Instant| at.elapsed() >= INDEX_INTERVAL;
+        if register.has_changed && register.indexed_at.is_none_or(is_old) {
+            let mut by_instance = PlayersByInstance::new();
             for presence in register.present.values() {
-                let players = census.entry(presence.stage.clone()).or_default();
+                let players = by_instance.entry(presence.instance.clone()).or_default();
                 players.push((presence.location.point, presence.clone()));
             }
-            register.census = Arc::new(census);
-            (register.has_changed, register.counted_at) = (false, Some(Instant::now()));
+            register.by_instance = Arc::new(by_instance);
+            (register.has_changed, register.indexed_at) = (false, Some(Instant::now()));
         }
-        register.census.clone()
+        register.by_instance.clone()
     }
 }
 
 /// One player's place on the roster, until it is dropped.
-pub struct Seat {
+pub struct RosterEntry {
     roster: Arc<Roster>,
     pub id: u32,
     name: Arc<str>,
     party: Party,
     presence: Option<Arc<Presence>>,
-    last_look: Option<Arc<Census>>,
+    last_look: Option<Arc<PlayersByInstance>>,
 }
 
-impl Seat {
+impl RosterEntry {
     /// Shows the player to the others as `session` now has them.
     pub fn show(&mut self, session: &Session) {
         let (realm, location) = (session.realm(), session.location());
@@ -128,10 +128,10 @@ impl Seat {
         let presence = Arc::new(Presence {
             id: self.id,
             name: self.name.clone(),
-            stage: Stage {
+            instance: Instance {
                 rules: realm.rules(),
                 map: location.map,
-                instance: is_instanced(realm, location.map).then(|| self.party.clone()),
+                owner: is_instanced(realm, location.map).then(|| self.party.clone()),
             },
             location,
             phasing: session.phasing().clone(),
@@ -151,13 +151,13 @@ impl Seat {
 
     /// The others that the player sees or may see, by id. `None` if nobody has changed since the last look.
     pub fn look(&mut self, session: &Session) -> Option<Vec<OtherPlayer>> {
-        let (own, census) = (self.presence.as_ref()?, self.roster.census());
-        let before = self.last_look.replace(census.clone());
-        if before.is_some_and(|before| Arc::ptr_eq(&before, &census)) {
+        let (own, by_instance) = (self.presence.as_ref()?, self.roster.by_instance());
+        let before = self.last_look.replace(by_instance.clone());
+        if before.is_some_and(|before| Arc::ptr_eq(&before, &by_instance)) {
             return None;
         }
         let (here, is_near) = (own.location.point, reach(session));
-        let around = census.get(&own.stage).into_iter().flatten();
+        let around = by_instance.get(&own.instance).into_iter().flatten();
         let mut near: Vec<_> = around
             .filter(|(point, other)| is_near(*point) && other.id != own.id)
             .map(|(point, other)| (here.horizontal_distance(*point), other))
@@ -181,7 +181,7 @@ impl Seat {
     }
 }
 
-impl Drop for Seat {
+impl Drop for RosterEntry {
     fn drop(&mut self) {
         self.hide();
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use axum::serve::ListenerExt;
 use phasescope_engine::Project;
-use phasescope_engine::api::Script;
+use phasescope_engine::api::SavedSession;
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
@@ -34,18 +34,18 @@ impl Server {
         listener: Listener,
         follower: Follower,
         project: Arc<Project>,
-        defaults: Script,
+        defaults: SavedSession,
         site: Site,
     ) -> io::Result<Self> {
-        // A process starts with room for 256 or 1,024 sockets. If that is all it gets, so be it.
+        // A process starts with room for 256 or 1,024 sockets. If raising that fails, fewer clients fit.
         rlimit::increase_nofile_limit(4 * limits::SESSIONS as u64).ok();
         let runtime = Builder::new_multi_thread()
             .enable_all()
             .thread_stack_size(STACK_BYTES)
             .build()?;
         let (run, is_demo) = (hub::random(), follower.is_demo());
-        let (editions, following) = follower.start(project, run);
-        let hub = Arc::new(Hub::new(editions, run, is_demo, site, defaults));
+        let (snapshots, following) = follower.start(project, run);
+        let hub = Arc::new(Hub::new(snapshots, run, is_demo, site, defaults));
 
         let Listener {
             socket,

@@ -14,7 +14,7 @@ pub const INDEX: &str = "index.html";
 #[derive(Default)]
 pub struct Site {
     files: BTreeMap<String, Bytes>,
-    /// Stands for all of their content.
+    /// A hash of all of their content.
     pub(crate) tag: String,
 }
 

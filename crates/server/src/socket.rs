@@ -1,4 +1,4 @@
-//! A WebSocket of JSON texts, which its client can neither flood nor clog.
+//! A WebSocket of JSON texts, with a rate limit on reads and a timeout on writes.
 
 use std::time::Duration;
 
@@ -62,7 +62,7 @@ impl Socket {
                 Ok(Message::Text(text)) => return Ok(text),
                 Ok(Message::Ping(_) | Message::Pong(_)) => {}
                 Ok(Message::Close(frame)) => {
-                    // Reading on sends the answer that the client waits for.
+                    // Reading further completes the closing handshake.
                     timeout(limits::SEND_TIME, self.socket.recv()).await.ok();
                     let is_done = frame.is_none_or(|frame| frame.code == close_code::NORMAL);
                     return Err(if is_done {

@@ -8,17 +8,17 @@ use axum::extract::{State, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::Response;
 use phasescope_engine::api::{
-    Failure, FromServer, Hosting, OtherPlayer, Reply, Request, Script, ToServer,
+    Failure, FromServer, Hosting, OtherPlayer, Reply, Request, SavedSession, ToServer,
 };
 use phasescope_engine::{Engine, Scheduler, Work, question};
 use tokio::runtime::Handle;
 use tokio::time::{MissedTickBehavior, interval};
 
-use crate::follow::Edition;
+use crate::follow::Snapshot;
 use crate::http::Refusal;
 use crate::hub::Hub;
 use crate::limits;
-use crate::roster::{LOOK_INTERVAL, Seat};
+use crate::roster::{LOOK_INTERVAL, RosterEntry};
 use crate::socket::{self, Ended, Socket};
 
 /// How long a job runs before waiting messages are let in.
@@ -51,7 +51,7 @@ struct Viewer {
     socket: Socket,
     engine: Engine,
     jobs: Scheduler,
-    seat: Seat,
+    roster_entry: RosterEntry,
     others: Vec<OtherPlayer>,
 }
 
@@ -61,22 +61,22 @@ impl Viewer {
             socket,
             engine: Engine::default(),
             jobs: Scheduler::default(),
-            seat: hub.roster.join(None, None),
+            roster_entry: hub.roster.join(None, None),
             others: Vec::new(),
             hub,
         }
     }
 
     async fn run(mut self) -> Ended {
-        let mut editions = self.hub.editions.clone();
-        editions.mark_changed();
+        let mut snapshots = self.hub.snapshots.clone();
+        snapshots.mark_changed();
         let mut ticks = interval(LOOK_INTERVAL);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
         loop {
             let outcome = tokio::select! {
                 biased;
-                Ok(()) = editions.changed() => {
-                    let hosting = self.hosting(&editions.borrow_and_update());
+                Ok(()) = snapshots.changed() => {
+                    let hosting = self.hosting(&snapshots.borrow_and_update());
                     self.send(FromServer::Hosting(hosting)).await
                 }
                 _ = ticks.tick() => self.tick().await,
@@ -92,14 +92,14 @@ impl Viewer {
         }
     }
 
-    fn hosting(&self, edition: &Edition) -> Hosting {
+    fn hosting(&self, snapshot: &Snapshot) -> Hosting {
         Hosting {
             site: self.hub.site.tag.clone(),
-            world: format!("{:x}.{}", self.hub.run, edition.serial),
-            files: format!("{:016x}", edition.files_tag),
+            world: format!("{:x}.{}", self.hub.run, snapshot.serial),
+            files: format!("{:016x}", snapshot.files_tag),
             is_demo: self.hub.is_demo,
-            changes: edition.changes.clone(),
-            trouble: edition.trouble.clone(),
+            changes: snapshot.changes.clone(),
+            trouble: snapshot.trouble.clone(),
         }
     }
 
@@ -115,9 +115,9 @@ impl Viewer {
                 let update = self.open(None);
                 self.answer(id, update).await?;
             }
-            ToServer::Resume(script) => {
-                if self.open(Some(*script)).is_ok() {
-                    self.seat.show(self.engine.session());
+            ToServer::Resume(saved) => {
+                if self.open(Some(*saved)).is_ok() {
+                    self.roster_entry.show(self.engine.session());
                 }
             }
             ToServer::Ask(id, request) => {
@@ -128,7 +128,7 @@ impl Viewer {
             }
             ToServer::Cancel(id) => self.jobs.cancel(id),
             ToServer::Leave => {
-                self.seat.hide();
+                self.roster_entry.hide();
                 self.others.clear();
                 self.send(FromServer::Players(Vec::new())).await?;
             }
@@ -136,9 +136,9 @@ impl Viewer {
         Ok(())
     }
 
-    fn open(&mut self, script: Option<Script>) -> Result<Reply, Failure> {
-        let project = self.hub.edition().project.clone();
-        Ok(Reply::encode(&self.engine.adopt(project, script)?))
+    fn open(&mut self, saved: Option<SavedSession>) -> Result<Reply, Failure> {
+        let project = self.hub.snapshot().project.clone();
+        Ok(Reply::encode(&self.engine.adopt(project, saved)?))
     }
 
     fn start(&mut self, mut request: Request) -> Work<Reply> {
@@ -147,11 +147,11 @@ impl Viewer {
                 "too many questions are waiting; try again",
             )));
         }
-        if let Request::Replay(question::Replay(script)) = &mut request {
-            if *script == Script::default() {
-                script.clone_from(&self.hub.defaults);
+        if let Request::Replay(question::Replay(saved)) = &mut request {
+            if *saved == SavedSession::default() {
+                saved.clone_from(&self.hub.defaults);
             }
-            script.rules = script.rules.or(self.hub.defaults.rules);
+            saved.rules = saved.rules.or(self.hub.defaults.rules);
         }
         request.start(&mut self.engine)
     }
@@ -167,7 +167,7 @@ impl Viewer {
 
     async fn answer(&mut self, id: u32, reply: Result<Reply, Failure>) -> Result<(), Ended> {
         if reply.as_ref().is_ok_and(|reply| reply.is_update) {
-            self.seat.show(self.engine.session());
+            self.roster_entry.show(self.engine.session());
         }
         self.send(FromServer::Answer(id, reply)).await
     }
@@ -180,7 +180,7 @@ impl Viewer {
             self.send(FromServer::Progress(id, progress)).await?;
         }
         if let Some(others) = self
-            .seat
+            .roster_entry
             .look(self.engine.session())
             .filter(|now| *now != self.others)
         {

@@ -25,10 +25,13 @@ pub fn DiffBadge() -> Html {
 #[component]
 pub fn DiffTab() -> Html {
     let app = use_app();
-    let (era, is_loading) = (*use_watch(&app.era), use_watch(&app.loading).is_some());
+    let (world_version, is_loading) = (
+        *use_watch(&app.world_version),
+        use_watch(&app.loading).is_some(),
+    );
     let is_patched = !use_watch(&app.checks.patches).is_empty();
     let request = (is_patched && !is_loading).then_some(question::Diff);
-    let answer = use_answer(request, era);
+    let answer = use_answer(request, world_version);
     let changes = match answer.result {
         _ if !is_patched => html! {
             <p class="muted">

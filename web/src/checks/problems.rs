@@ -14,10 +14,13 @@ use crate::words::grouped;
 #[component]
 pub fn ProblemsBadge() -> Html {
     let app = use_app();
-    let (era, is_loading) = (*use_watch(&app.era), use_watch(&app.loading).is_some());
-    let request = (era > 0 && !is_loading).then_some(question::Lint);
+    let (world_version, is_loading) = (
+        *use_watch(&app.world_version),
+        use_watch(&app.loading).is_some(),
+    );
+    let request = (world_version > 0 && !is_loading).then_some(question::Lint);
     let is_asked = request.is_some();
-    let answer = use_background_answer(request, era);
+    let answer = use_background_answer(request, world_version);
     let lint = answer.result.filter(|_| is_asked && !answer.is_stale);
     use_effect({
         let (lint, progress) = (lint.clone(), answer.progress);

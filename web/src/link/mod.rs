@@ -1,4 +1,4 @@
-//! The page's line to an engine: requests in, replies out, whatever carries them.
+//! The page's connection to an engine: requests in, replies out, whatever carries them.
 
 mod server;
 mod socket;
@@ -10,22 +10,22 @@ use std::rc::{Rc, Weak};
 
 use futures::channel::oneshot;
 use phasescope_engine::api::{Failure, Progress, Reply};
-pub use phasescope_workers::engine::{Job, Word};
+pub use phasescope_workers::engine::{Call, FromEngine};
 pub use server::connect;
 pub use socket::News;
 use yew::Callback;
 
-/// Carries jobs to an engine. Its constructor takes a callback for what is [`Heard`].
+/// Carries calls to an engine. Its constructor takes a callback for [`Incoming`] messages.
 pub trait Transport {
-    fn start(&self, id: u32, job: Job);
+    fn start(&self, id: u32, call: Call);
 
     /// The job's answer is no longer wanted.
     fn cancel(&self, id: u32);
 }
 
 /// What comes back over a [`Transport`].
-pub enum Heard {
-    Word(Word),
+pub enum Incoming {
+    Message(FromEngine),
     /// The engine is gone, for this reason. Only a new transport will answer.
     Lost(String),
 }
@@ -44,14 +44,14 @@ pub struct EngineLink {
 
 impl EngineLink {
     pub fn new(
-        connect: impl FnOnce(Callback<Heard>) -> Box<dyn Transport>,
+        connect: impl FnOnce(Callback<Incoming>) -> Box<dyn Transport>,
         on_lost: Callback<String>,
     ) -> Rc<Self> {
         Rc::new_cyclic(|link: &Weak<Self>| {
             let link = link.clone();
-            let hear = move |heard| match (link.upgrade(), heard) {
-                (Some(link), Heard::Word(word)) => link.hear(word),
-                (Some(link), Heard::Lost(reason)) => {
+            let hear = move |incoming| match (link.upgrade(), incoming) {
+                (Some(link), Incoming::Message(message)) => link.hear(message),
+                (Some(link), Incoming::Lost(reason)) => {
                     link.is_lost.set(true);
                     link.waiters.take();
                     on_lost.emit(reason);
@@ -68,7 +68,7 @@ impl EngineLink {
     }
 
     /// Dropping the future cancels the job.
-    pub async fn run(&self, job: Job, on_progress: Callback<Progress>) -> Result<Reply, Failure> {
+    pub async fn run(&self, call: Call, on_progress: Callback<Progress>) -> Result<Reply, Failure> {
         let stopped = || Failure::new("The engine has stopped. Restart it to go on.");
         if self.is_lost.get() {
             return Err(stopped());
@@ -81,17 +81,17 @@ impl EngineLink {
         };
         self.waiters.borrow_mut().insert(id, waiter);
         let _running = Running { link: self, id };
-        self.transport.start(id, job);
+        self.transport.start(id, call);
         answered.await.unwrap_or_else(|_| Err(stopped()))
     }
 
-    fn hear(&self, word: Word) {
-        match word {
-            Word::Answer(id, answer) => {
+    fn hear(&self, message: FromEngine) {
+        match message {
+            FromEngine::Answer(id, answer) => {
                 let waiter = self.waiters.borrow_mut().remove(&id);
                 waiter.map(|waiter| waiter.answer.send(answer));
             }
-            Word::Progress(id, progress) => {
+            FromEngine::Progress(id, progress) => {
                 let listener = self
                     .waiters
                     .borrow()

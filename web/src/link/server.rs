@@ -7,10 +7,10 @@ use phasescope_engine::api::{SERVER_META, ToServer};
 use yew::Callback;
 
 use super::socket::{News, Socket};
-use super::{Heard, Job, Transport, Word, worker};
+use super::{Call, FromEngine, Incoming, Transport, worker};
 
 /// Connects to the server if one hosts this page, and otherwise to a worker.
-pub fn connect(hear: Callback<Heard>, on_news: Callback<News>) -> Box<dyn Transport> {
+pub fn connect(hear: Callback<Incoming>, on_news: Callback<News>) -> Box<dyn Transport> {
     let meta = gloo::utils::document().query_selector(&format!("meta[name={SERVER_META}]"));
     let Some(site) = meta
         .ok()
@@ -21,9 +21,11 @@ pub fn connect(hear: Callback<Heard>, on_news: Callback<News>) -> Box<dyn Transp
     };
     Box::new(Rc::new_cyclic(|switch: &Weak<Switch>| {
         let switch = switch.clone();
-        let hear = Callback::from(move |heard| {
-            switch.upgrade().inspect(|switch| switch.overhear(&heard));
-            hear.emit(heard);
+        let hear = Callback::from(move |incoming| {
+            switch
+                .upgrade()
+                .inspect(|switch| switch.overhear(&incoming));
+            hear.emit(incoming);
         });
         Switch {
             server: Socket::open(site, hear.clone(), on_news),
@@ -45,15 +47,15 @@ enum Side {
 struct Switch {
     server: Rc<Socket>,
     worker: OnceCell<Box<dyn Transport>>,
-    hear: Callback<Heard>,
+    hear: Callback<Incoming>,
     side: Cell<Side>,
     /// The load that is running. If it is cancelled, the side stays.
     opening: Cell<Option<(u32, Side)>>,
 }
 
 impl Switch {
-    fn overhear(&self, heard: &Heard) {
-        if let Heard::Word(Word::Answer(id, Ok(_))) = heard
+    fn overhear(&self, incoming: &Incoming) {
+        if let Incoming::Message(FromEngine::Answer(id, Ok(_))) = incoming
             && let Some((_, side)) = self.opening.get().filter(|(load, _)| load == id)
         {
             self.side.set(side);
@@ -65,10 +67,10 @@ impl Switch {
 }
 
 impl Transport for Rc<Switch> {
-    fn start(&self, id: u32, job: Job) {
-        let side = match &job {
-            Job::Ask(_) => self.side.get(),
-            Job::Open(dropped) => {
+    fn start(&self, id: u32, call: Call) {
+        let side = match &call {
+            Call::Ask(_) => self.side.get(),
+            Call::Open(dropped) => {
                 let side = if dropped.is_empty() {
                     Side::Server
                 } else {
@@ -78,14 +80,16 @@ impl Transport for Rc<Switch> {
                 side
             }
         };
-        match (side, job) {
-            (Side::Server, Job::Ask(request)) => self.server.start(id, &ToServer::Ask(id, request)),
-            (Side::Server, Job::Open(_)) => self.server.start(id, &ToServer::Open(id)),
-            (Side::Worker, job) => {
+        match (side, call) {
+            (Side::Server, Call::Ask(request)) => {
+                self.server.start(id, &ToServer::Ask(id, request))
+            }
+            (Side::Server, Call::Open(_)) => self.server.start(id, &ToServer::Open(id)),
+            (Side::Worker, call) => {
                 let worker = self
                     .worker
                     .get_or_init(|| worker::connect(self.hear.clone()));
-                worker.start(id, job);
+                worker.start(id, call);
             }
         }
     }

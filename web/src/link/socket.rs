@@ -1,4 +1,4 @@
-//! The line to the server's engine. It connects again by itself, and no answer is lost on the way.
+//! The WebSocket to the server's engine. It connects again by itself, and no answer is lost on the way.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, WebSocket};
 use yew::Callback;
 
-use super::{Heard, Word};
+use super::{FromEngine, Incoming};
 
 /// The pauses between attempts to connect double from the first to the last, in milliseconds.
 const FIRST_PAUSE: u32 = 250;
@@ -29,7 +29,7 @@ pub enum News {
 
 pub struct Socket {
     site: String,
-    hear: Callback<Heard>,
+    hear: Callback<Incoming>,
     on_news: Callback<News>,
     wire: RefCell<Option<Wire>>,
     is_ready: Cell<bool>,
@@ -52,8 +52,8 @@ impl Drop for Wire {
 }
 
 impl Socket {
-    /// `site` stands for this page's build.
-    pub fn open(site: String, hear: Callback<Heard>, on_news: Callback<News>) -> Rc<Self> {
+    /// `site` is the hash of this page's build.
+    pub fn open(site: String, hear: Callback<Incoming>, on_news: Callback<News>) -> Rc<Self> {
         let socket = Rc::new(Self {
             site,
             hear,
@@ -88,7 +88,9 @@ impl Socket {
     }
 
     fn send(&self, text: &str) {
-        if let Some(wire) = self.wire.borrow().as_ref().filter(|_| self.is_ready.get()) {
+        if self.is_ready.get()
+            && let Some(wire) = self.wire.borrow().as_ref()
+        {
             // A failure closes the socket, and the resume sends it again.
             wire.socket.send_with_str(text).ok();
         }
@@ -125,9 +127,9 @@ impl Socket {
         let text = event.unchecked_ref::<MessageEvent>().data().as_string();
         match serde_json::from_str(&text.unwrap_or_default()) {
             Ok(FromServer::Answer(id, answer)) => self.answered(id, answer),
-            Ok(FromServer::Progress(id, progress)) => {
-                self.hear.emit(Heard::Word(Word::Progress(id, progress)))
-            }
+            Ok(FromServer::Progress(id, progress)) => self
+                .hear
+                .emit(Incoming::Message(FromEngine::Progress(id, progress))),
             Ok(FromServer::Players(players)) => self.on_news.emit(News::Players(players)),
             Ok(FromServer::Hosting(hosting)) if hosting.site == self.site => {
                 if !self.is_ready.replace(true) {
@@ -137,7 +139,7 @@ impl Socket {
             }
             // Another release serves now. The page keeps its player over a reload.
             Ok(FromServer::Hosting(_)) => drop(gloo::utils::window().location().reload()),
-            Err(error) => self.hear.emit(Heard::Lost(format!(
+            Err(error) => self.hear.emit(Incoming::Lost(format!(
                 "Its answer could not be read: {error}"
             ))),
         }
@@ -150,14 +152,15 @@ impl Socket {
         {
             self.last_update.replace(Some(reply.clone()));
         }
-        self.hear.emit(Heard::Word(Word::Answer(id, answer)));
+        self.hear
+            .emit(Incoming::Message(FromEngine::Answer(id, answer)));
     }
 
     fn resume(&self) {
         self.pause.set(FIRST_PAUSE);
         let update = self.last_update.borrow().as_ref().map(Reply::decode);
-        if let Some(Ok(Update { script, .. })) = update {
-            self.send(&encode(&ToServer::Resume(Box::new(script))));
+        if let Some(Ok(Update { saved, .. })) = update {
+            self.send(&encode(&ToServer::Resume(Box::new(saved))));
         }
         for (id, (text, sends)) in self.unanswered.take() {
             if sends < MOST_SENDS {

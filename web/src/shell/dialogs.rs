@@ -94,8 +94,8 @@ struct RowSourceProps {
 #[component]
 fn RowSource(RowSourceProps { row }: &RowSourceProps) -> Html {
     let app = use_app();
-    let era = *use_watch(&app.era);
-    let answer = use_answer(Some(question::Source(row.clone())), era);
+    let world_version = *use_watch(&app.world_version);
+    let answer = use_answer(Some(question::Source(row.clone())), world_version);
     match answer.result {
         None => html! { <p class="muted">{ "Reading the file…" }</p> },
         Some(Err(failure)) => html! { <p class="bad">{ failure.message }</p> },

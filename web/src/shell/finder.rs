@@ -13,8 +13,8 @@ use crate::words::counted;
 #[hook]
 fn use_hits(query: Option<String>) -> Answer<Vec<Hit>> {
     let app = use_app();
-    let era = *use_watch(&app.era);
-    use_answer(query.map(question::Search), era)
+    let world_version = *use_watch(&app.world_version);
+    use_answer(query.map(question::Search), world_version)
 }
 
 fn hit_view(hit: &Hit) -> Html {
@@ -114,7 +114,7 @@ pub fn IdPicker(
 pub fn MapPicker() -> Html {
     let app = use_app();
     let (catalogue, text) = (use_watch(&app.catalogue), use_state(String::new));
-    use_watch(&app.moment);
+    use_watch(&app.player_version);
     let current = Option::as_ref(&app.scene.get()).map(|scene| match &scene.view.player {
         player if player.map_name.is_empty() => format!("Map {}", player.location.map),
         player => player.map_name.clone(),

@@ -14,37 +14,37 @@ const TRIGGERS: [(TriggerRules, &str); 2] = [
 #[component]
 pub fn RulesMenu() -> Html {
     let app = use_app();
-    let (scripts, catalogue) = (use_watch(&app.scripts), use_watch(&app.catalogue));
+    let (history, catalogue) = (use_watch(&app.history), use_watch(&app.catalogue));
     let Some(catalogue) = &*catalogue else {
         return Html::default();
     };
-    let (script, (detected, sign)) = (&scripts.now, &catalogue.detected);
-    let rules = script.rules.unwrap_or(*detected);
+    let (saved, (detected, sign)) = (&history.now, &catalogue.detected);
+    let rules = saved.rules.unwrap_or(*detected);
     let can_ship = rules.behaviour().has_shipped_variant;
 
     let mut label = format!("Rules: {rules}");
-    if can_ship && script.as_shipped {
+    if can_ship && saved.as_shipped {
         label.push_str(", as shipped");
     }
-    if script.triggers != TriggerRules::default() {
-        label.push_str(&format!(", {}", script.triggers));
+    if saved.triggers != TriggerRules::default() {
+        label.push_str(&format!(", {}", saved.triggers));
     }
-    let pick_rules = |rules| app.on(move |app, _| app.replay(move |script| script.rules = rules));
+    let pick_rules = |rules| app.on(move |app, _| app.replay(move |saved| saved.rules = rules));
     let pick_triggers =
-        |triggers| app.on(move |app, _| app.replay(move |script| script.triggers = triggers));
+        |triggers| app.on(move |app, _| app.replay(move |saved| saved.triggers = triggers));
     html! {
         <Menu {label}>
             <h3>{ "Phasing" }</h3>
-            { radio("rules", "Automatic", &format!("Now {detected}, since {sign}"), script.rules.is_none(), pick_rules(None)) }
+            { radio("rules", "Automatic", &format!("Now {detected}, since {sign}"), saved.rules.is_none(), pick_rules(None)) }
             for &rules in Rules::ALL {
-                { radio("rules", rules.name(), &about(rules), script.rules == Some(rules), pick_rules(Some(rules))) }
+                { radio("rules", rules.name(), &about(rules), saved.rules == Some(rules), pick_rules(Some(rules))) }
             }
             <label class={(!can_ship).then_some("muted")}>
                 <input
                     type="checkbox"
-                    checked={script.as_shipped}
+                    checked={saved.as_shipped}
                     disabled={!can_ship}
-                    onchange={app.on(|app, _| app.replay(|script| script.as_shipped ^= true))}
+                    onchange={app.on(|app, _| app.replay(|saved| saved.as_shipped ^= true))}
                 />
                 <span>
                     { "As shipped" }
@@ -53,7 +53,7 @@ pub fn RulesMenu() -> Html {
             </label>
             <h3>{ "Area triggers" }</h3>
             for (triggers, about) in TRIGGERS {
-                { radio("triggers", triggers.name(), about, script.triggers == triggers, pick_triggers(triggers)) }
+                { radio("triggers", triggers.name(), about, saved.triggers == triggers, pick_triggers(triggers)) }
             }
         </Menu>
     }

@@ -32,13 +32,13 @@ pub fn Stage() -> Html {
 fn Map() -> Html {
     let app = use_app();
     use_watch(&app.scene);
-    use_watch(&app.lenses.compared);
+    use_watch(&app.story.compared);
     let (scene, aim) = (app.drawn_scene(), use_watch(&app.aim));
-    let area_tints = use_watch(&app.lenses.tints);
+    let area_tints = use_watch(&app.story.tints);
     let selection = use_watch(&app.selection).now;
-    let era = *use_watch(&app.era);
-    // By era, so that new files and the player who stands on them arrive together.
-    let files = use_memo(era, |_| game_files(&app, &app.sources.get()));
+    let world_version = *use_watch(&app.world_version);
+    // By world version, so that new files and the player who stands on them arrive together.
+    let files = use_memo(world_version, |_| game_files(&app, &app.sources.get()));
     let others = use_watch(&app.served.others);
     let contents = scene
         .as_ref()

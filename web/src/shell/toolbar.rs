@@ -34,19 +34,19 @@ pub fn Toolbar() -> Html {
 #[component]
 fn UndoButtons() -> Html {
     let app = use_app();
-    let scripts = use_watch(&app.scripts);
+    let history = use_watch(&app.history);
     html! {
         <div class="row">
             <IconButton
                 icon={Icon::Undo}
                 label="Undo (Ctrl+Z)"
-                disabled={scripts.previous().is_none()}
+                disabled={history.previous().is_none()}
                 onclick={app.on(|app, _| app.undo())}
             />
             <IconButton
                 icon={Icon::Redo}
                 label="Redo (Ctrl+Y)"
-                disabled={scripts.next().is_none()}
+                disabled={history.next().is_none()}
                 onclick={app.on(|app, _| app.redo())}
             />
         </div>

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use yew::prelude::*;
 
 use super::use_app;
-use crate::link::Job;
+use crate::link::Call;
 
 /// A request, and the value of the counter on which its answer depends.
 type Asked = (Option<Request>, u32);
@@ -67,7 +67,7 @@ where
                     return;
                 };
                 let on_progress = Callback::from(move |now| progress.set(Some(now)));
-                let reply = app.work(Job::Ask(request.into()), on_progress).await;
+                let reply = app.work(Call::Ask(request.into()), on_progress).await;
                 let answer = reply.and_then(|reply| reply.decode());
                 answered.set(Some((question, answer.map(Rc::new))));
                 drop(busy);

@@ -1,7 +1,7 @@
 //! The session that an address asks for.
 
 use phasescope_core::MapId;
-use phasescope_engine::api::{Failure, Script};
+use phasescope_engine::api::{Failure, SavedSession};
 use phasescope_render::Camera;
 use web_sys::UrlSearchParams;
 
@@ -23,10 +23,10 @@ pub fn from_address(query: &str, fragment: &str) -> Result<Option<Bookmark>, Fai
         Ok(id) => Ok(MapId(id)),
         Err(_) => Err(Failure::new(format!("`{text}` is not a map id"))),
     };
-    let mut script = Script::default();
-    script.login.map = value("map").map(map_id).transpose()?;
-    script.login.warp = value("warp");
-    Ok((script != Script::default()).then(|| Bookmark::new(script)))
+    let mut saved = SavedSession::default();
+    saved.login.map = value("map").map(map_id).transpose()?;
+    saved.login.warp = value("warp");
+    Ok((saved != SavedSession::default()).then(|| Bookmark::new(saved)))
 }
 
 #[cfg(test)]
@@ -62,7 +62,7 @@ mod tests {
         );
         assert_eq!(bookmark.selection, Some(Subject::Creature(7)));
         assert_eq!(
-            bookmark.script.commands[0].to_string(),
+            bookmark.saved.commands[0].to_string(),
             "quest 14222 rewarded"
         );
         assert_eq!(bookmark.needs, ["world.sql"]);
@@ -77,7 +77,7 @@ mod tests {
         let login = from_address("?map=36&warp=scarlet+monastery", "")
             .unwrap()
             .unwrap()
-            .script
+            .saved
             .login;
         assert_eq!(
             (login.map, login.warp.as_deref()),

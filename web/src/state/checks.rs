@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use js_sys::Uint8Array;
-use phasescope_engine::api::{Failure, Lint, Patch, Progress, Script, Setup};
+use phasescope_engine::api::{Failure, Lint, Patch, Progress, SavedSession, Setup};
 use phasescope_engine::{MAX_STORED_BYTES, question};
 use wasm_bindgen_futures::JsFuture;
 
@@ -37,14 +37,14 @@ impl App {
                 commands,
                 inspect,
             } = setup;
-            let request = |now: &Script| {
-                question::Replay(Script {
+            let request = |now: &SavedSession| {
+                question::Replay(SavedSession {
                     login,
                     commands,
                     ..now.clone()
                 })
             };
-            app.change(Cause::Action, |scripts| Some(request(&scripts.now)))
+            app.change(Cause::Action, |history| Some(request(&history.now)))
                 .await?;
             inspect
                 .into_iter()
@@ -135,10 +135,8 @@ impl App {
                     bytes,
                 })
                 .await?;
-            self.change(Cause::Action, |_| {
-                Some(question::Replay(run.script.clone()))
-            })
-            .await?;
+            self.change(Cause::Action, |_| Some(question::Replay(run.saved.clone())))
+                .await?;
             self.modal.set(Some(Modal::Scenario(name, run.into())));
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Keeping the player between visits, and taking one from a link.
 
-use phasescope_engine::api::{Failure, Script};
+use phasescope_engine::api::{Failure, SavedSession};
 use phasescope_engine::question;
 use wasm_bindgen::JsValue;
 
@@ -38,7 +38,7 @@ impl Waiting {
 
 impl App {
     pub fn bookmark(&self) -> Bookmark {
-        let mut bookmark = Bookmark::new(Script::clone(&self.scripts.get().now));
+        let mut bookmark = Bookmark::new(SavedSession::clone(&self.history.get().now));
         bookmark.camera = self.aim.get().or(self.camera.get());
         bookmark.selection = self.selection.get().now;
         bookmark.needs = self
@@ -102,7 +102,7 @@ impl App {
         let (bookmark, sources) = (&waiting.bookmark, self.sources.get());
         let applies = !waiting.is_applied && (bookmark.needs.is_empty() || !sources.is_empty());
         if applies {
-            waiting.misfit = self.play(&bookmark.script, sources.is_empty()).await.err();
+            waiting.misfit = self.play(&bookmark.saved, sources.is_empty()).await.err();
             waiting.is_applied = waiting.misfit.is_none();
         }
         let succeeded = applies && waiting.is_applied;
@@ -124,19 +124,17 @@ impl App {
 
     /// A replay passes over what does not fit, since more files may follow. None follow the demo,
     /// so a login that it refuses is meant for other files.
-    async fn play(&self, script: &Script, on_demo: bool) -> Result<(), Failure> {
+    async fn play(&self, saved: &SavedSession, on_demo: bool) -> Result<(), Failure> {
         if on_demo {
-            self.ask(question::See(Script {
+            self.ask(question::See(SavedSession {
                 commands: Vec::new(),
-                ..script.clone()
+                ..saved.clone()
             }))
             .await?;
         }
-        self.change(Cause::FreshStart, |_| {
-            Some(question::Replay(script.clone()))
-        })
-        .await
-        .map(drop)
+        self.change(Cause::FreshStart, |_| Some(question::Replay(saved.clone())))
+            .await
+            .map(drop)
     }
 
     pub fn stop_waiting(&self) {

@@ -30,19 +30,19 @@ pub use memory::Waiting;
 use phasescope_core::world::Citation;
 use phasescope_engine::Question;
 use phasescope_engine::api::{
-    Catalogue, Failure, LogEntry, Progress, Reply, Request, Run, Script, Subject, Text,
+    Catalogue, Failure, LogEntry, Progress, Reply, Request, Run, SavedSession, Subject, Text,
 };
 use phasescope_render::{Camera, Note};
 pub use scene::{Scene, standing_at};
 pub use served::Served;
 pub use signal::{Signal, use_watch};
 pub use sources::OpenSource;
-pub use story::{Compared, Lenses, Rival};
+pub use story::{Compared, PlayerB, StoryState};
 pub use toasts::Toast;
 use wasm_bindgen::UnwrapThrowExt;
 use yew::prelude::*;
 
-use crate::link::{self, EngineLink, Job};
+use crate::link::{self, Call, EngineLink};
 
 /// A handle to the page's state. Every component gets it from [`use_app`].
 #[derive(Clone, Default)]
@@ -81,15 +81,15 @@ pub struct State {
     /// A player from a link or an earlier visit, whose files are not all open yet.
     pub waiting: Signal<Option<Waiting>>,
 
-    pub scripts: Signal<History<Rc<Script>>>,
+    pub history: Signal<History<Rc<SavedSession>>>,
     pub scene: Signal<Option<Scene>>,
     pub log: Signal<Vec<Rc<LogEntry>>>,
-    /// Goes up whenever an answer about the player may have changed.
-    pub moment: Signal<u32>,
+    /// Goes up whenever the player, the data or the rules have changed.
+    pub player_version: Signal<u32>,
     /// Goes up whenever the data or the rules have changed.
-    pub era: Signal<u32>,
+    pub world_version: Signal<u32>,
 
-    pub lenses: Lenses,
+    pub story: StoryState,
 
     pub selection: Signal<History<Option<Subject>>>,
     /// Where the camera is to jump.
@@ -131,7 +131,7 @@ impl App {
         self.connect();
         self.spawn_load(|app| async move {
             // First, so that a command given during the load adds to the right player.
-            app.ask(session::replay(&app.scripts.get().now)).await?;
+            app.ask(session::replay(&app.history.get().now)).await?;
             app.load(Vec::clone(&app.sources.get())).await
         });
     }
@@ -144,10 +144,10 @@ impl App {
         self.crash.set(None);
     }
 
-    async fn work(&self, job: Job, on_progress: Callback<Progress>) -> Result<Reply, Failure> {
+    async fn work(&self, call: Call, on_progress: Callback<Progress>) -> Result<Reply, Failure> {
         let link = self.link.borrow().clone();
         let link = link.ok_or_else(|| Failure::new("No engine is running."))?;
-        link.run(job, on_progress).await
+        link.run(call, on_progress).await
     }
 
     /// Dropping the future cancels the question.
@@ -156,7 +156,7 @@ impl App {
     }
 
     async fn send(&self, request: Request) -> Result<Reply, Failure> {
-        self.work(Job::Ask(request.into()), Callback::noop()).await
+        self.work(Call::Ask(request.into()), Callback::noop()).await
     }
 
     /// Runs an action. The page is busy until it ends, and tells the user if it fails.

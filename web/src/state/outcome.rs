@@ -1,4 +1,4 @@
-//! What the user must hear after a load, so that nobody trusts half a world.
+//! The errors to show after a load, so that a partial load is not taken for a whole one.
 
 use phasescope_engine::api::Catalogue;
 use phasescope_import::{FileReport, FileRole, WarningKind};

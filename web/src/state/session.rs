@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phasescope_core::{Command, Location, Login, Spot};
-use phasescope_engine::api::{Failure, LineKind, LogEntry, Request, Script, Update};
+use phasescope_engine::api::{Failure, LineKind, LogEntry, Request, SavedSession, Update};
 use phasescope_engine::{Question, question};
 use phasescope_render::{Camera, Player};
 
@@ -14,7 +14,7 @@ use crate::viewport::{Flash, Step};
 /// How many entries the Events tab keeps.
 const LOG_LENGTH: usize = 1000;
 
-type Scripts = History<Rc<Script>>;
+type SessionHistory = History<Rc<SavedSession>>;
 
 /// How an update came about.
 #[derive(Clone, Copy)]
@@ -56,28 +56,28 @@ impl App {
     }
 
     /// Plays the session again with an edit, such as other rules.
-    pub fn replay(&self, edit: impl FnOnce(&mut Script) + 'static) {
-        self.spawn_change(Cause::Action, |scripts| {
-            let mut script = Script::clone(&scripts.now);
-            edit(&mut script);
-            Some(question::Replay(script))
+    pub fn replay(&self, edit: impl FnOnce(&mut SavedSession) + 'static) {
+        self.spawn_change(Cause::Action, |history| {
+            let mut saved = SavedSession::clone(&history.now);
+            edit(&mut saved);
+            Some(question::Replay(saved))
         });
     }
 
     /// Starts afresh under the same rules, with a saved character or a new one.
     pub fn log_in(&self, character: Option<u32>) {
-        self.replay(move |script| {
-            (script.login, script.commands) = (Login::default(), Vec::new());
-            script.login.character = character;
+        self.replay(move |saved| {
+            (saved.login, saved.commands) = (Login::default(), Vec::new());
+            saved.login.character = character;
         });
     }
 
     pub fn undo(&self) {
-        self.spawn_change(Cause::Undo, |scripts| scripts.previous().map(replay));
+        self.spawn_change(Cause::Undo, |history| history.previous().map(replay));
     }
 
     pub fn redo(&self) {
-        self.spawn_change(Cause::Redo, |scripts| scripts.next().map(replay));
+        self.spawn_change(Cause::Redo, |history| history.next().map(replay));
     }
 
     pub fn walk(&self, step: Step) {
@@ -112,7 +112,7 @@ impl App {
     fn spawn_change<Asked: Into<Change> + 'static>(
         &self,
         cause: Cause,
-        request: impl FnOnce(&Scripts) -> Option<Asked> + 'static,
+        request: impl FnOnce(&SessionHistory) -> Option<Asked> + 'static,
     ) {
         self.spawn(|app| async move { app.change(cause, request).await.map(drop) });
     }
@@ -121,10 +121,10 @@ impl App {
     pub(super) async fn change<Asked: Into<Change>>(
         &self,
         cause: Cause,
-        request: impl FnOnce(&Scripts) -> Option<Asked>,
+        request: impl FnOnce(&SessionHistory) -> Option<Asked>,
     ) -> Result<Vec<LogEntry>, Failure> {
         let _turn = self.turn.lock().await;
-        let Some(request) = request(&self.scripts.get()) else {
+        let Some(request) = request(&self.history.get()) else {
             return Ok(Vec::new());
         };
         let update: Update = self.send(request.into().0).await?.decode()?;
@@ -137,23 +137,24 @@ impl App {
         let before = self.scene.get();
         let before = Option::as_ref(&before);
         let is_new_data = matches!(cause, Cause::Reload | Cause::FreshStart);
-        let is_new_era =
+        let is_new_world_version =
             is_new_data || before.is_none_or(|old| old.view.options != update.view.options);
         let contents = match before {
-            Some(old) if !is_new_era && old.contents.revision == update.view.revision => {
+            Some(old) if !is_new_world_version && old.contents.revision == update.view.revision => {
                 old.contents.clone()
             }
             _ => Rc::new(self.ask(question::Contents).await?),
         };
         if contents.revision != update.view.revision {
-            // A load ended in between. Its own update follows, and replays this script.
-            self.record(Rc::new(update.script), cause, false);
+            // A load ended in between. Its own update follows, and replays this session.
+            self.record(Rc::new(update.saved), cause, false);
             return Ok(());
         }
-        if is_new_era {
+        if is_new_world_version {
             let catalogue = self.ask(question::Catalogue).await?;
             self.catalogue.set(Some(catalogue));
-            self.era.update(|era| *era += 1);
+            self.world_version
+                .update(|world_version| *world_version += 1);
         }
 
         let mut scene = Scene::new(update.view, contents, before);
@@ -167,7 +168,7 @@ impl App {
 
         let walks_on = matches!(cause, Cause::Stride(step) if !step.is_last && !teleported);
         self.record(
-            Rc::new(update.script),
+            Rc::new(update.saved),
             cause,
             self.is_walking.replace(walks_on),
         );
@@ -176,7 +177,8 @@ impl App {
             .map(Rc::new)
             .collect();
         if !walks_on || !eventful.is_empty() {
-            self.moment.update(|moment| *moment += 1);
+            self.player_version
+                .update(|player_version| *player_version += 1);
             self.log.update(|log| {
                 log.retain(|_| !update.replayed);
                 log.extend(eventful);
@@ -208,19 +210,19 @@ impl App {
         teleported
     }
 
-    fn record(&self, script: Rc<Script>, cause: Cause, was_walking: bool) {
-        self.scripts.update(|scripts| match cause {
+    fn record(&self, saved: Rc<SavedSession>, cause: Cause, was_walking: bool) {
+        self.history.update(|history| match cause {
             // One walk is one step to undo.
-            Cause::Stride(_) if was_walking => scripts.now = script,
-            Cause::Action | Cause::Stride(_) => scripts.push(script),
-            Cause::Undo => scripts.go_back(),
-            Cause::Redo => scripts.go_forward(),
-            Cause::Reload => scripts.now = script,
-            Cause::FreshStart => *scripts = History::starting_at(script),
+            Cause::Stride(_) if was_walking => history.now = saved,
+            Cause::Action | Cause::Stride(_) => history.push(saved),
+            Cause::Undo => history.go_back(),
+            Cause::Redo => history.go_forward(),
+            Cause::Reload => history.now = saved,
+            Cause::FreshStart => *history = History::starting_at(saved),
         });
     }
 }
 
-pub(super) fn replay(script: &Rc<Script>) -> question::Replay {
-    question::Replay(Script::clone(script))
+pub(super) fn replay(saved: &Rc<SavedSession>) -> question::Replay {
+    question::Replay(SavedSession::clone(saved))
 }

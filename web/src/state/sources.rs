@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use futures::future::abortable;
 use phasescope_demo::hint;
-use phasescope_engine::api::{Failure, Progress, Script};
+use phasescope_engine::api::{Failure, Progress, SavedSession};
 use phasescope_engine::question;
 use phasescope_render::Camera;
 use phasescope_workers::files::DroppedSource;
@@ -14,7 +14,7 @@ use super::session::{Cause, replay};
 use super::{App, History, Waiting, outcome};
 use crate::browser::handles::{self, Handle};
 use crate::browser::intake::{Intake, Item};
-use crate::link::Job;
+use crate::link::Call;
 
 #[derive(Clone, PartialEq)]
 pub struct OpenSource {
@@ -130,7 +130,10 @@ impl App {
         });
         let listed = |source: &OpenSource| (source.serial, DroppedSource::clone(&source.files));
         let on_progress = self.on(|app, progress| app.loading.set(Some(progress)));
-        let loading = self.work(Job::Open(sources.iter().map(listed).collect()), on_progress);
+        let loading = self.work(
+            Call::Open(sources.iter().map(listed).collect()),
+            on_progress,
+        );
         let Some(loaded) = self.cancellable(loading).await else {
             return Ok(());
         };
@@ -165,14 +168,14 @@ impl App {
         if is_new_world {
             self.selection.set(History::default());
             self.change(Cause::FreshStart, |_| {
-                Some(question::Replay(Script::default()))
+                Some(question::Replay(SavedSession::default()))
             })
             .await?;
             if self.sources.get().is_empty() && !self.is_served() {
                 self.aim.set(Some(demo_camera()));
             }
         } else {
-            self.change(Cause::Reload, |scripts| Some(replay(&scripts.now)))
+            self.change(Cause::Reload, |history| Some(replay(&history.now)))
                 .await?;
         }
         Ok(())

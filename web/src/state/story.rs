@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use phasescope_core::Rules;
 use phasescope_engine::api::{
-    Comparison, Contents, Failure, How, Script, Story, StoryScope, Subject,
+    Comparison, Contents, Failure, How, SavedSession, Story, StoryScope, Subject,
 };
 use phasescope_engine::question;
 use phasescope_render::{Cohort, Crowd};
@@ -15,13 +15,13 @@ use super::session::{Cause, Change};
 use super::{App, Scene, Signal, Tab};
 
 #[derive(Default)]
-pub struct Lenses {
+pub struct StoryState {
     /// `None` until the tab is first shown.
     pub scope: Signal<Option<StoryScope>>,
     /// The step that the user last asked for, until the player is there.
     wanted_step: Cell<Option<usize>>,
 
-    pub rival: Signal<Option<Rival>>,
+    pub player_b: Signal<Option<PlayerB>>,
     pub compared: Signal<Option<Compared>>,
 
     pub colours_ground: Signal<bool>,
@@ -31,9 +31,9 @@ pub struct Lenses {
 
 /// Player B of a comparison.
 #[derive(Clone, PartialEq)]
-pub enum Rival {
+pub enum PlayerB {
     /// The player as they once were.
-    Pinned(Rc<Script>),
+    Pinned(Rc<SavedSession>),
     /// The same player on another server.
     Under { rules: Rules, as_shipped: bool },
 }
@@ -48,11 +48,11 @@ pub struct Compared {
     pub cohorts: Rc<[Cohort]>,
 }
 
-impl Rival {
-    pub fn script(&self, own: &Script) -> Script {
+impl PlayerB {
+    pub fn saved_session(&self, own: &SavedSession) -> SavedSession {
         match *self {
-            Self::Pinned(ref script) => Script::clone(script),
-            Self::Under { rules, as_shipped } => Script {
+            Self::Pinned(ref saved) => SavedSession::clone(saved),
+            Self::Under { rules, as_shipped } => SavedSession {
                 rules: Some(rules),
                 as_shipped,
                 ..own.clone()
@@ -66,7 +66,7 @@ impl App {
     /// during the search, since the plan would then be for another state.
     pub async fn ask_how(&self, subject: Subject) -> Result<Option<How>, Failure> {
         drop(self.turn.lock().await);
-        let asked_at = *self.moment.get();
+        let asked_at = *self.player_version.get();
         let how = self
             .ask(question::How {
                 subject,
@@ -75,31 +75,31 @@ impl App {
             .await?;
         // A change that the engine has made may not have reached the page's state yet.
         drop(self.turn.lock().await);
-        Ok((*self.moment.get() == asked_at).then_some(how))
+        Ok((*self.player_version.get() == asked_at).then_some(how))
     }
 
     pub fn open_storyline(&self, scope: StoryScope) {
-        self.lenses.scope.set(Some(scope));
+        self.story.scope.set(Some(scope));
         self.show_tab(Tab::Storyline);
     }
 
-    /// Puts the player at a step. Those that a drag passes while the engine is busy are skipped.
+    /// Puts the player at a step. Steps that a drag passes while the engine is busy are skipped.
     pub fn scrub(&self, story: Rc<Story>, step: usize) {
-        if self.lenses.wanted_step.replace(Some(step)).is_some() {
+        if self.story.wanted_step.replace(Some(step)).is_some() {
             return;
         }
         self.spawn(|app| async move {
-            let change = app.change(Cause::Action, |scripts| {
-                let step = app.lenses.wanted_step.take()?;
+            let change = app.change(Cause::Action, |history| {
+                let step = app.story.wanted_step.take()?;
                 let is_next = story
-                    .step_of(&scripts.now)
+                    .step_of(&history.now)
                     .is_some_and(|now| now + 1 == step);
                 Some(match story.storyline.steps.get(step) {
                     Some(next) if is_next => {
                         let commands = next.commands.iter().map(ToString::to_string);
                         Change::from(question::Run(commands.collect()))
                     }
-                    _ => Change::from(question::Replay(story.script(step))),
+                    _ => Change::from(question::Replay(story.saved_session(step))),
                 })
             });
             change.await.map(drop)
@@ -108,7 +108,7 @@ impl App {
 
     /// The scene as the map shows it.
     pub fn drawn_scene(&self) -> Rc<Option<Scene>> {
-        let (scene, compared) = (self.scene.get(), self.lenses.compared.get());
+        let (scene, compared) = (self.scene.get(), self.story.compared.get());
         match (&*scene, &*compared) {
             (Some(plain), Some(compared)) if Rc::ptr_eq(&plain.contents, &compared.source) => {
                 Rc::new(Some(Scene {

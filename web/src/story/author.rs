@@ -45,8 +45,8 @@ pub fn Author(&AuthorProps { at }: &AuthorProps) -> Html {
         phase: phase.map(PhaseId),
         trigger: trigger.map(TriggerId),
     };
-    let moment = *use_watch(&app.moment);
-    let answer = use_answer(Some(query), moment);
+    let player_version = *use_watch(&app.player_version);
+    let answer = use_answer(Some(query), player_version);
     let snippet = answer
         .value()
         .and_then(|snippets| snippets.iter().find(|snippet| snippet.kind == *kind));

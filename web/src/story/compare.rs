@@ -9,9 +9,9 @@ use phasescope_engine::question;
 use phasescope_render::{Cohort, Presence, Side as Letter};
 use yew::prelude::*;
 
-use super::{story_reply, swatch};
+use super::swatch;
 use crate::rich;
-use crate::state::{App, Compared, Rival, Scene, Tab, use_answer, use_app, use_watch};
+use crate::state::{App, Compared, PlayerB, Scene, Tab, use_answer, use_app, use_watch};
 use crate::widgets::{Icon, IconButton, LongList, Select};
 use crate::words::grouped;
 
@@ -21,10 +21,10 @@ const ONLY_B: [u8; 3] = [74, 163, 255];
 const SHARED: [u8; 3] = [205, 210, 220];
 
 /// Each server that B can be on, with its name.
-fn servers() -> Vec<(String, Rival)> {
+fn servers() -> Vec<(String, PlayerB)> {
     let mut servers = Vec::new();
     for &rules in Rules::ALL {
-        let under = |as_shipped| Rival::Under { rules, as_shipped };
+        let under = |as_shipped| PlayerB::Under { rules, as_shipped };
         servers.push((rules.to_string(), under(false)));
         if rules.behaviour().has_shipped_variant {
             servers.push((format!("{rules} as shipped"), under(true)));
@@ -37,10 +37,13 @@ fn servers() -> Vec<(String, Rival)> {
 #[component]
 pub fn CompareCard() -> Html {
     let app = use_app();
-    let (rival, moment) = (use_watch(&app.lenses.rival), *use_watch(&app.moment));
-    let request =
-        Option::as_ref(&rival).map(|rival| question::Compare(rival.script(&app.scripts.get().now)));
-    let answer = use_answer(request, moment);
+    let (player_b, player_version) = (
+        use_watch(&app.story.player_b),
+        *use_watch(&app.player_version),
+    );
+    let request = Option::as_ref(&player_b)
+        .map(|player_b| question::Compare(player_b.saved_session(&app.history.get().now)));
+    let answer = use_answer(request, player_version);
     use_effect_with((answer.value().map(Rc::as_ptr), answer.is_stale), {
         let (app, comparison) = (app.clone(), answer.value().cloned());
         move |&(_, is_stale)| {
@@ -49,7 +52,7 @@ pub fn CompareCard() -> Html {
                 let compared = Option::as_ref(&scene)
                     .zip(comparison)
                     .and_then(|(scene, comparison)| stage(scene, comparison));
-                app.lenses.compared.set(compared);
+                app.story.compared.set(compared);
             }
         }
     });
@@ -74,7 +77,7 @@ pub fn CompareCard() -> Html {
         <section class="card legend" aria-label="Comparison">
             <div class="row">
                 <h2 class="grow"><button type="button" class="link" onclick={app.on(|app, _| app.show_tab(Tab::Compare))}>{ "Comparing" }</button></h2>
-                <IconButton icon={Icon::Close} label="Stop comparing" onclick={app.on(|app, _| app.lenses.rival.set(None))} />
+                <IconButton icon={Icon::Close} label="Stop comparing" onclick={app.on(|app, _| app.story.player_b.set(None))} />
             </div>
             {
                 match result {
@@ -150,33 +153,33 @@ fn look(group: &Group) -> Cohort {
 #[component]
 pub fn CompareTab() -> Html {
     let app = use_app();
-    let (rival, compared) = (
-        use_watch(&app.lenses.rival),
-        use_watch(&app.lenses.compared),
+    let (player_b, compared) = (
+        use_watch(&app.story.player_b),
+        use_watch(&app.story.compared),
     );
     let server = servers()
         .into_iter()
-        .position(|(_, server)| Some(server) == *rival);
+        .position(|(_, server)| Some(server) == *player_b);
     let on_choose = app.on(move |app, index: usize| {
         let chosen = index
             .checked_sub(1)
             .and_then(|index| servers().into_iter().nth(index));
-        app.lenses.rival.set(chosen.map(|(_, server)| server))
+        app.story.player_b.set(chosen.map(|(_, server)| server))
     });
     let servers = servers()
         .into_iter()
         .map(|(name, _)| format!("B: this player under {name}"));
     let pin = app.on(|app, _| {
-        app.lenses
-            .rival
-            .set(Some(Rival::Pinned(app.scripts.get().now.clone())))
+        app.story
+            .player_b
+            .set(Some(PlayerB::Pinned(app.history.get().now.clone())))
     });
     let comparison = Option::as_ref(&compared).map(|compared| &compared.comparison);
     html! {
         <div class="comparison">
             <section class="stack scroll">
                 <div class="row wrap">
-                    <button type="button" class={rival.is_none().then_some("primary")} onclick={pin}>{ "Pin this player as B" }</button>
+                    <button type="button" class={player_b.is_none().then_some("primary")} onclick={pin}>{ "Pin this player as B" }</button>
                     <Select
                         label="Other rules"
                         options={["Or compare rule sets…".to_owned()].into_iter().chain(servers).collect::<Vec<_>>()}

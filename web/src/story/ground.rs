@@ -8,7 +8,7 @@ use phasescope_engine::question;
 use phasescope_render::phase_colour;
 use yew::prelude::*;
 
-use super::{story_reply, swatch};
+use super::swatch;
 use crate::rich;
 use crate::state::{App, use_answer, use_app, use_watch};
 use crate::widgets::{Fold, Icon, IconButton};
@@ -18,7 +18,7 @@ use crate::words::counted;
 const UNKNOWN: [u8; 3] = [150, 150, 150];
 
 /// The areas in which the player would have the same phases.
-struct Patch<'a> {
+struct AreaGroup<'a> {
     phases: &'a [PhaseId],
     undetermined: bool,
     colour: [u8; 3],
@@ -28,38 +28,38 @@ struct Patch<'a> {
 #[component]
 pub fn GroundCard() -> Html {
     let app = use_app();
-    let (is_on, moment) = (
-        *use_watch(&app.lenses.colours_ground),
-        *use_watch(&app.moment),
+    let (is_on, player_version) = (
+        *use_watch(&app.story.colours_ground),
+        *use_watch(&app.player_version),
     );
-    let answer = use_answer(is_on.then_some(question::Ground), moment);
-    let patches = answer
+    let answer = use_answer(is_on.then_some(question::Ground), player_version);
+    let groups = answer
         .value()
-        .map(|areas| patches(areas))
+        .map(|areas| groups(areas))
         .unwrap_or_default();
-    let tints = patches
+    let tints = groups
         .iter()
-        .flat_map(|patch| patch.areas.iter().map(|area| (area.area.0, patch.colour)));
+        .flat_map(|group| group.areas.iter().map(|area| (area.area.0, group.colour)));
     use_effect_with(tints.collect::<BTreeMap<_, _>>(), {
         let app = app.clone();
-        move |tints| app.lenses.tints.settle(tints.clone())
+        move |tints| app.story.tints.settle(tints.clone())
     });
     html! {
         if answer.value().is_some() {
             <section class="card" aria-label="Phases on the ground">
                 <div class="row">
                     <h2 class="grow">{ "Phases on the ground" }</h2>
-                    <IconButton icon={Icon::Close} label="Stop colouring the ground" onclick={app.on(|app, _| app.lenses.colours_ground.set(false))} />
+                    <IconButton icon={Icon::Close} label="Stop colouring the ground" onclick={app.on(|app, _| app.story.colours_ground.set(false))} />
                 </div>
-                <ul class="stack">{ for patches.iter().map(|patch| patch_view(&app, patch)) }</ul>
-                <p class="id">{ if patches.is_empty() { "No area of this map would give the player a phase." } else { "Plain ground gives no phase." } }</p>
+                <ul class="stack">{ for groups.iter().map(|group| patch_view(&app, group)) }</ul>
+                <p class="id">{ if groups.is_empty() { "No area of this map would give the player a phase." } else { "Plain ground gives no phase." } }</p>
             </section>
         }
     }
 }
 
 /// Each takes the colour of one of its phases that no other has taken, so that no two look alike.
-fn patches<'a>(areas: &'a [AreaPhases]) -> Vec<Patch<'a>> {
+fn groups<'a>(areas: &'a [AreaPhases]) -> Vec<AreaGroup<'a>> {
     let mut alike = BTreeMap::<_, Vec<_>>::new();
     for area in areas
         .iter()
@@ -71,14 +71,14 @@ fn patches<'a>(areas: &'a [AreaPhases]) -> Vec<Patch<'a>> {
             .push(area);
     }
     let mut taken = Vec::new();
-    let patch = |((_, phases, undetermined), areas): ((usize, &'a [PhaseId], bool), _)| {
+    let group = |((_, phases, undetermined), areas): ((usize, &'a [PhaseId], bool), _)| {
         let own = phases.iter().rev().map(|phase| phase.0);
         let free = own
             .chain(1000..)
             .find(|id| !taken.contains(id))
             .unwrap_or_default();
         taken.push(free);
-        Patch {
+        AreaGroup {
             phases,
             undetermined,
             colour: if phases.is_empty() {
@@ -89,12 +89,14 @@ fn patches<'a>(areas: &'a [AreaPhases]) -> Vec<Patch<'a>> {
             areas,
         }
     };
-    alike.into_iter().map(patch).collect()
+    alike.into_iter().map(group).collect()
 }
 
-fn patch_view(app: &App, patch: &Patch) -> Html {
-    let mut names: Vec<String> = patch.phases.iter().map(ToString::to_string).collect();
-    names.extend(patch.undetermined.then(|| "undetermined".into()));
+fn patch_view(app: &App, group: &AreaGroup) -> Html {
+    let mut names: Vec<String> = group.phases.iter().map(ToString::to_string).collect();
+    if group.undetermined {
+        names.push("undetermined".into());
+    }
     let area = |area: &&AreaPhases| {
         let name = if area.name.is_empty() {
             format!("area {}", area.area)
@@ -104,7 +106,7 @@ fn patch_view(app: &App, patch: &Patch) -> Html {
         html! { <p class="clip">{ rich::link(app, area.area.into(), html! { name }) }</p> }
     };
     let summary = html! {
-        <span class="row">{ swatch(patch.colour) }<span class="grow">{ names.join(", ") }</span><span class="id unbroken">{ counted(patch.areas.len(), "area") }</span></span>
+        <span class="row">{ swatch(group.colour) }<span class="grow">{ names.join(", ") }</span><span class="id unbroken">{ counted(group.areas.len(), "area") }</span></span>
     };
-    html! { <li key={names.join(" ")}><Fold {summary}>{ for patch.areas.iter().map(area) }</Fold></li> }
+    html! { <li key={names.join(" ")}><Fold {summary}>{ for group.areas.iter().map(area) }</Fold></li> }
 }

@@ -44,8 +44,9 @@ pub fn Ways(
             )))
         }
     });
+    let player_version = *use_watch(&app.player_version);
     // A search is outdated once the subject or the player changes, or the inspector closes.
-    use_effect_with((subject, *use_watch(&app.moment), search.is_some()), {
+    use_effect_with((subject, player_version, search.is_some()), {
         let running = Option::clone(&search);
         move |_| move || running.iter().for_each(AbortHandle::abort)
     });
@@ -107,7 +108,7 @@ fn start_search(
     handle
 }
 
-/// Whoever asks to be put before a quest does not mind starting again. Anything else is offered.
+/// Whether a plan is applied without asking. For a quest, even one that needs a new character is.
 fn runs_at_once(how: &How, plan: &Plan) -> bool {
     plan.kind == PlanKind::Play
         || plan.kind == PlanKind::NewCharacter && matches!(how.subject, Subject::Quest(_))
@@ -117,7 +118,7 @@ fn run(app: &App, how: &How, plan: &Plan) {
     if plan.kind == PlanKind::NewCharacter {
         let mut anew = how.newcomer.clone();
         anew.commands.extend(plan.commands().cloned());
-        app.replay(move |script| *script = anew);
+        app.replay(move |saved| *saved = anew);
     } else if !plan.steps.is_empty() {
         app.commands(plan.commands().map(ToString::to_string).collect());
     }

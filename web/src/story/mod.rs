@@ -23,11 +23,11 @@ use crate::state::{Modal, use_app, use_watch};
 #[component]
 pub fn Tools() -> Html {
     let app = use_app();
-    let is_on = *use_watch(&app.lenses.colours_ground);
+    let is_on = *use_watch(&app.story.colours_ground);
     html! {
         <section class="row wrap">
             <label class="row grow unbroken" title="Colour each area by the phases that the player would have there">
-                <input type="checkbox" checked={is_on} onchange={app.on(move |app, _| app.lenses.colours_ground.set(!is_on))} />
+                <input type="checkbox" checked={is_on} onchange={app.on(move |app, _| app.story.colours_ground.set(!is_on))} />
                 { "Colour the ground" }
             </label>
             <button type="button" class="small" onclick={app.on(|app, _| app.modal.set(Some(Modal::Author(None))))}>

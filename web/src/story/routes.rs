@@ -17,11 +17,11 @@ const GRID: [usize; 2] = [290, 25];
 #[component]
 pub fn Teleports() -> Html {
     let app = use_app();
-    let era = *use_watch(&app.era);
-    use_watch(&app.moment);
+    let world_version = *use_watch(&app.world_version);
+    use_watch(&app.player_version);
     let here =
         Option::as_ref(&app.scene.get()).map_or(MapId(0), |scene| scene.view.player.location.map);
-    let answer = use_answer(Some(question::Routes), era);
+    let answer = use_answer(Some(question::Routes), world_version);
     match &answer.result {
         Some(Ok(routes)) if routes.routes.is_empty() => {
             html! { <p class="empty">{ "No teleports are loaded. Add the areatrigger_teleport table." }</p> }

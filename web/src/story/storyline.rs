@@ -19,16 +19,16 @@ const PACE: u32 = 1100;
 #[component]
 pub fn StorylineTab() -> Html {
     let app = use_app();
-    let (scope, era) = (*use_watch(&app.lenses.scope), *use_watch(&app.era));
-    use_watch(&app.moment);
+    let (scope, world_version) = (*use_watch(&app.story.scope), *use_watch(&app.world_version));
+    use_watch(&app.player_version);
     let here = Option::as_ref(&app.scene.get())
         .and_then(|scene| Some(StoryScope::Zone(scene.view.player.areas.last()?.id)));
     // The story stays the same while it takes the player to other zones.
     use_effect_with((scope, here), {
         let app = app.clone();
-        move |&(scope, here)| app.lenses.scope.settle(scope.or(here))
+        move |&(scope, here)| app.story.scope.settle(scope.or(here))
     });
-    let answer = use_answer(scope.map(question::Storyline), era);
+    let answer = use_answer(scope.map(question::Storyline), world_version);
     let other_zone = here.filter(|_| here != scope).map(|zone| {
         html! { <button type="button" class="small" onclick={app.on(move |app, _| app.open_storyline(zone))}>{ "The player's zone" }</button> }
     });
@@ -67,7 +67,7 @@ fn Timeline(TimelineProps { story, children }: &TimelineProps) -> Html {
     let app = use_app();
     let steps = &story.storyline.steps;
     // `None` while the player is not one of the story's, as before the first scrub.
-    let current = story.step_of(&use_watch(&app.scripts).now);
+    let current = story.step_of(&use_watch(&app.history).now);
     let next = Some(current.map_or(0, |step| step + 1)).filter(|&next| next < steps.len());
     let is_playing = use_state_eq(|| false);
     let go = |step: usize| {

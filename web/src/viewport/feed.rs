@@ -1,4 +1,4 @@
-//! The line to the mesh worker, which answers the renderer's requests.
+//! The connection to the mesh worker, which answers the renderer's requests.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;

@@ -69,7 +69,9 @@ fn press(stage: &mut Stage, held: &mut BTreeSet<String>, event: &KeyboardEvent) 
         // Ignoring repeats keeps a held key from walking on after a teleport.
         _ if event.repeat() && MOVEMENT_KEYS.contains(&code.as_str()) => {}
         (code, key) if MOVEMENT_KEYS.contains(&code) || (key == "Shift" && !held.is_empty()) => {
-            held.extend((key != "Shift").then(|| code.to_owned()));
+            if key != "Shift" {
+                held.insert(code.to_owned());
+            }
             stage.set_motion(motion(held, event));
         }
         // On some layouts the search and help keys are shifted digits.

@@ -116,7 +116,7 @@ impl Overlay {
             .minimap
             .as_ref()
             .is_none_or(|old| old.pixels != minimap.pixels);
-        if let Some(context) = self.minimap_context.as_ref().filter(|_| is_new) {
+        if is_new && let Some(context) = self.minimap_context.as_ref() {
             let bytes = Clamped(minimap.pixels.as_flattened());
             let image = ImageData::new_with_u8_clamped_array(bytes, Minimap::SIDE as u32);
             image

@@ -102,7 +102,10 @@ fn point(stage: &mut Stage, gesture: &mut Gesture, point: Option<Vec3>) {
 /// Some systems send `contextmenu` at the press, before it is known to be a drag.
 fn release(stage: &mut Stage, gesture: &mut Gesture, event: &MouseEvent) {
     let is_click = gesture.held_at.take().is_some() && gesture.travelled < CLICK_SLACK;
-    if let Some(point) = point_under(stage, event).filter(|_| is_click && event.button() == 2) {
+    if is_click
+        && event.button() == 2
+        && let Some(point) = point_under(stage, event)
+    {
         stage
             .props
             .on_context

@@ -31,7 +31,7 @@ pub fn now() -> f64 {
     clock.map_or_else(js_sys::Date::now, |clock| clock.now()) / 1000.0
 }
 
-/// A stage's address, for callbacks that must not keep it alive.
+/// A weak reference to a stage, for callbacks that must not keep it alive.
 #[derive(Clone)]
 pub struct Handle(Weak<RefCell<Stage>>);
 
@@ -52,7 +52,7 @@ impl Handle {
 
 /// What is due to happen. Dropping an entry cancels it.
 #[derive(Default)]
-struct Agenda {
+struct Timers {
     frame: Option<AnimationFrame>,
     upload: Option<Timeout>,
     lazy_frame: Option<Timeout>,
@@ -79,7 +79,7 @@ pub struct Stage {
     motion: Motion,
     moved_at: f64,
     walk: Walk,
-    agenda: Agenda,
+    timers: Timers,
 }
 
 impl Stage {
@@ -103,7 +103,7 @@ impl Stage {
                 motion: Motion::default(),
                 moved_at: 0.0,
                 walk: Walk::default(),
-                agenda: Agenda::default(),
+                timers: Timers::default(),
             })
         });
         stage.borrow_mut().show_props();
@@ -130,19 +130,21 @@ impl Stage {
 
     pub fn set_props(&mut self, props: &ViewportProps) {
         let old = std::mem::replace(&mut self.props, props.clone());
-        if let Some(flash) = props.flash.filter(|_| props.flash != old.flash) {
+        if props.flash != old.flash
+            && let Some(flash) = props.flash
+        {
             self.view.fired = Some((flash.trigger, now()));
             self.set_motion(Motion::default());
             self.walk = Walk::default();
-            self.agenda.end_of_flash = Some(self.handle.after(FLASH_MS, Self::show_props));
+            self.timers.end_of_flash = Some(self.handle.after(FLASH_MS, Self::show_props));
             self.redraw();
-        } else if self.agenda.end_of_flash.is_none() {
+        } else if self.timers.end_of_flash.is_none() {
             self.show_props();
         }
     }
 
     fn show_props(&mut self) {
-        let was_flashing = self.agenda.end_of_flash.take().is_some();
+        let was_flashing = self.timers.end_of_flash.take().is_some();
         let (old, new) = (self.shown.replace(self.props.clone()), self.props.clone());
         let (old, pilot) = (old.as_ref(), self.pilot);
         let are_files_new = old.is_none_or(|old| old.files != new.files);
@@ -220,7 +222,7 @@ impl Stage {
             self.tell.emit(Message::ModeChanged(self.pilot.camera.mode));
         }
         let report = |stage: &mut Self| stage.props.on_camera.emit(stage.pilot.camera);
-        self.agenda.camera_at_rest = Some(self.handle.after(REST_MS, report));
+        self.timers.camera_at_rest = Some(self.handle.after(REST_MS, report));
         self.redraw();
     }
 
@@ -246,8 +248,8 @@ impl Stage {
     fn move_on(&mut self) {
         let time = now();
         let seconds = (time - std::mem::replace(&mut self.moved_at, time)).min(LONGEST_FRAME);
-        let can_move = self.is_moving() && self.agenda.end_of_flash.is_none();
-        if let Some(frame) = self.frame.as_ref().filter(|_| can_move) {
+        let can_move = self.is_moving() && self.timers.end_of_flash.is_none();
+        if can_move && let Some(frame) = self.frame.as_ref() {
             let passed = self.pilot.advance(self.motion, seconds as f32, frame);
             passed.into_iter().for_each(|player| self.walk.pass(player));
             self.report_steps();
@@ -263,20 +265,20 @@ impl Stage {
         {
             self.props.on_walk.emit(step);
             let patience = (PATIENCE * 1000.0) as u32 + 50;
-            self.agenda.unanswered_step = Some(self.handle.after(patience, Self::report_steps));
+            self.timers.unanswered_step = Some(self.handle.after(patience, Self::report_steps));
         }
     }
 
     /// Draws at the display's next refresh.
     pub fn redraw(&mut self) {
-        if self.agenda.frame.is_none() {
+        if self.timers.frame.is_none() {
             let handle = self.handle.clone();
-            self.agenda.frame = Some(request_animation_frame(move |_| handle.with(Self::draw)));
+            self.timers.frame = Some(request_animation_frame(move |_| handle.with(Self::draw)));
         }
     }
 
     fn draw(&mut self) {
-        (self.agenda.frame, self.agenda.lazy_frame) = (None, None);
+        (self.timers.frame, self.timers.lazy_frame) = (None, None);
         self.move_on();
         self.plan();
         let (Some(display), Some(frame), Some(feed)) =
@@ -326,14 +328,14 @@ impl Stage {
     }
 
     fn upload_soon(&mut self) {
-        if self.agenda.upload.is_none() {
-            self.agenda.upload = Some(self.handle.after(4, Self::upload));
+        if self.timers.upload.is_none() {
+            self.timers.upload = Some(self.handle.after(4, Self::upload));
         }
     }
 
     /// Streaming goes on between frames, and in a tab that is hidden and gets none.
     fn upload(&mut self) {
-        self.agenda.upload = None;
+        self.timers.upload = None;
         // An upload would hold up the page until a slow device has finished its frame.
         if self.display.as_ref().is_some_and(Display::is_drawing) {
             return self.upload_soon();
@@ -346,26 +348,26 @@ impl Stage {
         display.gpu.queue.submit([]);
         if display.renderer.outstanding() == 0 {
             self.redraw();
-        } else if self.agenda.lazy_frame.is_none() {
+        } else if self.timers.lazy_frame.is_none() {
             let wait = if display.gpu.smooths {
                 STREAMING_MS
             } else {
                 SLOW_STREAMING_MS
             };
-            self.agenda.lazy_frame = Some(self.handle.after(wait, Self::redraw));
+            self.timers.lazy_frame = Some(self.handle.after(wait, Self::redraw));
         }
     }
 
     fn show_busy(&mut self) {
-        let agenda = &self.agenda;
+        let timers = &self.timers;
         let is_busy = !self.has_failed
             && (self
                 .display
                 .as_ref()
                 .is_none_or(|display| display.renderer.outstanding() > 0)
-                || agenda.frame.is_some()
-                || agenda.upload.is_some()
-                || agenda.end_of_flash.is_some()
+                || timers.frame.is_some()
+                || timers.upload.is_some()
+                || timers.end_of_flash.is_some()
                 || self.walk.is_under_way());
         if std::mem::replace(&mut self.is_busy, is_busy) != is_busy {
             self.root

@@ -1,4 +1,4 @@
-//! The worker that holds the world and the session, and the messages that it trades with the page.
+//! The worker that holds the world and the session, and the messages between it and the page.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -20,27 +20,29 @@ const SLICE: f64 = 12.0;
 const REPORT_INTERVAL: f64 = 100.0;
 
 /// What the page wants of an engine.
-pub enum Job {
+pub enum Call {
     Ask(Box<Request>),
     /// Loads these in place of what is loaded; the demo if there are none. Each has a serial
     /// number, by which the work done on it before is found again.
     Open(Vec<(u32, DroppedSource)>),
 }
 
-/// A message from the page. Each names its job by a number.
+/// A message from the page. The numbers are request ids, which the page chooses.
 #[derive(Serialize, Deserialize)]
-pub enum Order {
+pub enum ToWorker {
     /// The request is in JSON, so that it needs no second decoder.
     Ask(u32, String),
     Open(u32, Vec<(u32, DroppedSource)>),
     Cancel(u32),
 }
 
-impl Order {
-    pub fn start(id: u32, job: Job) -> Self {
-        match job {
-            Job::Ask(request) => Self::Ask(id, serde_json::to_string(&request).unwrap_or_default()),
-            Job::Open(sources) => Self::Open(id, sources),
+impl ToWorker {
+    pub fn start(id: u32, call: Call) -> Self {
+        match call {
+            Call::Ask(request) => {
+                Self::Ask(id, serde_json::to_string(&request).unwrap_or_default())
+            }
+            Call::Open(sources) => Self::Open(id, sources),
         }
     }
 
@@ -51,12 +53,12 @@ impl Order {
 
 /// A message to the page, in JSON.
 #[derive(Serialize, Deserialize)]
-pub enum Word {
+pub enum FromEngine {
     Answer(u32, Result<Reply, Failure>),
     Progress(u32, Progress),
 }
 
-impl Word {
+impl FromEngine {
     fn post(&self) {
         let json = serde_json::to_string(self).expect_throw("a reply is plain data");
         host::post(&json.into(), &Array::new());
@@ -92,20 +94,20 @@ async fn work(worker: Rc<RefCell<Worker>>) {
 }
 
 impl Worker {
-    fn receive(&mut self, order: Order) {
+    fn receive(&mut self, order: ToWorker) {
         let (id, work) = match order {
-            Order::Ask(id, json) => match serde_json::from_str::<Request>(&json) {
+            ToWorker::Ask(id, json) => match serde_json::from_str::<Request>(&json) {
                 Ok(request) => (id, request.start(&mut self.engine)),
                 Err(error) => (id, Work::Done(Err(Failure::new(error)))),
             },
-            Order::Open(id, sources) => {
+            ToWorker::Open(id, sources) => {
                 let sources = self.open(sources);
                 (id, self.engine.load(sources, None).encoded())
             }
-            Order::Cancel(id) => return self.jobs.cancel(id),
+            ToWorker::Cancel(id) => return self.jobs.cancel(id),
         };
         if let Some(reply) = self.jobs.submit(id, work) {
-            Word::Answer(id, reply).post();
+            FromEngine::Answer(id, reply).post();
         }
     }
 
@@ -128,11 +130,11 @@ impl Worker {
         // As ranges, since the clock can be set back.
         let has_time = || (0.0..SLICE).contains(&(Date::now() - start));
         if let Some((id, reply)) = self.jobs.run_turn(&mut self.engine, has_time) {
-            Word::Answer(id, reply).post();
+            FromEngine::Answer(id, reply).post();
         } else if !(0.0..REPORT_INTERVAL).contains(&(start - self.reported_at)) {
             self.reported_at = start;
             for (id, progress) in self.jobs.progress() {
-                Word::Progress(id, progress).post();
+                FromEngine::Progress(id, progress).post();
             }
         }
         !self.jobs.is_empty()

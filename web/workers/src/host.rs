@@ -1,4 +1,4 @@
-//! A worker's end of the line to the page.
+//! A worker's end of the connection to the page.
 
 use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;

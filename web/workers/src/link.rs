@@ -1,4 +1,4 @@
-//! The page's end of the line to a worker.
+//! The page's end of the connection to a worker.
 
 use std::cell::RefCell;
 use std::rc::Rc;

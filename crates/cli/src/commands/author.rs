@@ -64,7 +64,9 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         phase: rows.new_phase.or(arguments.in_phase).map(PhaseId),
         trigger: rows.new_teleport.map(TriggerId),
     };
-    let (mut engine, see) = arguments.sources.engine(arguments.player.script(global))?;
+    let (mut engine, see) = arguments
+        .sources
+        .engine(arguments.player.saved_session(global))?;
     let snippets = ask(&mut engine, query)?;
     let snippet = snippets
         .iter()

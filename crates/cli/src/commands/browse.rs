@@ -94,7 +94,9 @@ struct Section<'a> {
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
-    let (mut engine, _) = arguments.sources.engine(arguments.player.script(global))?;
+    let (mut engine, _) = arguments
+        .sources
+        .engine(arguments.player.saved_session(global))?;
     match arguments.topic {
         Topic {
             teleports: true, ..

@@ -7,7 +7,7 @@ use anyhow::Result;
 use phasescope_analysis::compare::Side;
 use phasescope_analysis::{Text, grouped};
 use phasescope_core::{Command, MapId, PhaseId, Realm, Rules, SpawnKind};
-use phasescope_engine::api::{Comparison, Script, SeenBy};
+use phasescope_engine::api::{Comparison, SavedSession, SeenBy};
 use phasescope_engine::{Engine, question};
 use serde::Serialize;
 
@@ -54,16 +54,16 @@ struct Other {
 }
 
 impl Other {
-    fn script(self, own: &Script) -> Script {
-        let mut script = own.clone();
-        script.rules = self.b_rules.or(own.rules);
-        script.as_shipped = self.b_as_shipped.unwrap_or(own.as_shipped);
+    fn saved_session(self, own: &SavedSession) -> SavedSession {
+        let mut saved = own.clone();
+        saved.rules = self.b_rules.or(own.rules);
+        saved.as_shipped = self.b_as_shipped.unwrap_or(own.as_shipped);
         if self.b_character.is_some() {
-            (script.login, script.commands) = Default::default();
-            script.login.character = self.b_character;
+            (saved.login, saved.commands) = Default::default();
+            saved.login.character = self.b_character;
         }
-        script.commands.extend(self.b_do);
-        script
+        saved.commands.extend(self.b_do);
+        saved
     }
 }
 
@@ -96,8 +96,8 @@ struct Guids {
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
-    let own = arguments.player.script(global);
-    let other = arguments.other.script(&own);
+    let own = arguments.player.saved_session(global);
+    let other = arguments.other.saved_session(&own);
     let (mut engine, _) = arguments.sources.engine(own)?;
     // A comparison passes over commands that fail, and `see` reports them.
     Engine::new(engine.project().clone()).ask(question::See(other.clone()))?;

@@ -37,7 +37,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         sources: arguments.patch,
     }
     .open()?;
-    let (mut engine, _) = arguments.sources.engine(global.script())?;
+    let (mut engine, _) = arguments.sources.engine(global.saved_session())?;
     let patching = engine.patch(patches);
     finish(&mut engine, patching)?;
     let diff = ask(&mut engine, question::Diff)?;

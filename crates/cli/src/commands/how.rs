@@ -63,11 +63,11 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         .or(entry.map(Subject::CreatureEntry))
         .or(before_quest.map(|id| QuestId(id).into()))
         .context("say what to reach")?;
-    let script = arguments.player.script(global);
-    let (mut engine, _) = arguments.sources.engine(script.clone())?;
+    let saved = arguments.player.saved_session(global);
+    let (mut engine, _) = arguments.sources.engine(saved.clone())?;
     let query = question::How {
         subject,
-        from: Some(script),
+        from: Some(saved),
     };
     let how = ask(&mut engine, query)?;
     if global.json {

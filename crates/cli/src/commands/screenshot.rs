@@ -81,7 +81,9 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
          on Linux without a graphics card, install mesa-vulkan-drivers",
     )?;
     let mut offscreen = Offscreen::new(&gpu, arguments.size)?;
-    let (mut engine, _) = arguments.sources.engine(arguments.player.script(global))?;
+    let (mut engine, _) = arguments
+        .sources
+        .engine(arguments.player.saved_session(global))?;
     let view = view(&mut engine, &arguments)?;
 
     let scene = Scene::new(engine.project().files.clone());

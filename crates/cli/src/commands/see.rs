@@ -32,7 +32,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
-    let (engine, see) = arguments.sources.engine(arguments.player.script(global))?;
+    let (engine, see) = arguments
+        .sources
+        .engine(arguments.player.saved_session(global))?;
     if global.json {
         output::json(&see)?;
         return Ok(ExitCode::SUCCESS);

@@ -54,10 +54,10 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     let follower = Follower::new(load::inputs(&arguments.sources)?, Arc::new(log));
     let project = load::project(follower.sources())?;
     log_tables(&project);
-    load::play(project.clone(), global.script())?;
+    load::play(project.clone(), global.saved_session())?;
 
     let url = url(listener.address);
-    let server = Server::start(listener, follower, project, global.script(), site)?;
+    let server = Server::start(listener, follower, project, global.saved_session(), site)?;
     server.run_until_interrupted(|| {
         // The server is of use even if nobody reads this.
         announce(&url, has_token, global.json).ok();

@@ -74,9 +74,9 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     let scope = (zone.map(|id| StoryScope::Zone(AreaId(id))))
         .or(chain.map(|id| StoryScope::Chain(QuestId(id))))
         .context("say which story to play")?;
-    let mut script = global.script();
-    (script.login.race, script.login.class) = (arguments.race, arguments.class);
-    let (mut engine, see) = arguments.sources.engine(script)?;
+    let mut saved = global.saved_session();
+    (saved.login.race, saved.login.class) = (arguments.race, arguments.class);
+    let (mut engine, see) = arguments.sources.engine(saved)?;
     let story = ask(&mut engine, question::Storyline(scope))?;
     if global.json {
         output::json(&Answer::new(see.rules, &story.storyline))?;

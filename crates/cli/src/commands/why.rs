@@ -77,7 +77,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         .question
         .subject()
         .context("say what to explain")?;
-    let from = arguments.player.script(global);
+    let from = arguments.player.saved_session(global);
     let mut engine = Engine::new(arguments.sources.project()?);
     let explained = ask(&mut engine, question::Why { subject, from })?;
     announce_rules(&engine, &explained.see);

@@ -10,7 +10,7 @@ use phasescope_core::Rules;
 pub use phasescope_import::{CellChange, ChangeKind};
 use serde::{Deserialize, Serialize};
 
-use super::{Script, Text};
+use super::{SavedSession, Text};
 
 /// A SQL file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -209,7 +209,7 @@ pub struct Run {
     /// The sources that the file names.
     pub sources: Vec<String>,
     /// Its whole session, to replay.
-    pub script: Script,
+    pub saved: SavedSession,
     /// How many expectations it has.
     pub expectations: usize,
     pub failures: Vec<Unmet>,
@@ -221,6 +221,6 @@ pub struct Unmet {
     /// In the scenario file.
     pub line: u32,
     pub message: String,
-    /// Why it is as it is, where that can be told.
+    /// The explanation of the actual value, if there is one.
     pub reason: Option<Text>,
 }

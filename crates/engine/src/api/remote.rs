@@ -1,20 +1,21 @@
-//! What a page trades with the server that hosts it. Both are of one build, so it may change freely.
+//! The messages between a page and the server that hosts it.
+//! Both are of one build, so these may change freely.
 
 use phasescope_core::{Location, Verdict};
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Progress, Reply, Request, Script};
+use super::{Failure, Progress, Reply, Request, SavedSession};
 
 /// The `name` of the `meta` element by which a page knows its server. It holds [`Hosting::site`].
 pub const SERVER_META: &str = "phasescope-server";
 
-/// Each names its job by a number.
+/// The numbers are request ids, which the page chooses.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum ToServer {
     /// Moves to the server's latest world. The answer is an `Update`.
     Open(u32),
     /// The same, with the player that the page had before its connection dropped. It has no answer.
-    Resume(Box<Script>),
+    Resume(Box<SavedSession>),
     Ask(u32, Box<Request>),
     Cancel(u32),
     /// The page has turned to files of its own, so its player leaves the server.
@@ -34,11 +35,11 @@ pub enum FromServer {
 /// What a server has loaded.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hosting {
-    /// Stands for the build of the viewer.
+    /// A hash of the built viewer.
     pub site: String,
-    /// Stands for the world, across restarts too.
+    /// Identifies the loaded world. It differs after a reload or a restart.
     pub world: String,
-    /// Stands for the game files, which can be cached under it for good.
+    /// A hash of the game files, and the key under which a browser caches them.
     pub files: String,
     pub is_demo: bool,
     /// How the world differs from the one before.

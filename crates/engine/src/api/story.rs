@@ -7,15 +7,15 @@ pub use phasescope_analysis::storyline::{Lane, Scope as StoryScope, StoryStep, S
 use phasescope_core::{Command, Rules, Truth};
 use serde::{Deserialize, Serialize};
 
-use super::{Node, Script, Subject, Text, WhyNode};
+use super::{Node, SavedSession, Subject, Text, WhyNode};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct How {
     pub rules: Rules,
     pub subject: Subject,
     pub advice: Advice,
-    /// What a plan for a new character follows on from.
-    pub newcomer: Script,
+    /// The session that a plan for a new character starts from.
+    pub newcomer: SavedSession,
 }
 
 /// What `how --json` prints. Fields may be added, and none may change or go.
@@ -29,7 +29,7 @@ pub struct HowAnswer {
     pub commands: Vec<Command>,
     pub gm_commands: Vec<String>,
     pub summary: String,
-    /// The next best things, when it is not.
+    /// Other plans, for when it is not reachable.
     pub alternatives: Vec<Alternative>,
     pub rows: Vec<phasescope_core::world::Citation>,
     pub tree: Vec<WhyNode>,
@@ -79,27 +79,27 @@ impl From<&How> for HowAnswer {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Story {
-    /// What the first step follows on from.
-    pub newcomer: Script,
+    /// The session before the first step.
+    pub newcomer: SavedSession,
     pub storyline: Storyline,
 }
 
 impl Story {
-    /// The step after which the session is `script`, if there is one.
-    pub fn step_of(&self, script: &Script) -> Option<usize> {
+    /// The step after which the session is `saved`, if there is one.
+    pub fn step_of(&self, saved: &SavedSession) -> Option<usize> {
         let mut lengths = self.storyline.steps.iter().scan(0, |length, step| {
             *length += step.commands.len();
             Some(*length)
         });
-        let index = lengths.position(|length| length == script.commands.len())?;
-        (self.script(index) == *script).then_some(index)
+        let index = lengths.position(|length| length == saved.commands.len())?;
+        (self.saved_session(index) == *saved).then_some(index)
     }
 
     /// The session as it stands after the step at `index`.
-    pub fn script(&self, index: usize) -> Script {
+    pub fn saved_session(&self, index: usize) -> SavedSession {
         let steps = self.storyline.steps.iter().take(index.saturating_add(1));
         let commands = steps.flat_map(|step| &step.commands).cloned().collect();
-        Script {
+        SavedSession {
             commands,
             ..self.newcomer.clone()
         }

@@ -6,12 +6,12 @@ use phasescope_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Script, Text};
+use super::{SavedSession, Text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Update {
-    /// Send it back in [`Request::Replay`](super::Request::Replay) to return to this state.
-    pub script: Script,
+    /// Send it back in [`Replay`](crate::question::Replay) to return to this state.
+    pub saved: SavedSession,
     pub view: View,
     /// Whether `log` starts at the login and replaces what came before.
     pub replayed: bool,

@@ -121,7 +121,7 @@ impl Job for DiffJob {
             .filter(|issue| !issue.is_routine)
             .map(remark)
             .collect();
-        // The second run's come last.
+        // Sorted, since the issues of running a patch twice are listed after all the others.
         let file_number = |remark: &Remark| {
             after
                 .report

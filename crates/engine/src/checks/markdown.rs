@@ -21,7 +21,7 @@ impl Page {
                 '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '$' => {
                     self.0.extend(['\\', character])
                 }
-                // A backslash does not keep it from calling a user.
+                // GitHub takes even an escaped `@name` for a mention.
                 '@' => self.0.push_str("@\u{200B}"),
                 _ => self.0.push(if character.is_control() {
                     ' '

@@ -24,7 +24,7 @@ pub(super) fn group(loaded: &Loaded, findings: Vec<Finding>) -> Vec<Problem> {
                 });
                 problems.len() - 1
             });
-        // Half a fix could do harm.
+        // If one edit has no SQL, none is suggested: a partial fix could do harm.
         let sql: Option<Vec<String>> = finding
             .edits
             .iter()

@@ -4,9 +4,9 @@ use phasescope_analysis::why::{doubts, staleness};
 use phasescope_core::{Event, Footing, Ground, Probe, Realm, Rules, Session, SpawnKind, Verdict};
 
 use crate::Project;
-use crate::api::{Gps, Script, See, SeenPlayer, Verdicts};
+use crate::api::{Gps, SavedSession, See, SeenPlayer, Verdicts};
 
-pub fn see(session: &Session, script: &Script, events: Vec<Event>) -> Box<See> {
+pub fn see(session: &Session, saved: &SavedSession, events: Vec<Event>) -> Box<See> {
     let (realm, player, phasing) = (session.realm(), session.player(), session.phasing());
     let verdicts = session.verdicts();
     let guids = |kind: SpawnKind, wanted: Verdict| {
@@ -29,7 +29,7 @@ pub fn see(session: &Session, script: &Script, events: Vec<Event>) -> Box<See> {
     phases.sort_unstable();
     Box::new(See {
         rules: realm.rules(),
-        rules_reason: script
+        rules_reason: saved
             .rules
             .map_or(Rules::detect(realm.world()).1, |_| "they were asked for")
             .to_owned(),

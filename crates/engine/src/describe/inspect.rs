@@ -22,7 +22,9 @@ pub fn inspect(engine: &Engine, subject: Subject) -> Result<Box<Inspection>, Fai
     let explanation = why::why(
         session,
         subject,
-        &engine.project().alternatives(engine.script(), session),
+        &engine
+            .project()
+            .alternatives(engine.saved_session(), session),
     );
     let kind = Text::from(format!("{noun} {id}")).capitalised().text;
     let facts = facts(session, subject)

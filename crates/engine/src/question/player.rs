@@ -4,13 +4,13 @@ use phasescope_core::Spot;
 use serde::{Deserialize, Serialize};
 
 use super::Question;
-use crate::api::{self, Explained, Failure, Script, Subject, Update};
+use crate::api::{self, Explained, Failure, SavedSession, Subject, Update};
 use crate::{Engine, Work, describe};
 
 /// Replays a whole session, and skips the commands that fail. Undo, links and a change of rules
 /// all come here.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Replay(pub Script);
+pub struct Replay(pub SavedSession);
 
 impl Question for Replay {
     type Answer = Update;
@@ -58,7 +58,7 @@ impl Question for View {
 
 /// Replays a whole session, and fails if any part of it does.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct See(pub Script);
+pub struct See(pub SavedSession);
 
 impl Question for See {
     type Answer = api::See;
@@ -73,7 +73,7 @@ impl Question for See {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Why {
     pub subject: Subject,
-    pub from: Script,
+    pub from: SavedSession,
 }
 
 impl Question for Why {

@@ -5,7 +5,7 @@ use phasescope_core::{Location, PhaseId, TriggerId};
 use serde::{Deserialize, Serialize};
 
 use super::Question;
-use crate::api::{self, AreaPhases, Comparison, Script, Snippet, Story, StoryScope, Subject};
+use crate::api::{self, AreaPhases, Comparison, SavedSession, Snippet, Story, StoryScope, Subject};
 use crate::story::{self, HowJob, StorylineJob};
 use crate::{Engine, Work, author};
 
@@ -16,7 +16,7 @@ pub struct How {
     pub subject: Subject,
     /// Whom to start from; `None` for the engine's player. An empty session is a new character,
     /// whose race, class, gender and level are still to be chosen.
-    pub from: Option<Script>,
+    pub from: Option<SavedSession>,
 }
 
 impl Question for How {
@@ -41,7 +41,7 @@ impl Question for Storyline {
 
 /// The player, as A, against the player of this session, as B.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Compare(pub Script);
+pub struct Compare(pub SavedSession);
 
 impl Question for Compare {
     type Answer = Comparison;

@@ -238,7 +238,7 @@ impl Spawns {
                 "expected {} to be {expected}",
                 Subject::from(id).label(realm)
             );
-            // A typing slip must not pass for hidden.
+            // A mistyped guid must fail, and not count as hidden.
             let complaint = match realm.spawn(id).zip(session.judge(id)) {
                 None => Some((format!("{wanted}, but there is no such spawn"), None)),
                 Some((spawn, _)) if spawn.location.map != session.player().map => Some((

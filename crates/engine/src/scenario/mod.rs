@@ -9,7 +9,7 @@ use phasescope_core::{Command, Login, Rules, TriggerRules};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use crate::api::{Failure, Script};
+use crate::api::{Failure, SavedSession};
 use crate::stored::Stored;
 
 /// The version that is written, and the highest that is read.
@@ -54,7 +54,7 @@ impl Scenario {
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
         let file = Stored::decode(name, bytes)?;
         let scenario: Self = file.parse(VERSION)?;
-        let checked = scenario.script().check();
+        let checked = scenario.saved_session().check();
         checked.map_err(|failure| Failure::new(format!("{name}: {failure}")))?;
         Ok(Self { file, ..scenario })
     }
@@ -64,15 +64,15 @@ impl Scenario {
     }
 
     /// Its login and all of its commands.
-    pub fn script(&self) -> Script {
+    pub fn saved_session(&self) -> SavedSession {
         let commands = self.steps.iter().flat_map(|step| &step.commands);
-        Script {
+        SavedSession {
             rules: self.rules,
             triggers: self.triggers,
             as_shipped: self.as_shipped,
             login: self.login.clone(),
             commands: commands.map(|command| command.get_ref().clone()).collect(),
-            ..Script::default()
+            ..SavedSession::default()
         }
     }
 }

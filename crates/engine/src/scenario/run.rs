@@ -12,7 +12,7 @@ use crate::{Engine, Job, Project, Work};
 impl Scenario {
     /// Checks it on `project`, whatever sources it names.
     pub fn start(self, project: &Project) -> Work<Run> {
-        let options = self.script().options(&project.loaded.world);
+        let options = self.saved_session().options(&project.loaded.world);
         let (mut happened, mut tally) = (Happened::default(), Tally::default());
         let session = match project.login(options, &self.login, Scope::Nothing) {
             Ok((session, events)) => {
@@ -96,7 +96,7 @@ impl Job for Running {
             title: scenario.title.clone(),
             rules: self.linter.realm().rules(),
             sources: scenario.sources.clone(),
-            script: scenario.script(),
+            saved: scenario.saved_session(),
             expectations: self.tally.checked,
             failures: self.tally.unmet.drain(..).map(unmet).collect(),
         }))

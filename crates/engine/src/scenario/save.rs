@@ -17,11 +17,11 @@ const AROUND: f32 = 150.0;
 
 impl Scenario {
     pub fn of_session(engine: &Engine, title: String) -> Result<Self, Failure> {
-        let (project, script) = (engine.project(), engine.script());
+        let (project, saved) = (engine.project(), engine.saved_session());
         let (session, outcomes) =
-            project.replay(script, engine.session().realm().options(), Scope::Nothing)?;
+            project.replay(saved, engine.session().realm().options(), Scope::Nothing)?;
         // Commands that this data refuses have no effect, and would only fail the scenario.
-        let accepted = script
+        let accepted = saved
             .commands
             .iter()
             .zip(&outcomes[1..])
@@ -57,9 +57,9 @@ impl Scenario {
             demo: !demo.is_empty(),
             sources,
             rules: Some(session.realm().rules()),
-            triggers: script.triggers,
-            as_shipped: script.as_shipped,
-            login: script.login.clone(),
+            triggers: saved.triggers,
+            as_shipped: saved.as_shipped,
+            login: saved.login.clone(),
             steps: vec![Step { commands, expect }],
             ..Self::default()
         })

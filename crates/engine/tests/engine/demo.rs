@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use phasescope_core::{Event, Rules, SpawnKind};
 use phasescope_demo::hint;
-use phasescope_engine::api::{Script, See};
+use phasescope_engine::api::{SavedSession, See};
 use phasescope_engine::{Engine, Loading, Project, question};
 
 static DEMO: LazyLock<Arc<Project>> = LazyLock::new(|| {
@@ -13,14 +13,12 @@ static DEMO: LazyLock<Arc<Project>> = LazyLock::new(|| {
 });
 
 fn play(rules: Option<Rules>, commands: &[&str]) -> See {
-    let script = Script {
+    let saved = SavedSession {
         rules,
         commands: commands.iter().map(|line| line.parse().unwrap()).collect(),
-        ..Script::default()
+        ..SavedSession::default()
     };
-    Engine::new(DEMO.clone())
-        .ask(question::See(script))
-        .unwrap()
+    Engine::new(DEMO.clone()).ask(question::See(saved)).unwrap()
 }
 
 fn phases(see: &See) -> Vec<u32> {

@@ -2,18 +2,15 @@
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine as _};
 use phasescope_engine::Bookmark;
-use phasescope_engine::api::{Script, Subject};
+use phasescope_engine::api::{SavedSession, Subject};
 
 const LINK_PREFIX: &str = "#session=";
 
 type Sample = Bookmark<[f32; 3]>;
 
 fn link() -> String {
-    let mut bookmark = Sample::new(Script::default());
-    bookmark
-        .script
-        .commands
-        .push("warp Näme ✓".parse().unwrap());
+    let mut bookmark = Sample::new(SavedSession::default());
+    bookmark.saved.commands.push("warp Näme ✓".parse().unwrap());
     (bookmark.camera, bookmark.selection) = (Some([1.0; 3]), Some(Subject::Creature(7)));
     assert_eq!(
         Sample::from_fragment(&bookmark.to_fragment()),
@@ -50,9 +47,9 @@ fn a_newer_version_is_named_as_that() {
 #[test]
 fn a_number_too_large_to_store_is_refused() {
     let link = |at: &str, camera: &str| {
-        let script = format!(r#"{{"version":1,"login":{{"at":{{{at}}}}}}}"#);
+        let saved = format!(r#"{{"version":1,"login":{{"at":{{{at}}}}}}}"#);
         Sample::from_json(&format!(
-            r#"{{"version":1,"script":{script},"camera":[{camera},0,0]}}"#
+            r#"{{"version":1,"script":{saved},"camera":[{camera},0,0]}}"#
         ))
     };
     assert!(link(r#""x":1,"y":2,"z":3"#, "4").is_ok());

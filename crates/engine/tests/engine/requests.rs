@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use phasescope_analysis::Subject;
 use phasescope_core::{Point, QuestId, QuestState, Rules, Spot, TriggerId, Verdict};
 use phasescope_demo::hint;
-use phasescope_engine::api::{Failure, LineKind, Reply, Request, Script, Target, Update};
+use phasescope_engine::api::{Failure, LineKind, Reply, Request, SavedSession, Target, Update};
 use phasescope_engine::{Engine, Loading, Project, Question, question};
 use phasescope_files::Source;
 use serde::Serialize;
@@ -100,14 +100,14 @@ fn strides_fold_into_a_script_that_replays_to_the_same_place() {
     let update = teleported.take().unwrap();
     assert_eq!(update.view.player.location.map.0, hint::DUNGEON_MAP);
     assert!(
-        update.script.commands.len() < 10,
+        update.saved.commands.len() < 10,
         "{:?}",
-        update.script.commands
+        update.saved.commands
     );
     assert_eq!(
         ask(
             &mut Engine::new(DEMO.clone()),
-            question::Replay(update.script.clone())
+            question::Replay(update.saved.clone())
         )
         .view,
         update.view
@@ -121,7 +121,7 @@ fn a_failing_command_undoes_those_sent_with_it() {
         .ask(question::Run(vec!["gm on\nwarp nowhere at all".to_owned()]))
         .unwrap_err();
     assert!(failure.message.contains("`nowhere at all`"));
-    assert!(!engine.session().player().gm && engine.script().commands.is_empty());
+    assert!(!engine.session().player().gm && engine.saved_session().commands.is_empty());
 }
 
 #[test]
@@ -209,15 +209,15 @@ fn a_load_keeps_the_player_and_a_cancelled_one_changes_nothing() {
 
 #[test]
 fn a_script_from_other_data_replays_as_far_as_it_can() {
-    let script: Script = serde_json::from_str(
+    let saved: SavedSession = serde_json::from_str(
         r#"{"version":1,"login":{"map":12345},"commands":["warp nowhere","gm on"]}"#,
     )
     .unwrap();
     let update = ask(
         &mut Engine::new(DEMO.clone()),
-        question::Replay(script.clone()),
+        question::Replay(saved.clone()),
     );
-    assert!(update.view.player.gm && update.script == script);
+    assert!(update.view.player.gm && update.saved == saved);
     assert_eq!(
         update.log[0].lines[0].text.text,
         "Not done: map 12345 is not in Map.dbc"
@@ -228,21 +228,21 @@ fn a_script_from_other_data_replays_as_far_as_it_can() {
 #[test]
 fn version_1_scripts_open_whole_and_later_ones_are_refused() {
     let stored = r#"{"version":1,"rules":"firelands","triggers":"open-realm","as_shipped":true,"login":{"map":900,"at":{"x":340.0,"y":268.0},"race":22,"level":5,"gm":true,"auras":[9001],"phases":[174],"events":[3],"quests":{"9001":"rewarded"}},"commands":["quest 9002 taken"]}"#;
-    let mut script: Script = serde_json::from_str(stored).unwrap();
+    let mut saved: SavedSession = serde_json::from_str(stored).unwrap();
     let update = ask(
         &mut Engine::new(DEMO.clone()),
-        question::Replay(script.clone()),
+        question::Replay(saved.clone()),
     );
     assert_eq!(
         (update.view.options.rules, update.view.player.race),
         (Rules::Firelands, 22)
     );
-    assert_eq!(serde_json::to_string(&update.script).unwrap(), stored);
+    assert_eq!(serde_json::to_string(&update.saved).unwrap(), stored);
 
-    script.version = Script::VERSION + 1;
+    saved.version = SavedSession::VERSION + 1;
     assert!(
         Engine::default()
-            .ask(question::Replay(script))
+            .ask(question::Replay(saved))
             .unwrap_err()
             .message
             .contains("this release reads up to 1")

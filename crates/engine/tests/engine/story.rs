@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use phasescope_core::{Command, Rules, Scope, Verdict};
-use phasescope_engine::api::{HowAnswer, Script};
+use phasescope_engine::api::{HowAnswer, SavedSession};
 use phasescope_engine::{Engine, Loading, Project, question};
 use phasescope_files::Source;
 
@@ -26,9 +26,9 @@ fn every_way_on_the_real_world_replays_to_a_visible_spawn_and_no_search_gives_up
     let project = Arc::new(Loading::new(sources.collect(), &Project::default()).finish());
     let (world, mut engine) = (&project.loaded.world, Engine::new(project.clone()));
     for rules in [Rules::Firelands, Rules::Trinity] {
-        let newcomer = Script {
+        let newcomer = SavedSession {
             rules: Some(rules),
-            ..Script::default()
+            ..SavedSession::default()
         };
         let (mut met, mut with_quests, mut unreachable) = (BTreeSet::new(), 0, 0);
         for spawn in world
@@ -51,18 +51,18 @@ fn every_way_on_the_real_world_replays_to_a_visible_spawn_and_no_search_gives_up
                         .iter()
                         .any(|command| matches!(command, Command::Quest(..))),
                 );
-                let script = Script {
+                let saved = SavedSession {
                     commands: answer.commands,
                     ..newcomer.clone()
                 };
                 let (session, _) = project
-                    .replay(&script, script.options(world), Scope::Nothing)
+                    .replay(&saved, saved.options(world), Scope::Nothing)
                     .unwrap();
                 assert_eq!(session.player().map, spawn.location.map);
                 assert_eq!(
                     session.judge(spawn.id).unwrap().verdict,
                     Verdict::Visible,
-                    "{script:?}"
+                    "{saved:?}"
                 );
             }
         }

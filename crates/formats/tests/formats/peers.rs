@@ -27,10 +27,7 @@ fn wow_adt_reads_the_same_root() {
         panic!()
     };
     let ours = Terrain::parse(&file).unwrap();
-    assert_eq!(
-        (theirs.mcnk_chunks.len(), ours.chunks().len()),
-        (256, 256)
-    );
+    assert_eq!((theirs.mcnk_chunks.len(), ours.chunks().len()), (256, 256));
     for (theirs, ours) in theirs.mcnk_chunks.iter().zip(ours.chunks()) {
         let heights = theirs.heights.as_ref().unwrap().heights.iter();
         assert!(

@@ -20,23 +20,23 @@ use phasescope_files::GameFiles;
 use phasescope_formats::blp::{Blp, PixelFormat};
 use phasescope_mesh::{Asset, AssetKey, Loaded, Texture, TextureFormat};
 
-use crate::reader::{Library, Reader};
+use crate::reader::{GameData, Reader};
 
 /// Loads things to draw. It keeps the DBC tables that it has read, and nothing else.
 pub struct Scene {
-    library: Library,
+    game_data: GameData,
 }
 
 impl Scene {
     /// Reads nothing yet.
     pub fn new(files: Arc<dyn GameFiles>) -> Self {
-        let library = Library::new(files);
-        Self { library }
+        let game_data = GameData::new(files);
+        Self { game_data }
     }
 
     /// As much of the asset as the files allow, with a note for each file that let it down.
     pub fn load(&self, key: &AssetKey) -> Loaded {
-        let reader = self.library.reader();
+        let reader = self.game_data.reader();
         let asset = match key {
             AssetKey::Map(id) => Some(Asset::Map(map::load(&reader, *id))),
             AssetKey::Tile { map, tile } => tile::load(&reader, *map, *tile).map(Asset::Tile),

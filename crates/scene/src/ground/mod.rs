@@ -19,7 +19,7 @@ use self::buildings::{Buildings, Floor, Search};
 use self::cache::Cache;
 use self::plot::Plot;
 use crate::map_files::{MapFiles, loaded_maps};
-use crate::reader::{Library, Reader};
+use crate::reader::{GameData, Reader};
 use crate::relief::ChunkArea;
 use crate::space::Site;
 
@@ -33,7 +33,7 @@ const MAX_NOTES: usize = 1000;
 /// The ground of all loaded maps. Files are read as they are needed, and about 80 MB of what was
 /// read is kept, so many probes are quickest in the order of their tiles.
 pub struct Terrain {
-    library: Library,
+    game_data: GameData,
     plots: Cache<(u32, TileId), Option<Plot>>,
     global_buildings: Cache<u32, Option<Site>>,
     buildings: Buildings,
@@ -60,7 +60,7 @@ impl Terrain {
     /// Reads nothing yet.
     pub fn new(files: Arc<dyn GameFiles>) -> Self {
         Self {
-            library: Library::new(files),
+            game_data: GameData::new(files),
             plots: Cache::new(PLOT_BUDGET),
             global_buildings: Cache::new(GLOBAL_BUILDING_BUDGET),
             buildings: Buildings::new(),
@@ -98,7 +98,7 @@ impl Terrain {
     }
 
     fn errand<T>(&self, work: impl FnOnce(&Reader) -> T) -> T {
-        let reader = self.library.reader();
+        let reader = self.game_data.reader();
         let outcome = work(&reader);
         for note in reader.into_notes() {
             let mut notes = self.lock_notes();

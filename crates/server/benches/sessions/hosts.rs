@@ -9,7 +9,7 @@ use axum::extract::WebSocketUpgrade;
 use axum::extract::ws::WebSocket;
 use axum::routing::get;
 use axum::serve::ListenerExt;
-use phasescope_engine::api::Script;
+use phasescope_engine::api::SavedSession;
 use phasescope_engine::{Loading, Project};
 use phasescope_server::{Follower, Inputs, Listener, Server, Site};
 
@@ -88,7 +88,7 @@ pub fn run(kind: &str, sources: &[PathBuf]) -> Result<()> {
         listener,
         follower,
         project.into(),
-        Script::default(),
+        SavedSession::default(),
         Site::default(),
     )?;
     tell(port)

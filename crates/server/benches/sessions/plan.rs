@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use phasescope_core::{Command, Event, Login, Options, QuestState, Rules, Scope};
-use phasescope_engine::api::Script;
+use phasescope_engine::api::SavedSession;
 use phasescope_engine::{Engine, Project, question};
 use serde_json::json;
 
@@ -50,13 +50,13 @@ pub fn plans(
         let spawn = rng
             .choice(&project.loaded.world.spawns)
             .ok_or("the world has no spawns")?;
-        let mut script = Script {
+        let mut saved = SavedSession {
             rules: Some(rules),
-            ..Script::default()
+            ..SavedSession::default()
         };
-        (script.login.map, script.login.at) =
+        (saved.login.map, saved.login.at) =
             (Some(spawn.location.map), Some(spawn.location.point.into()));
-        let update = engine.ask(question::Replay(script.clone()))?;
+        let update = engine.ask(question::Replay(saved.clone()))?;
         let Some(quest) = rng.choice(&update.view.player.quests) else {
             continue;
         };
@@ -65,7 +65,7 @@ pub fn plans(
         plans.extend(plan(
             project,
             rules,
-            &script.login,
+            &saved.login,
             toggles.iter().cycle().take(changes),
         )?);
         if plans.len() == sessions {

@@ -1,4 +1,4 @@
-//! Sources on a disk: hearing of changes, and telling which files they touched.
+//! Sources on a disk: watching them, and finding the files that changed.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -16,7 +16,7 @@ type Stamp = Option<(u64, SystemTime)>;
 /// What one argument names.
 pub struct DiskInput {
     argument: PathBuf,
-    /// The files and folders that it stands for, as a watcher spells them.
+    /// The files and folders that it covers, spelled as the watcher reports them.
     roots: Vec<PathBuf>,
     /// Of the files that a load reads, by their paths.
     stamps: BTreeMap<String, Stamp>,
@@ -63,7 +63,7 @@ impl DiskInput {
             .collect();
         for file in fresh.iter_mut().flat_map(|source| &mut source.files) {
             let is_same = self.stamps.get(&file.path) == now.stamps.get(&file.path);
-            if let Some(&data) = before.get(&file.path).filter(|_| is_same) {
+            if is_same && let Some(&data) = before.get(&file.path) {
                 file.data = data.clone();
             }
         }
@@ -91,7 +91,9 @@ pub fn watch<'a>(
 ) -> (Option<RecommendedWatcher>, Option<notify::Error>) {
     let mut plan: BTreeMap<&Path, bool> = BTreeMap::new();
     for root in roots {
-        plan.extend(root.is_dir().then_some((root.as_path(), true)));
+        if root.is_dir() {
+            plan.insert(root.as_path(), true);
+        }
         if let Some(parent) = root.parent() {
             plan.entry(parent).or_insert(false);
         }

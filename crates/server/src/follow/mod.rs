@@ -1,7 +1,7 @@
 //! Keeps the world in step with its sources, on a thread of its own.
 
 mod disk;
-mod edition;
+mod snapshot;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ use phasescope_files::Source;
 use tokio::sync::watch;
 
 use self::disk::DiskInput;
-pub use self::edition::Edition;
+pub use self::snapshot::Snapshot;
 use crate::inputs::{Database, Inputs, Origin};
 use crate::{Log, News};
 
@@ -41,7 +41,7 @@ struct Input {
     error: Option<String>,
 }
 
-/// Sources whose changes are heard of. Make it before the first load, so that none is missed.
+/// Watches the sources for changes. Make it before the first load, so that none is missed.
 pub struct Follower {
     inputs: Vec<Input>,
     is_demo: bool,
@@ -52,7 +52,7 @@ pub struct Follower {
     log: Log,
 }
 
-/// Ends the following when it is dropped.
+/// Stops the watching thread when it is dropped.
 pub struct Following(Sender<Alert>);
 
 impl Drop for Following {
@@ -62,7 +62,7 @@ impl Drop for Following {
 }
 
 impl Follower {
-    /// No inputs at all stand for the demo.
+    /// Without inputs, the demo is the source.
     pub fn new(inputs: Inputs, log: Log) -> Self {
         let (sender, alerts) = mpsc::channel();
         let mut follower = Self {
@@ -104,13 +104,13 @@ impl Follower {
         self.is_demo
     }
 
-    /// `project` is what [`Follower::sources`] loaded into. `build` stands for the demo's files.
+    /// `project` is what [`Follower::sources`] loaded into. `build` identifies the demo's files.
     pub(crate) fn start(
         self,
         project: Arc<Project>,
         build: u64,
-    ) -> (watch::Receiver<Arc<Edition>>, Following) {
-        let (publisher, editions) = watch::channel(Arc::new(Edition {
+    ) -> (watch::Receiver<Arc<Snapshot>>, Following) {
+        let (publisher, snapshots) = watch::channel(Arc::new(Snapshot {
             project,
             serial: 1,
             files_tag: if self.is_demo {
@@ -126,34 +126,37 @@ impl Follower {
         thread
             .spawn(move || self.run(&publisher))
             .expect("a thread can be started");
-        (editions, following)
+        (snapshots, following)
     }
 
-    fn run(mut self, publisher: &watch::Sender<Arc<Edition>>) {
+    fn run(mut self, publisher: &watch::Sender<Arc<Snapshot>>) {
         let mut broken_edit = None;
         while let Some(has_changed) = self.wait_for_change() {
             let before = publisher.borrow().clone();
-            let mut edition = Edition::clone(&before);
+            let mut snapshot = Snapshot::clone(&before);
             if has_changed {
                 let next = before.next(self.sources(), self.files_tag());
-                broken_edit = next.map(|next| edition = next).err();
+                broken_edit = next.map(|next| snapshot = next).err();
             }
             let errors = self
                 .inputs
                 .iter()
                 .filter_map(|input| input.error.as_deref());
             let errors = Vec::from_iter(errors.chain(broken_edit.as_deref()));
-            edition.trouble = (!errors.is_empty()).then(|| errors.join("\n"));
+            snapshot.trouble = (!errors.is_empty()).then(|| errors.join("\n"));
 
-            let (is_new, trouble) = (edition.serial != before.serial, edition.trouble.as_deref());
+            let (is_new, trouble) = (
+                snapshot.serial != before.serial,
+                snapshot.trouble.as_deref(),
+            );
             if is_new {
-                (self.log)(News::Reloaded(&edition.changes));
+                (self.log)(News::Reloaded(&snapshot.changes));
             }
-            if edition.trouble != before.trouble {
+            if snapshot.trouble != before.trouble {
                 (self.log)(trouble.map_or(News::Recovered, News::Trouble));
             }
-            if is_new || edition.trouble != before.trouble {
-                publisher.send_replace(Arc::new(edition));
+            if is_new || snapshot.trouble != before.trouble {
+                publisher.send_replace(Arc::new(snapshot));
             }
         }
     }
@@ -215,7 +218,7 @@ impl Follower {
         let mut any = false;
         for (input, touched) in self.inputs.iter().zip(touched) {
             let covers = |disk: &DiskInput| paths.iter().any(|path| disk.covers(path));
-            // What a list lacked can turn up at a path that is not one of its roots yet.
+            // A missing file of an @LIST can appear at a path that is not among its roots yet.
             let hit = input
                 .disk
                 .as_ref()
@@ -285,7 +288,7 @@ impl Input {
 fn poll(index: usize, mut database: Box<Database>, sender: &Weak<Sender<Alert>>) {
     let (mut had_failed, mut effort) = (false, Duration::ZERO);
     loop {
-        // However large the tables are, the database has at least half of its time to itself.
+        // Waits at least as long as the poll took, so that polling never saturates the database.
         thread::sleep(POLL_INTERVAL.max(effort));
         let began = Instant::now();
         let outcome = database.refresh();

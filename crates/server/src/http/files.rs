@@ -37,9 +37,9 @@ pub async fn game_file(
     Path(path): Path<String>,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
-    let edition = hub.edition();
-    let files = edition.project.files.clone();
-    // A loose file also answers to other folders' names, which no path like this should reach.
+    let snapshot = hub.snapshot();
+    let files = snapshot.project.files.clone();
+    // No in-game path has `..` or a drive letter, though a loose file could match one that does.
     let is_plain = path
         .split(['/', '\\'])
         .all(|part| part != ".." && !part.contains(':'));
@@ -50,7 +50,7 @@ pub async fn game_file(
         ));
     }
     let file = async || spawn_blocking(move || read(&files, &path)).await?;
-    unless_cached(&headers, &format!("{:016x}", edition.files_tag), file).await
+    unless_cached(&headers, &format!("{:016x}", snapshot.files_tag), file).await
 }
 
 /// The three questions of [`GameFiles`], about the path in the query. Under the present tag an
@@ -60,8 +60,8 @@ pub async fn for_viewer(
     Path((tag, question)): Path<(String, String)>,
     RawQuery(query): RawQuery,
 ) -> Result<Response, Refusal> {
-    let edition = hub.edition();
-    let files = edition.project.files.clone();
+    let snapshot = hub.snapshot();
+    let files = snapshot.project.files.clone();
     let path = percent_decode_str(&query.unwrap_or_default())
         .decode_utf8_lossy()
         .into_owned();
@@ -74,7 +74,7 @@ pub async fn for_viewer(
             "there is no such route",
         )),
     };
-    let caching = match u64::from_str_radix(&tag, 16) == Ok(edition.files_tag) {
+    let caching = match u64::from_str_radix(&tag, 16) == Ok(snapshot.files_tag) {
         true => "private, max-age=31536000, immutable",
         false => "no-store",
     };

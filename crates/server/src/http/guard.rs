@@ -48,7 +48,7 @@ pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next
 impl Guard {
     fn admit(&self, request: &Request) -> Result<(), Refusal> {
         let host = text(request, header::HOST).unwrap_or_default();
-        // Another site's name can be made to point here, but that site has no token.
+        // DNS rebinding can point another site's name here, but that site has no token.
         if self.token.is_none() && !is_loopback(host) {
             let reason = "without a token, this server answers only as localhost or 127.0.0.1";
             return Err(Refusal::new(StatusCode::FORBIDDEN, reason));

@@ -9,7 +9,7 @@ use axum::extract::rejection::BytesRejection;
 use axum::http::StatusCode;
 use axum::response::Response;
 use phasescope_core::{Command, Login, Rules, TriggerRules};
-use phasescope_engine::api::{Failure, HowAnswer, LintAnswer, Script, Subject, Why};
+use phasescope_engine::api::{Failure, HowAnswer, LintAnswer, SavedSession, Subject, Why};
 use phasescope_engine::{Engine, Question, question};
 use serde::Deserialize;
 
@@ -31,8 +31,8 @@ struct Posted {
 }
 
 pub async fn status(State(hub): State<Arc<Hub>>) -> Response {
-    let edition = hub.edition();
-    let loaded = &edition.project.loaded;
+    let snapshot = hub.snapshot();
+    let loaded = &snapshot.project.loaded;
     let tables = loaded
         .report
         .tables
@@ -41,16 +41,16 @@ pub async fn status(State(hub): State<Arc<Hub>>) -> Response {
     json(&serde_json::json!({
         "version": env!("CARGO_PKG_VERSION"),
         "rules": hub.defaults.options(&loaded.world).rules,
-        "loads": edition.serial,
-        "trouble": edition.trouble,
+        "loads": snapshot.serial,
+        "trouble": snapshot.trouble,
         "players": hub.roster.len(),
         "tables": BTreeMap::from_iter(tables),
     }))
 }
 
 pub async fn see(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
-    answer(hub, body, |mut asker, script, _| {
-        Ok(json(&asker.ask(question::See(script))?))
+    answer(hub, body, |mut asker, saved, _| {
+        Ok(json(&asker.ask(question::See(saved))?))
     })
     .await
 }
@@ -65,10 +65,10 @@ pub async fn why(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
 }
 
 pub async fn how(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
-    answer(hub, body, |mut asker, script, subject| {
+    answer(hub, body, |mut asker, saved, subject| {
         let subject = subject.ok_or_else(no_subject)?;
-        asker.ask(question::See(script.clone()))?;
-        let from = Some(script);
+        asker.ask(question::See(saved.clone()))?;
+        let from = Some(saved);
         let how = asker.ask(question::How { subject, from })?;
         Ok(json(&HowAnswer::from(&how)))
     })
@@ -76,8 +76,8 @@ pub async fn how(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
 }
 
 pub async fn lint(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
-    answer(hub, body, |mut asker, script, _| {
-        asker.ask(question::See(script))?;
+    answer(hub, body, |mut asker, saved, _| {
+        asker.ask(question::See(saved))?;
         Ok(json(&LintAnswer::from(&asker.ask(question::Lint)?)))
     })
     .await
@@ -87,7 +87,9 @@ pub async fn lint(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
 async fn answer(
     hub: Arc<Hub>,
     body: Body,
-    work: impl FnOnce(Asker, Script, Option<Subject>) -> Result<Response, Failure> + Send + 'static,
+    work: impl FnOnce(Asker, SavedSession, Option<Subject>) -> Result<Response, Failure>
+    + Send
+    + 'static,
 ) -> Answered {
     let body = body.map_err(|refused| Refusal::new(refused.status(), refused.body_text()))?;
     let posted: Posted = match body.trim_ascii() {
@@ -99,10 +101,10 @@ async fn answer(
             )
         })?,
     };
-    let script = Script {
+    let saved = SavedSession {
         login: posted.player,
         commands: posted.commands,
-        ..hub.script(posted.rules, posted.triggers, posted.as_shipped)
+        ..hub.saved_session(posted.rules, posted.triggers, posted.as_shipped)
     };
 
     let busy = |_| {
@@ -113,7 +115,7 @@ async fn answer(
     };
     let _place_in_line = hub.queue_permits.try_acquire().map_err(busy)?;
     let turn = hub.question_permits.clone().acquire_owned().await;
-    let (project, client) = (hub.edition().project.clone(), Arc::new(()));
+    let (project, client) = (hub.snapshot().project.clone(), Arc::new(()));
     let weak = Arc::downgrade(&client);
     let working = tokio::task::spawn_blocking(move || {
         let _turn = turn;
@@ -121,7 +123,7 @@ async fn answer(
             engine: Engine::new(project),
             client: weak,
         };
-        work(asker, script, posted.subject)
+        work(asker, saved, posted.subject)
     });
     Ok(working.await??)
 }

@@ -22,14 +22,14 @@ use crate::limits;
 use crate::socket::{self, Socket};
 
 /// A new connection for a session, and the last message that its client has.
-type Comeback = (Socket, u64);
+type Reconnection = (Socket, u64);
 
 /// The running sessions, by their secrets.
 #[derive(Default)]
-pub struct Sessions(Mutex<HashMap<String, mpsc::Sender<Box<Comeback>>>>);
+pub struct Sessions(Mutex<HashMap<String, mpsc::Sender<Box<Reconnection>>>>);
 
 impl Sessions {
-    fn lock(&self) -> MutexGuard<'_, HashMap<String, mpsc::Sender<Box<Comeback>>>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, mpsc::Sender<Box<Reconnection>>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -46,7 +46,7 @@ async fn greet(hub: Arc<Hub>, mut socket: Socket) {
         Err(_) => Err(Failure::new("no `login` or `resume` came in time")),
     };
     match first {
-        Ok(Incoming::Login(arrival)) => match Running::log_in(hub, *arrival).await {
+        Ok(Incoming::Login(request)) => match Running::log_in(hub, *request).await {
             Ok((running, events)) => running.run(socket, events).await,
             Err(failure) => refuse(socket, failure).await,
         },
@@ -56,14 +56,14 @@ async fn greet(hub: Arc<Hub>, mut socket: Socket) {
     }
 }
 
-async fn resume(hub: &Hub, secret: &str, comeback: Comeback) {
+async fn resume(hub: &Hub, secret: &str, reconnection: Reconnection) {
     let door = hub.sessions.lock().get(secret).cloned();
     let (socket, _) = match door {
-        Some(door) => match door.send(Box::new(comeback)).await {
+        Some(door) => match door.send(Box::new(reconnection)).await {
             Ok(()) => return,
             Err(unsent) => *unsent.0,
         },
-        None => comeback,
+        None => reconnection,
     };
     refuse(socket, Failure::new("that session has ended; log in again")).await;
 }

@@ -2,40 +2,40 @@
 
 use phasescope_core::{Command, Event, Scope, Session};
 use phasescope_engine::Project;
-use phasescope_engine::api::{Failure, Script};
+use phasescope_engine::api::{Failure, SavedSession};
 
 pub struct Player {
-    script: Script,
+    saved: SavedSession,
     pub session: Session,
 }
 
 impl Player {
     pub fn log_in(
         project: &Project,
-        script: Script,
+        saved: SavedSession,
         scope: Scope,
     ) -> Result<(Self, Vec<Event>), Failure> {
-        script.check()?;
-        let options = script.options(&project.loaded.world);
-        let login = project.login(options, &script.login, scope);
+        saved.check()?;
+        let options = saved.options(&project.loaded.world);
+        let login = project.login(options, &saved.login, scope);
         let (session, events) = login.map_err(Failure::new)?;
-        Ok((Self { script, session }, events))
+        Ok((Self { saved, session }, events))
     }
 
     pub fn run(&mut self, command: Command) -> Result<Vec<Event>, Failure> {
-        self.script.commands.push(command);
-        let outcome = self.script.check().and_then(|()| {
-            let command = &self.script.commands[self.script.commands.len() - 1];
+        self.saved.commands.push(command);
+        let outcome = self.saved.check().and_then(|()| {
+            let command = &self.saved.commands[self.saved.commands.len() - 1];
             self.session.run(command).map_err(Failure::new)
         });
-        outcome.inspect_err(|_| drop(self.script.commands.pop()))
+        outcome.inspect_err(|_| drop(self.saved.commands.pop()))
     }
 
     /// Plays the history again on other data. Returns what a client needs to know the result.
     pub fn move_to(&mut self, project: &Project) -> Result<Vec<Event>, Failure> {
-        let options = self.script.options(&project.loaded.world);
+        let options = self.saved.options(&project.loaded.world);
         let scope = self.session.scope();
-        (self.session, _) = project.replay(&self.script, options, Scope::Nothing)?;
+        (self.session, _) = project.replay(&self.saved, options, Scope::Nothing)?;
         Ok(self.session.watch(scope))
     }
 }

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Incoming {
-    Login(Box<Arrival>),
+    Login(Box<LoginRequest>),
     Resume { session: String, seq: u64 },
     Command(String),
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Arrival {
+pub struct LoginRequest {
     pub rules: Option<Rules>,
     pub triggers: Option<TriggerRules>,
     pub as_shipped: Option<bool>,

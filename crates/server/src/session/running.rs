@@ -11,15 +11,15 @@ use tokio::time::{Instant, MissedTickBehavior, interval};
 
 use super::outbox::Outbox;
 use super::player::{Player, is_slow};
-use super::protocol::{Arrival, Incoming, Outgoing};
-use super::{Comeback, parse, refuse};
-use crate::follow::Edition;
+use super::protocol::{Incoming, LoginRequest, Outgoing};
+use super::{Reconnection, parse, refuse};
+use crate::follow::Snapshot;
 use crate::hub::{Hub, secret};
 use crate::limits;
-use crate::roster::{LOOK_INTERVAL, Seat};
+use crate::roster::{LOOK_INTERVAL, RosterEntry};
 use crate::socket::{Ended, Socket};
 
-enum Line {
+enum Connection {
     Up(Box<Socket>),
     DownSince(Instant),
 }
@@ -28,19 +28,22 @@ pub struct Running {
     hub: Arc<Hub>,
     secret: String,
     player: Player,
-    seat: Seat,
+    roster_entry: RosterEntry,
     /// The other players that the client has been told of, by id.
     others: Vec<OtherPlayer>,
-    editions: watch::Receiver<Arc<Edition>>,
-    edition: Arc<Edition>,
-    line: Line,
+    snapshots: watch::Receiver<Arc<Snapshot>>,
+    snapshot: Arc<Snapshot>,
+    connection: Connection,
     outbox: Outbox,
     _permit: OwnedSemaphorePermit,
 }
 
 impl Running {
-    pub async fn log_in(hub: Arc<Hub>, arrival: Arrival) -> Result<(Self, Vec<Event>), Failure> {
-        let mut names = arrival.name.iter().chain(&arrival.party);
+    pub async fn log_in(
+        hub: Arc<Hub>,
+        request: LoginRequest,
+    ) -> Result<(Self, Vec<Event>), Failure> {
+        let mut names = request.name.iter().chain(&request.party);
         if names.any(|name| name.chars().count() > limits::NAME_CHARACTERS) {
             let most = limits::NAME_CHARACTERS;
             return Err(Failure::new(format!(
@@ -57,20 +60,20 @@ impl Running {
                     limits::SESSIONS
                 ))
             })?;
-        let mut editions = hub.editions.clone();
-        let edition = editions.borrow_and_update().clone();
-        let mut script = hub.script(arrival.rules, arrival.triggers, arrival.as_shipped);
-        script.login = arrival.player;
-        let login = hub.slowly(|| Player::log_in(&edition.project, script, arrival.scope));
+        let mut snapshots = hub.snapshots.clone();
+        let snapshot = snapshots.borrow_and_update().clone();
+        let mut saved = hub.saved_session(request.rules, request.triggers, request.as_shipped);
+        saved.login = request.player;
+        let login = hub.slowly(|| Player::log_in(&snapshot.project, saved, request.scope));
         let (player, events) = login.await?;
         let running = Self {
             secret: secret(),
             player,
-            seat: hub.roster.join(arrival.name, arrival.party),
+            roster_entry: hub.roster.join(request.name, request.party),
             others: Vec::new(),
-            editions,
-            edition,
-            line: Line::DownSince(Instant::now()),
+            snapshots,
+            snapshot,
+            connection: Connection::DownSince(Instant::now()),
             outbox: Outbox::default(),
             _permit: permit,
             hub,
@@ -79,46 +82,46 @@ impl Running {
     }
 
     pub async fn run(mut self, socket: Socket, events: Vec<Event>) {
-        let (door, mut comebacks) = mpsc::channel(1);
+        let (door, mut reconnections) = mpsc::channel(1);
         self.hub.sessions.lock().insert(self.secret.clone(), door);
-        self.line = Line::Up(Box::new(socket));
+        self.connection = Connection::Up(Box::new(socket));
         self.welcome(events).await;
 
         let mut looks = interval(LOOK_INTERVAL);
         looks.set_missed_tick_behavior(MissedTickBehavior::Skip);
         loop {
             tokio::select! {
-                text = self.line.receive() => match text {
+                text = self.connection.receive() => match text {
                     Ok(text) => self.answer(&text).await,
-                    Err(Ended::Dropped) => self.line = Line::DownSince(Instant::now()),
+                    Err(Ended::Dropped) => self.connection = Connection::DownSince(Instant::now()),
                     Err(Ended::Closed) => return,
                 },
-                Some(comeback) = comebacks.recv() => self.resume(*comeback).await,
-                _ = looks.tick() => match &self.line {
+                Some(reconnection) = reconnections.recv() => self.resume(*reconnection).await,
+                _ = looks.tick() => match &self.connection {
                     _ if self.hub.is_closing() => break,
-                    Line::Up(_) => self.look_around().await,
-                    Line::DownSince(since) if since.elapsed() > limits::RESUME_TIME => return,
-                    Line::DownSince(_) => {}
+                    Connection::Up(_) => self.look_around().await,
+                    Connection::DownSince(since) if since.elapsed() > limits::RESUME_TIME => return,
+                    Connection::DownSince(_) => {}
                 },
-                Ok(()) = self.editions.changed() => self.catch_up().await,
+                Ok(()) = self.snapshots.changed() => self.catch_up().await,
             }
         }
-        if let Line::Up(socket) = &mut self.line {
+        if let Connection::Up(socket) = &mut self.connection {
             socket.close_for_shutdown().await;
         }
     }
 
     async fn welcome(&mut self, events: Vec<Event>) {
-        self.seat.show(&self.player.session);
-        let (secret, edition) = (self.secret.clone(), self.edition.clone());
+        self.roster_entry.show(&self.player.session);
+        let (secret, snapshot) = (self.secret.clone(), self.snapshot.clone());
         self.send(Outgoing::Welcome {
             session: &secret,
-            player: self.seat.id,
+            player: self.roster_entry.id,
             rules: self.player.session.realm().rules(),
             events,
         })
         .await;
-        if let message @ Some(_) = edition.trouble.as_deref() {
+        if let message @ Some(_) = snapshot.trouble.as_deref() {
             self.send(Outgoing::Trouble { message }).await;
         }
     }
@@ -129,7 +132,7 @@ impl Running {
             Err(Failure { message }) => Outgoing::Error { message },
         };
         self.send(answer).await;
-        self.seat.show(&self.player.session);
+        self.roster_entry.show(&self.player.session);
     }
 
     async fn obey(&mut self, text: &str) -> Result<Vec<Event>, Failure> {
@@ -143,21 +146,21 @@ impl Running {
         }
     }
 
-    async fn resume(&mut self, (socket, seq): Comeback) {
+    async fn resume(&mut self, (socket, seq): Reconnection) {
         let Some(missed) = self.outbox.after(seq) else {
             let reason = format!("the messages after {seq} are not kept; log in again");
             return refuse(socket, Failure::new(reason)).await;
         };
-        self.line = Line::Up(Box::new(socket));
+        self.connection = Connection::Up(Box::new(socket));
         for text in missed {
-            self.line.send(text).await;
+            self.connection.send(text).await;
         }
         self.send(Outgoing::Resumed).await;
     }
 
     async fn look_around(&mut self) {
-        self.line.keep_alive().await;
-        let Some(now) = self.seat.look(&self.player.session) else {
+        self.connection.keep_alive().await;
+        let Some(now) = self.roster_entry.look(&self.player.session) else {
             return;
         };
         let before = std::mem::take(&mut self.others);
@@ -176,13 +179,13 @@ impl Running {
     }
 
     async fn catch_up(&mut self) {
-        let edition = self.editions.borrow_and_update().clone();
-        let before = std::mem::replace(&mut self.edition, edition.clone());
-        if edition.serial != before.serial {
-            let events = self.hub.slowly(|| self.player.move_to(&edition.project));
+        let snapshot = self.snapshots.borrow_and_update().clone();
+        let before = std::mem::replace(&mut self.snapshot, snapshot.clone());
+        if snapshot.serial != before.serial {
+            let events = self.hub.slowly(|| self.player.move_to(&snapshot.project));
             match events.await {
                 Ok(events) => {
-                    let (changes, rules) = (&edition.changes, self.player.session.realm().rules());
+                    let (changes, rules) = (&snapshot.changes, self.player.session.realm().rules());
                     self.send(Outgoing::Reloaded {
                         changes,
                         rules,
@@ -195,16 +198,16 @@ impl Running {
                     self.send(Outgoing::Trouble { message }).await;
                 }
             }
-            self.seat.show(&self.player.session);
+            self.roster_entry.show(&self.player.session);
         }
-        if edition.trouble != before.trouble {
-            let message = edition.trouble.as_deref();
+        if snapshot.trouble != before.trouble {
+            let message = snapshot.trouble.as_deref();
             self.send(Outgoing::Trouble { message }).await;
         }
     }
 
     async fn send(&mut self, message: Outgoing<'_>) {
-        self.line.send(self.outbox.add(&message)).await;
+        self.connection.send(self.outbox.add(&message)).await;
     }
 }
 
@@ -214,7 +217,7 @@ impl Drop for Running {
     }
 }
 
-impl Line {
+impl Connection {
     async fn receive(&mut self) -> Result<Utf8Bytes, Ended> {
         match self {
             Self::Up(socket) => socket.receive().await,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use phasescope_engine::api::Script;
+use phasescope_engine::api::SavedSession;
 use phasescope_engine::{Loading, Project};
 use phasescope_server::{Follower, Inputs, Listener, Server, Site};
 use serde_json::{Value, json};
@@ -73,7 +73,13 @@ impl Host {
             ("index.html", b"<title>Viewer</title>"),
             ("a.wasm", b"\0asm"),
         ]);
-        let server = Server::start(listener, follower, project.into(), Script::default(), site);
+        let server = Server::start(
+            listener,
+            follower,
+            project.into(),
+            SavedSession::default(),
+            site,
+        );
         Self {
             address,
             _server: server.unwrap(),

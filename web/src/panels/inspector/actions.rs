@@ -25,7 +25,7 @@ pub fn Actions(
     }: &ActionsProps,
 ) -> Html {
     let app = use_app();
-    use_watch(&app.moment);
+    use_watch(&app.player_version);
     let scene = app.scene.get();
     let Some(scene) = &*scene else {
         return Html::default();

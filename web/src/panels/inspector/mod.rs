@@ -15,8 +15,8 @@ use crate::words::grouped;
 pub fn Inspector() -> Html {
     let app = use_app();
     let selection = use_watch(&app.selection);
-    let moment = *use_watch(&app.moment);
-    let answer = use_answer(selection.now.map(question::Inspect), moment);
+    let player_version = *use_watch(&app.player_version);
+    let answer = use_answer(selection.now.map(question::Inspect), player_version);
     let travel = |step: fn(&mut History<_>)| app.on(move |app, _| app.selection.update(step));
     html! {
         <>

@@ -20,7 +20,7 @@ const CHARACTERS_LISTED: usize = 50;
 #[component]
 pub fn Character() -> Html {
     let app = use_app();
-    use_watch(&app.moment);
+    use_watch(&app.player_version);
     let (scene, catalogue) = (app.scene.get(), use_watch(&app.catalogue));
     let Some(scene) = &*scene else {
         return Html::default();
@@ -82,12 +82,12 @@ fn choose(
 #[component]
 fn SavedCharacters() -> Html {
     let app = use_app();
-    let (catalogue, scripts) = (use_watch(&app.catalogue), use_watch(&app.scripts));
+    let (catalogue, history) = (use_watch(&app.catalogue), use_watch(&app.history));
     let text = use_state(String::new);
     let characters = catalogue.iter().flat_map(|catalogue| &catalogue.characters);
     let current = characters
         .clone()
-        .find(|character| Some(character.guid) == scripts.now.login.character);
+        .find(|character| Some(character.guid) == history.now.login.character);
 
     let sought = text.trim().to_lowercase();
     let matches = |one: &&CharacterEntry| {

@@ -104,7 +104,7 @@ fn place(app: &App, player: &PlayerView) -> Html {
 #[component]
 fn Room() -> Html {
     let app = use_app();
-    let moment = *use_watch(&app.moment);
+    let player_version = *use_watch(&app.player_version);
     let scene = app.scene.get();
     let player = Option::as_ref(&scene).map(|scene| &scene.view.player);
     let query = player.map(|player| question::Gps {
@@ -112,7 +112,7 @@ fn Room() -> Html {
         at: player.location.point.into(),
         swaps: player.visible_maps.clone(),
     });
-    let gps = use_answer(query, moment);
+    let gps = use_answer(query, player_version);
     let area = player
         .and_then(|player| player.areas.first())
         .map(|area| &area.name);

@@ -128,7 +128,10 @@ fn a_patch_replaces_the_last_and_comes_off_and_the_player_stays() {
         .iter()
         .map(|spawn| spawn.id.guid)
         .collect();
-    assert_eq!((guids, bench.0.script().commands.len()), (vec![1], 1));
+    assert_eq!(
+        (guids, bench.0.saved_session().commands.len()),
+        (vec![1], 1)
+    );
     bench.0.ask(question::Patch(Vec::new())).unwrap();
     assert!(std::sync::Arc::ptr_eq(bench.0.project(), &loaded));
     assert!(bench.0.ask(question::Diff).is_err());

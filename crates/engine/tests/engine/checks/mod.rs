@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use phasescope_core::{Rules, TriggerRules};
 use phasescope_demo::build::Dbc;
-use phasescope_engine::api::{Code, Diff, Finding, Lint, Patch, Script};
+use phasescope_engine::api::{Code, Diff, Finding, Lint, Patch, SavedSession};
 use phasescope_engine::{Engine, Loading, Project, question};
 use phasescope_files::Source;
 
@@ -78,12 +78,12 @@ impl Bench {
     }
 
     fn under(mut self, rules: Rules, triggers: TriggerRules) -> Self {
-        let script = Script {
+        let saved = SavedSession {
             rules: Some(rules),
             triggers,
-            ..Script::default()
+            ..SavedSession::default()
         };
-        self.0.ask(question::Replay(script)).unwrap();
+        self.0.ask(question::Replay(saved)).unwrap();
         self
     }
 
@@ -157,12 +157,12 @@ impl Bench {
     /// Replays what a finding sets up.
     fn set_up(&mut self, finding: &Finding) -> &phasescope_core::Session {
         let setup = finding.setup.clone().unwrap();
-        let script = Script {
+        let saved = SavedSession {
             login: setup.login,
             commands: setup.commands,
-            ..self.0.script().clone()
+            ..self.0.saved_session().clone()
         };
-        self.0.ask(question::See(script)).unwrap();
+        self.0.ask(question::See(saved)).unwrap();
         self.0.session()
     }
 }

@@ -96,7 +96,7 @@ fn the_first_version_is_read_however_windows_saves_it() {
     ] {
         let run = run(&mut bench, bytes);
         assert_eq!(
-            (run.failures, run.expectations, run.script.commands.len()),
+            (run.failures, run.expectations, run.saved.commands.len()),
             (vec![], 15, 2)
         );
     }
@@ -192,8 +192,8 @@ fn a_saved_session_passes_until_the_data_changes() {
         .unwrap();
     let passed = run(&mut bench, saved.clone());
     assert_eq!(
-        (&passed.failures[..], &passed.script, &*passed.title),
-        (&[][..], bench.0.script(), "\"Quoted\"\n[x]")
+        (&passed.failures[..], &passed.saved, &*passed.title),
+        (&[][..], bench.0.saved_session(), "\"Quoted\"\n[x]")
     );
     assert!(
         saved.contains("demo = true") && passed.expectations > 20,

@@ -1,10 +1,10 @@
-//! What is stored and shared: enough to replay a session.
+//! A session as it is stored and shared: the rules, a login and the commands since.
 
 use phasescope_core::{Command, Login, Options, Rules, TriggerRules, World};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Script {
+pub struct SavedSession {
     pub version: u32,
     /// `None` lets the loaded tables decide.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -19,7 +19,7 @@ pub struct Script {
     pub commands: Vec<Command>,
 }
 
-impl Script {
+impl SavedSession {
     /// The version that is written, and the highest that is read.
     pub const VERSION: u32 = 1;
     pub const MAX_COMMANDS: usize = 20_000;
@@ -31,7 +31,7 @@ impl Script {
     }
 }
 
-impl Default for Script {
+impl Default for SavedSession {
     fn default() -> Self {
         Self {
             version: Self::VERSION,

@@ -1,4 +1,4 @@
-//! One state of the server's data, and the step to the next.
+//! The server's data as of one load, and reloading it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -15,20 +15,20 @@ const LISTED_ROWS: usize = 20;
 const LISTED_ERRORS: usize = 3;
 
 #[derive(Clone)]
-pub struct Edition {
+pub struct Snapshot {
     pub project: Arc<Project>,
     /// Goes up with each new project.
     pub serial: u64,
-    /// Stands for the game files.
+    /// A hash of the game files.
     pub files_tag: u64,
-    /// From the project before.
+    /// What differs from the previous snapshot.
     pub changes: Vec<ChangedTable>,
-    /// Why the project is not what the sources now hold.
+    /// Why the last reload failed, which left this snapshot in use.
     pub trouble: Option<String>,
 }
 
-impl Edition {
-    /// Fails with the errors that `sources` have and this edition had not.
+impl Snapshot {
+    /// Fails with the errors that `sources` have and this snapshot had not.
     pub fn next(&self, sources: Vec<Source>, files_tag: u64) -> Result<Self, String> {
         let old = &self.project;
         let project = if files_tag == self.files_tag {
@@ -74,7 +74,9 @@ fn new_errors<'a>(before: &Report, now: &'a Report) -> Vec<&'a Warning> {
     for new in now.warnings().filter(is_error) {
         let left = known.entry((&new.file, &new.message)).or_default();
         *left -= 1;
-        errors.extend((*left < 0).then_some(new));
+        if *left < 0 {
+            errors.push(new);
+        }
     }
     errors
 }
