@@ -8,6 +8,7 @@ mod client;
 mod demo;
 mod jobs;
 mod links;
+mod release;
 mod requests;
 mod story;
 
