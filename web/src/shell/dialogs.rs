@@ -1,9 +1,8 @@
 //! Whichever dialog is open.
 
-use phasescope_core::unstable::CODE_TABLE;
 use phasescope_core::world::Citation;
 use phasescope_engine::question;
-use phasescope_import::{Excerpt, Row};
+use phasescope_import::{CODE_TABLE, Excerpt, Row};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
