@@ -31,6 +31,7 @@ pub use world::*;
 
 /// Every table that has a [`Row`] type.
 pub static SCHEMAS: &[&Schema] = &[
+    AreaGroup::SCHEMA,
     AreaTable::SCHEMA,
     AreaTrigger::SCHEMA,
     CharHairGeosets::SCHEMA,
@@ -46,11 +47,14 @@ pub static SCHEMAS: &[&Schema] = &[
     LightIntBand::SCHEMA,
     LiquidType::SCHEMA,
     Map::SCHEMA,
+    MapDifficulty::SCHEMA,
     Phase::SCHEMA,
     PhaseXPhaseGroup::SCHEMA,
     Spell::SCHEMA,
+    SpellCastingRequirements::SCHEMA,
     SpellDuration::SCHEMA,
     SpellEffect::SCHEMA,
+    SpellInterrupts::SCHEMA,
     WmoAreaTable::SCHEMA,
     WorldSafeLocs::SCHEMA,
 ];

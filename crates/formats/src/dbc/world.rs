@@ -98,3 +98,12 @@ table! {
         group: u32 = "PhaseGroupID" 2,
     }
 }
+
+table! {
+    /// One difficulty that a map has.
+    MapDifficulty = "MapDifficulty", fields [NO, NO, 23, 7] {
+        id: u32 = "ID" 0,
+        map: u32 = "MapID" 1,
+        difficulty: u32 = "Difficulty" 2,
+    }
+}
