@@ -40,4 +40,7 @@ pub enum CommandError {
     /// A coordinate is not a number, or lies beyond every map.
     #[error("coordinates must lie within {MAP_HALF_SIZE:.0} yards of the map's centre")]
     OffMap,
+    /// `item_template` has no such item, or is not loaded.
+    #[error("item {0} is not in the loaded item_template")]
+    UnknownItem(u32),
 }

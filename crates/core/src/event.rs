@@ -133,10 +133,31 @@ pub enum Event {
         spawn: SpawnId,
         /// Visible, or undetermined.
         verdict: Verdict,
-        /// The quests that the player can take from it now.
+        /// The quests that the player can certainly take from it now.
         offers: Vec<QuestId>,
         /// The quests in the player's log that it takes in.
         takes: Vec<QuestId>,
+        /// The quests that it may offer, where something not loaded or not set decides.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        may_offer: Vec<QuestId>,
+    },
+    /// A script or a spell summoned a creature or game object, which later events name by this guid.
+    #[non_exhaustive]
+    Summon {
+        /// Its kind, and a guid from [`Session::FIRST_SUMMON`](crate::Session::FIRST_SUMMON) up.
+        spawn: SpawnId,
+        /// Its template.
+        entry: u32,
+        /// Where it stands.
+        #[serde(flatten)]
+        location: Location,
+    },
+    /// A script or a spell teleported the player.
+    #[non_exhaustive]
+    Moved {
+        /// Where to.
+        #[serde(flatten)]
+        target: Location,
     },
     /// Something that the simulation had to assume.
     #[non_exhaustive]

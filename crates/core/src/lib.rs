@@ -29,8 +29,10 @@ extern crate alloc;
 mod behaviour;
 mod command;
 mod condition;
+mod effect;
 mod error;
 mod event;
+mod fact;
 mod geometry;
 mod ground;
 mod id;
@@ -42,7 +44,9 @@ mod realm;
 mod rules;
 mod session;
 mod shift;
+mod smart;
 mod spelling;
+mod test;
 mod truth;
 #[doc(hidden)]
 pub mod unstable;
@@ -50,26 +54,28 @@ mod volume;
 pub mod world;
 
 pub use command::{Command, Spot};
-pub use condition::{Holding, RowTrace, Test, Trace};
+pub use condition::{Holding, RowTrace, Trace};
 pub use error::{CommandError, ParseError};
 pub use event::{Event, Guids};
+pub use fact::{Fact, FactKind};
 pub use geometry::{Location, MAP_HALF_SIZE, Point, TILE_SIZE};
 pub use ground::{Footing, Ground, NoGround, Probe};
 pub use id::{
     AreaId, EventId, GroupId, MapId, PhaseId, QuestId, SpawnId, SpawnKind, SpellId, TemplateId,
     TriggerId,
 };
-pub use packet::Packet;
+pub use packet::{FieldValue, Packet, PacketError, PhaseMessage};
 pub use phasing::{AreaCheck, Gate, Judgement, Phasing, SwapCheck, Wildcard};
 pub use player::{ALLIANCE, Aura, AuraCause, HORDE, Player, QuestState, mask_allows};
 pub use portal::{PortalCheck, PortalGate, check_portal};
 pub use realm::{
-    Absence, Appearance, Cohort, DropReason, Dropped, DroppedRow, Fit, FitPart, Gated, Obstacle,
-    PhaseEffect, Profile, Realm,
+    Absence, Appearance, Cohort, DropReason, Dropped, DroppedRow, Fit, FitPart, Gated, Lifetime,
+    Obstacle, PhaseEffect, Profile, Realm, Variant,
 };
 pub use rules::{Options, Rules, TriggerRules};
-pub use session::{AreaSource, Login, Scope, Session, SharedGround};
+pub use session::{AreaSource, Login, Scope, Session, SharedGround, Summoned};
 pub use shift::{DEFAULT_PHASE, PhaseKind, PhaseShift, Sight, SightRule, flag, mask_phases};
+pub use test::Test;
 pub use truth::{Truth, Verdict};
 pub use volume::{COMBAT_REACH, Shape, Volume};
 pub use world::World;

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::spelling::deserialize_from_text;
 use crate::world::Origin;
-use crate::{AreaId, EventId, MapId, ParseError, PhaseId, QuestId, SpellId, Truth};
+use crate::{AreaId, EventId, Fact, MapId, ParseError, PhaseId, QuestId, SpellId, Truth};
 
 /// The team id of the Alliance.
 pub const ALLIANCE: u32 = 469;
@@ -110,6 +110,8 @@ pub struct Aura {
     pub certain: bool,
     /// How the player came by it.
     pub cause: AuraCause,
+    /// The milliseconds until it ends; `None` if it does not, or its duration is not loaded.
+    pub time_left: Option<u32>,
 }
 
 impl Aura {
@@ -119,6 +121,7 @@ impl Aura {
             spell,
             certain: true,
             cause: AuraCause::Given,
+            time_left: None,
         }
     }
 }
@@ -137,6 +140,14 @@ pub enum AuraCause {
     QuestRewarded(QuestId),
     /// Another spell, through the effect or `spell_linked_spell` row at this origin.
     Spell(SpellId, Origin),
+    /// The script row at this origin.
+    Script(Origin),
+    /// Using, wearing or carrying this item.
+    Item(u32),
+    /// A click on a creature or the use of a game object, by the row at this origin.
+    Interaction(Origin),
+    /// The player's own cast.
+    Cast,
 }
 
 /// A simulated player.
@@ -177,6 +188,8 @@ pub struct Player {
     pub achievements: Option<BTreeSet<u32>>,
     /// `None` when the spell book is not simulated.
     pub known_spells: Option<BTreeSet<SpellId>>,
+    /// The facts that were set. [`Realm::fact`](crate::Realm::fact) adds the defaults.
+    pub facts: BTreeMap<Fact, i32>,
 }
 
 /// A male human warrior of level 85 who has done nothing yet.
@@ -200,6 +213,7 @@ impl Default for Player {
             events: BTreeSet::new(),
             achievements: None,
             known_spells: None,
+            facts: BTreeMap::new(),
         }
     }
 }
@@ -233,6 +247,11 @@ impl Player {
         } else {
             ALLIANCE
         };
+    }
+
+    /// Whether the player is a ghost.
+    pub fn is_dead(&self) -> bool {
+        self.facts.get(&Fact::Dead).is_some_and(|&dead| dead != 0)
     }
 
     /// The aura of `spell`, if the player has it or may have it.

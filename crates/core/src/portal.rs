@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 use crate::player::ALLIANCE;
 use crate::world::{Origin, Requirement, Table, Teleport, Trigger, TriggerRole};
 use crate::{
-    Gated, MapId, Phasing, Player, Point, QuestId, Realm, Trace, TriggerRules, Truth, Volume,
-    mask_allows,
+    Fact, Gated, MapId, Phasing, Player, Point, QuestId, Realm, Trace, TriggerRules, Truth, Volume,
 };
 
+/// The script that runs a trigger's `smart_scripts` rows.
+pub(crate) const SMART_TRIGGER: &str = "SmartTrigger";
 /// How many teleports of one map open-realm loads.
 const OPEN_REALM_LIMIT: usize = 256;
 
@@ -65,6 +66,18 @@ pub enum PortalGate {
     /// An achievement that must be earned.
     #[error("the player must have achievement {0}")]
     Achievement(u32),
+    /// The dungeon must have the difficulty asked for, or one to fall back to.
+    #[error("map {0} must have this difficulty or a lower one")]
+    Difficulty(MapId),
+    /// A row with `heroic_exclusive` refuses everyone who ends up on it.
+    #[error("its access row must not have heroic_exclusive set")]
+    Open,
+    /// A ghost enters only the dungeon that holds the corpse.
+    #[error("the player's corpse must lie in map {0}")]
+    Corpse(MapId),
+    /// A row holds a value in a column that is not known.
+    #[error("a column that is not known must not stand in the way")]
+    Unread,
 }
 
 /// One gate of a trigger, tested.
@@ -93,7 +106,7 @@ impl Trigger {
 
 /// Tests every gate of `trigger` for a player at `point`, in the server's order.
 ///
-/// The player is taken to be alive, on foot and, for a raid, in a raid group.
+/// The player is taken to be on foot and, for a raid, in a raid group.
 pub fn check_portal(
     realm: &Realm,
     player: &Player,
@@ -129,6 +142,12 @@ pub fn check_portal(
         teleport.is_some(),
         teleport.map_or(trigger.origin, |row| row.origin),
     );
+    for origin in [trigger.origin]
+        .into_iter()
+        .chain(teleport.map(|row| row.origin))
+    {
+        portal.test_unread(origin);
+    }
     match teleport {
         Some(teleport) if trinity => portal.test_entry(teleport),
         Some(_) => portal.test_limit(trigger),
@@ -150,6 +169,12 @@ impl Portal<'_> {
             truth: truth.into(),
             origin,
         });
+    }
+
+    fn test_unread(&mut self, origin: Origin) {
+        if self.realm.is_unread(origin) {
+            self.test(PortalGate::Unread, Truth::Unknown, origin);
+        }
     }
 
     fn test_limit(&mut self, trigger: &Trigger) {
@@ -214,15 +239,31 @@ impl Portal<'_> {
         }
         for row in realm.trigger_uses(trigger.id) {
             match &row.role {
+                TriggerRole::Script(_)
+                    if self.player.gm && realm.behaviour().gm_skips_trigger_scripts => {}
                 TriggerRole::Script(name) => {
-                    self.test(PortalGate::Script(name.clone()), Truth::Unknown, row.origin)
+                    // `SmartTrigger::OnTrigger` ends it for every living player.
+                    let truth = if name == SMART_TRIGGER {
+                        self.player.is_dead().into()
+                    } else {
+                        Truth::Unknown
+                    };
+                    self.test(PortalGate::Script(name.clone()), truth, row.origin)
                 }
-                TriggerRole::Tavern => self.test(PortalGate::NotTavern, false, row.origin),
+                TriggerRole::Tavern => {
+                    let team = if self.player.team == ALLIANCE { 2 } else { 4 };
+                    self.test(
+                        PortalGate::NotTavern,
+                        row.factions.is_some_and(|factions| factions & team == 0),
+                        row.origin,
+                    )
+                }
                 TriggerRole::Quest(_) => {}
             }
         }
     }
 
+    /// `MapMgr::PlayerCannotEnter` and `Player::Satisfy`.
     fn test_entry(&mut self, teleport: &Teleport) {
         let (world, target) = (self.realm.world(), teleport.target.map);
         if !self.player.gm {
@@ -240,24 +281,51 @@ impl Portal<'_> {
                 *listed.unwrap_or(&teleport.origin),
             );
         }
+        let possible = self.realm.difficulties(target, self.player.difficulty);
+        if possible == 0 {
+            self.test(PortalGate::Difficulty(target), false, teleport.origin);
+        }
         if self.player.gm {
             return;
         }
-        let difficulty = self.player.difficulty.min(31);
+        let dungeon = dungeon.or(listed.map(|_| true));
+        if self.player.is_dead() && dungeon != Some(false) {
+            self.test(PortalGate::Corpse(target), Truth::Unknown, teleport.origin);
+        }
+        // Whether a row for these difficulties is the one that the player ends up on.
+        let applies = |mask: u32| {
+            Truth::from(possible & mask != 0)
+                & (Truth::from(possible & !mask == 0) | Truth::Unknown)
+        };
         for row in world.disabled_maps.iter().filter(|row| row.map == target) {
-            let closed = match dungeon.or(listed.map(|_| true)) {
-                Some(true) => mask_allows(row.difficulties, difficulty + 1).into(),
-                Some(false) => Truth::Yes,
-                None => Truth::Unknown | mask_allows(row.difficulties, difficulty + 1).into(),
+            let closed = match dungeon {
+                Some(true) => applies(row.difficulties),
+                Some(false) => world
+                    .maps
+                    .get(&target)
+                    .map(|map| map.instance_type == 0)
+                    .into(),
+                None => Truth::Unknown | applies(row.difficulties),
             };
             self.test(PortalGate::Enabled(target), !closed, row.origin);
         }
-        for row in world
-            .access
-            .iter()
-            .filter(|row| row.map == target && row.difficulty == difficulty)
-        {
+        for row in world.access.iter().filter(|row| row.map == target) {
+            let applies = applies(1 << row.difficulty.min(31));
+            if applies.is_no()
+                || dungeon == Some(false)
+                || row.team.is_some_and(|team| team != self.player.team)
+            {
+                continue;
+            }
+            let first = self.checks.len();
             self.test_requirement(&row.requirement, row.origin);
+            if row.refuses_all {
+                self.test(PortalGate::Open, false, row.origin);
+            }
+            self.test_unread(row.origin);
+            for check in &mut self.checks[first..] {
+                check.truth = check.truth | !applies;
+            }
         }
     }
 
@@ -277,8 +345,15 @@ impl Portal<'_> {
                 origin,
             );
         }
-        if let Some(item) = needs.items.into_iter().find(|&item| item != 0) {
-            self.test(PortalGate::Item(item), Truth::Unknown, origin);
+        let realm = self.realm;
+        let has = |fact| Truth::from(realm.fact(player, fact).map(|value| value > 0));
+        let items = needs.items.into_iter().filter(|&item| item != 0);
+        if let Some(item) = items.clone().next() {
+            self.test(
+                PortalGate::Item(item),
+                Truth::any(items.map(|item| has(Fact::Item(item)))),
+                origin,
+            );
         }
         let quest = if player.team == ALLIANCE {
             needs.alliance_quest
@@ -293,10 +368,7 @@ impl Portal<'_> {
             );
         }
         if needs.achievement != 0 {
-            let earned = player
-                .achievements
-                .as_ref()
-                .map(|earned| earned.contains(&needs.achievement));
+            let earned = has(Fact::Achievement(needs.achievement));
             self.test(PortalGate::Achievement(needs.achievement), earned, origin);
         }
     }

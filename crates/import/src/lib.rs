@@ -33,7 +33,7 @@ mod replay;
 mod report;
 mod script;
 
-pub use catalog::uses_table;
+pub use catalog::{knows_column, uses_table};
 pub use changes::{CellChange, ChangeKind, RowChange, TableChanges};
 pub use code::CODE_TABLE;
 pub use excerpt::Excerpt;

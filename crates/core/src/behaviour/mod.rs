@@ -2,9 +2,14 @@
 
 #![allow(missing_docs)]
 
+mod conditions;
 mod servers;
+mod spells;
 
-use crate::{Options, Realm, Rules};
+pub use conditions::{ConditionDialect, OwnType, Source};
+pub use spells::{HardCoded, Interrupts, SpellAreaRules};
+
+use crate::{AreaId, Options, Realm, Rules};
 
 /// Every way in which the imitated servers differ.
 #[derive(Debug)]
@@ -24,11 +29,24 @@ pub struct Behaviour {
     pub conditions: ConditionDialect,
     pub quests: QuestRules,
     pub spawns: SpawnRules,
+    pub sight: SightRules,
     pub spells: SpellRules,
+    pub spell_area: SpellAreaRules,
+    pub interrupts: Interrupts,
+    /// Effects, by spell and index, that its code takes out of the client's table.
+    pub removed_effects: &'static [(u32, u32)],
     /// The files that hold its spell effects, for messages.
     pub effect_files: &'static str,
     /// Whether it runs `smart_scripts`, and scripts in its own code.
     pub runs_scripts: bool,
+    /// Whether `smart_scripts` has rows for quests (source type 5).
+    pub has_quest_scripts: bool,
+    /// The `smart_scripts` actions above 200 that cast or summon.
+    pub own_actions: &'static [(u32, OwnAction)],
+    /// The bit of `flags_extra` by which a spawn's own script rows add to its entry's; 0 if none.
+    pub adds_scripts_flag: u32,
+    /// Whether a trigger's script is skipped for a GM.
+    pub gm_skips_trigger_scripts: bool,
     /// Whether it reads `terrain_swap_defaults` and a spawn's `terrainSwapMap`.
     pub swaps_terrain: bool,
     /// Whether trigger volumes come from the `areatrigger` table, not from AreaTrigger.dbc.
@@ -85,35 +103,54 @@ pub enum AreaLookup {
     Reported,
 }
 
-/// How a server reads `conditions`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct ConditionDialect {
-    /// Whether it has every type, references, scripts and checks of ids. If not, it has types 1, 8,
-    /// 9 and 28, and checks nothing.
-    pub is_full: bool,
-    /// The source types that bear on sight, quests or portals.
-    pub sources: &'static [i32],
-    /// The highest type that it keeps.
-    pub last_type: i32,
-}
-
 /// What opens and closes a quest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct QuestRules {
-    pub previous: PreviousQuest,
-    /// Whether `RewardNextQuest` closes a quest once the next one has a status.
+    pub chain: QuestChain,
+    pub breadcrumbs: Breadcrumbs,
+    /// Whether `RewardNextQuest` keeps two quests from being in the log together.
     pub next_closes: bool,
     /// Whether conditions take a repeatable quest that was turned in as rewarded.
     pub repeatable_is_rewarded: bool,
+    /// Whether a daily or plain repeatable quest is remembered as turned in, and so opens others.
+    pub records_repeatable: bool,
 }
 
-/// What `PrevQuestID` asks.
+/// How `PrevQuestID` and its fellows open a quest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PreviousQuest {
-    /// It must be met.
-    Required,
-    /// It is one more way in, beside the quests whose `NextQuestID` names this one.
-    Alternative,
+pub enum QuestChain {
+    /// Only `PrevQuestID`, race, class and `QuestLevel` are read, and no quest can be repeated.
+    PreviousOnly,
+    /// `PrevQuestID` must be met. A negative one asks for that quest to be in progress.
+    PreviousRequired,
+    /// It is one more way in, beside the quests whose `NextQuestID` names this one. A negative one
+    /// asks for any status.
+    PreviousAlternative,
+}
+
+/// When a breadcrumb is offered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Breadcrumbs {
+    /// The column is not read.
+    Unread,
+    /// While its target is neither in the log nor turned in.
+    TargetUntouched,
+    /// While its target could be taken. It closes every quest that it leads to, in any number of steps.
+    TargetOpen,
+}
+
+/// What sight turns on besides phases.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SightRules {
+    /// Whether two who have the same invisibility see each other, and an invisible player sees only
+    /// the creatures that could see the player.
+    pub mutual_invisibility: bool,
+    /// The types of game object that only phases hide.
+    pub always_shown_types: &'static [u32],
+    /// A creature entry that only GMs see.
+    pub gm_only_entry: Option<u32>,
+    /// Whether a creature's `id2` and `id3` are read.
+    pub picks_among_entries: bool,
 }
 
 /// Which rows are spawned.
@@ -134,6 +171,14 @@ pub enum SpellRules {
     Full,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OwnAction {
+    Cast,
+    /// Summons creatures in a pattern.
+    SummonMany,
+    SummonObjectGroup,
+}
+
 /// How far away spawns are shown.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Range {
@@ -144,6 +189,8 @@ pub enum Range {
         continent: f32,
         dungeon: f32,
         battleground: f32,
+        /// Zones with a range of their own.
+        zones: &'static [(AreaId, f32)],
     },
 }
 

@@ -9,8 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::spelling::deserialize_from_text;
 use crate::{
-    AreaId, EventId, Location, MapId, PhaseId, Point, QuestId, QuestState, SpawnId, SpawnKind,
-    SpellId,
+    AreaId, EventId, Fact, Location, MapId, PhaseId, Point, QuestId, QuestState, SpawnId,
+    SpawnKind, SpellId,
 };
 
 /// A point whose height may be left to the ground.
@@ -96,8 +96,21 @@ pub enum Command {
     Difficulty(u32),
     /// `event ID on|off`.
     Event(EventId, bool),
-    /// `talk GUID` for a creature, `use GUID` for a game object: lists its quests.
+    /// `talk GUID` for a creature, `use GUID` for a game object: lists its quests, and sets off what greeting
+    /// or using it does.
     Talk(SpawnId),
+    /// `set FACT VALUE`, or with `None`, `set FACT unknown`.
+    Set(Fact, Option<i32>),
+    /// `wait SECONDS`: the only way in which time passes.
+    Wait(u32),
+    /// `gossip GUID MENU OPTION`, or `gossip object GUID MENU OPTION`: picks a gossip option.
+    Gossip(SpawnId, u32, u32),
+    /// `click GUID`: a spell click on a creature, such as boarding it.
+    Click(u32),
+    /// `cast ID [GUID]`: the player casts a spell, at a creature if one is named.
+    Cast(SpellId, Option<u32>),
+    /// `use item ID [GUID]`: the player uses an item, on a creature if one is named.
+    UseItem(u32, Option<u32>),
 }
 
 impl fmt::Display for Command {
@@ -138,6 +151,26 @@ impl fmt::Display for Command {
                 kind: SpawnKind::GameObject,
                 guid,
             }) => write!(out, "use {guid}"),
+            Self::Set(fact, Some(value)) => write!(out, "set {fact} {}", fact.spell_value(*value)),
+            Self::Set(fact, None) => write!(out, "set {fact} unknown"),
+            Self::Wait(seconds) => write!(out, "wait {seconds}"),
+            Self::Gossip(spawn, menu, option) => {
+                let kind = if spawn.kind == SpawnKind::GameObject {
+                    "object "
+                } else {
+                    ""
+                };
+                write!(out, "gossip {kind}{} {menu} {option}", spawn.guid)
+            }
+            Self::Click(guid) => write!(out, "click {guid}"),
+            Self::Cast(spell, target) => {
+                write!(out, "cast {spell}")?;
+                target.map_or(Ok(()), |guid| write!(out, " {guid}"))
+            }
+            Self::UseItem(item, target) => {
+                write!(out, "use item {item}")?;
+                target.map_or(Ok(()), |guid| write!(out, " {guid}"))
+            }
         }
     }
 }

@@ -7,8 +7,8 @@ use core::str::FromStr;
 
 use super::{Command, Spot};
 use crate::{
-    AreaId, EventId, Location, MapId, ParseError, PhaseId, Point, QuestId, QuestState, SpawnId,
-    SpellId,
+    AreaId, EventId, Fact, Location, MapId, ParseError, PhaseId, Point, QuestId, QuestState,
+    SpawnId, SpellId,
 };
 
 type Parsed<T> = Result<T, ParseError>;
@@ -49,7 +49,25 @@ impl Command {
             "talk GUID",
             "List the quests that a creature offers and takes",
         ),
-        ("use GUID", "The same for a game object"),
+        (
+            "use GUID",
+            "The same for a game object, which is used as well",
+        ),
+        (
+            "use item ID [GUID]",
+            "Use an item, on a creature if one is named",
+        ),
+        ("gossip [object] GUID MENU OPTION", "Pick a gossip option"),
+        ("click GUID", "Click or board a creature"),
+        (
+            "cast ID [GUID]",
+            "Cast a spell, at a creature if one is named",
+        ),
+        (
+            "set FACT VALUE|unknown",
+            "Set an item, skill, reputation or other fact, such as: set item 6948 1",
+        ),
+        ("wait SECONDS", "Let time pass"),
     ];
 }
 
@@ -111,7 +129,22 @@ impl FromStr for Command {
             ("event", [event, on]) => Self::Event(EventId(id(event)?), switch(on)?),
             ("talk", [guid]) => Self::Talk(SpawnId::creature(id(guid)?)),
             ("use", [guid]) => Self::Talk(SpawnId::gameobject(id(guid)?)),
-            _ => return Err(usage(&verb)),
+            ("use", ["item", item, target @ ..]) if target.len() <= 1 => {
+                Self::UseItem(id(item)?, optional_id(target)?)
+            }
+            ("cast", [spell, target @ ..]) if target.len() <= 1 => {
+                Self::Cast(SpellId(id(spell)?), optional_id(target)?)
+            }
+            ("gossip", [guid, menu, option]) => {
+                Self::Gossip(SpawnId::creature(id(guid)?), id(menu)?, id(option)?)
+            }
+            ("gossip", ["object", guid, menu, option]) => {
+                Self::Gossip(SpawnId::gameobject(id(guid)?), id(menu)?, id(option)?)
+            }
+            ("click", [guid]) => Self::Click(id(guid)?),
+            ("wait", [seconds]) => Self::Wait(id(seconds.trim_end_matches('s'))?),
+            ("set", [fact @ .., value]) if !fact.is_empty() => set(fact.join(" ").parse()?, value)?,
+            (verb, words) => gm_fact(verb, words)?,
         })
     }
 }
@@ -128,6 +161,38 @@ impl FromStr for Spot {
             ))),
         }
     }
+}
+
+fn set(fact: Fact, value: &str) -> Parsed<Command> {
+    let value = (value != "unknown").then(|| fact.parse_value(value));
+    Ok(Command::Set(fact, value.transpose()?))
+}
+
+/// The GM commands that set a fact.
+fn gm_fact(verb: &str, words: &[&str]) -> Parsed<Command> {
+    let (fact, value) = match (verb, words) {
+        ("additem", [item]) => (Fact::Item(id(item)?), "1"),
+        ("additem", [item, count]) if count.starts_with('-') => (Fact::Item(id(item)?), "0"),
+        ("additem", [item, count]) => (Fact::Item(id(item)?), *count),
+        ("setskill", [skill, points] | [skill, points, _]) => (Fact::Skill(id(skill)?), *points),
+        ("modify", ["reputation" | "rep", faction, points]) => {
+            (Fact::Reputation(id(faction)?), *points)
+        }
+        ("achievement", ["add", achievement]) => (Fact::Achievement(id(achievement)?), "on"),
+        ("learn", [spell]) => (Fact::Spell(SpellId(id(spell)?)), "on"),
+        ("unlearn", [spell]) => (Fact::Spell(SpellId(id(spell)?)), "off"),
+        ("titles", ["add", title]) => (Fact::Title(id(title)?), "on"),
+        ("titles", ["remove", title]) => (Fact::Title(id(title)?), "off"),
+        ("instance", ["setbossstate", boss, state]) => (Fact::Boss(id(boss)?), *state),
+        ("die", []) => (Fact::Dead, "on"),
+        ("revive", []) => (Fact::Dead, "off"),
+        _ => return Err(usage(verb)),
+    };
+    set(fact, value)
+}
+
+fn optional_id(words: &[&str]) -> Parsed<Option<u32>> {
+    words.first().map(|word| id(word)).transpose()
 }
 
 fn go(text: &str) -> Parsed<Command> {
@@ -193,9 +258,10 @@ fn usage(verb: &str) -> ParseError {
         .map(|(form, _)| form.split(' ').next().unwrap_or(form));
     ParseError::new(match verbs.clone().position(|known| known == verb) {
         Some(known) => format!("usage: {}", Command::USAGE[known].0),
-        None => format!(
-            "`{verb}` is not a command; use {}",
-            verbs.collect::<Vec<_>>().join(", ")
-        ),
+        None => {
+            let mut verbs: Vec<_> = verbs.collect();
+            verbs.dedup();
+            format!("`{verb}` is not a command; use {}", verbs.join(", "))
+        }
     })
 }

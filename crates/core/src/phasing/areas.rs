@@ -35,12 +35,20 @@ impl Phasing {
         self.checks.clear();
         self.active = Ledger::default();
         self.suppressed = Ledger::default();
+        if !realm.behaviour().uses_masks() {
+            self.scripted.clear();
+        }
         for (row, applies) in rows_for(realm, player) {
             let maybe_more = self
                 .checks
                 .iter()
                 .any(|check| check.truth() == Truth::Unknown);
             let conditions = self.evaluate(realm, player, row, maybe_more);
+            let applies = if realm.is_unread(realm.world().phase_areas[row].origin) {
+                applies & Truth::Unknown
+            } else {
+                applies
+            };
             let check = AreaCheck {
                 row,
                 phase: realm.world().phase_areas[row].phase,
@@ -155,11 +163,17 @@ fn rows_for(realm: &Realm, player: &Player) -> Vec<(usize, Truth)> {
                 .iter()
                 .any(|&own| all[own].phase == all[row].phase)
     };
-    let rows = realm
-        .ancestry(own_area)
-        .into_iter()
-        .flat_map(|area| realm.phase_rows(area));
-    rows.map(|&row| (row, (!replaced(row)).into())).collect()
+    let ancestry = realm.ancestry(own_area);
+    let rows = ancestry.iter().flat_map(|&area| realm.phase_rows(area));
+    let mut rows: Vec<_> = rows.map(|&row| (row, (!replaced(row)).into())).collect();
+    if ancestry.last().is_some_and(|&top| !realm.knows_parent(top)) {
+        let may_be_above = |area| !ancestry.contains(&area) && realm.may_be_above(player, area);
+        let others = realm
+            .all_phase_rows()
+            .filter(|&row| may_be_above(all[row].area) && !replaced(row));
+        rows.extend(others.map(|row| (row, Truth::Unknown)));
+    }
+    rows
 }
 
 /// The phases of the player's certain auras, once per effect.

@@ -1,4 +1,5 @@
-//! The verdict on a spawn. It and its explanation come from the same pass over the same gates.
+//! The verdict on a spawn. It and its explanation come from the same pass over the same gates
+//! (`WorldObject::CanSeeOrDetect`).
 
 use alloc::vec::Vec;
 
@@ -7,8 +8,7 @@ use crate::behaviour::PhaseModel;
 use crate::shift::{flag, mask_phases};
 use crate::world::Invisibility;
 use crate::{
-    Absence, EventId, PhaseId, PhaseShift, Player, Profile, Realm, Sight, Truth, Verdict,
-    mask_allows,
+    Absence, EventId, Gated, PhaseId, PhaseShift, Player, Profile, Realm, Sight, Truth, Verdict,
 };
 
 /// One thing that must hold for a player to see a spawn.
@@ -38,6 +38,24 @@ pub enum Gate {
     Invisible(Invisibility, Option<i32>),
     /// None of its auras with unknown effects may be an invisibility.
     UnknownAura,
+    /// The player must meet its visibility conditions, GM or not.
+    Conditions(Gated),
+    /// Only phases hide a transport or a destructible building.
+    AlwaysShown,
+    /// It must not be despawned.
+    Spawned,
+    /// Neither a script nor the server's code may have hidden it from all but GMs.
+    Shown,
+    /// A ghost sees the living only near the corpse.
+    Living,
+    /// The player must be close in front of what is in stealth.
+    Stealth,
+    /// It must have or detect this type of invisibility, which the player has.
+    PlayerInvisible(u32),
+    /// The server must pick an entry or difficulty in which it is seen.
+    Variant,
+    /// No column that is not known may decide.
+    Unread,
 }
 
 /// A verdict with every gate that was tested for it.
@@ -53,13 +71,13 @@ pub struct Judgement {
 impl Phasing {
     /// Whether the player sees spawns of this profile, range aside.
     pub fn verdict(&self, realm: &Realm, player: &Player, profile: &Profile) -> Verdict {
-        self.test_gates(realm, player, profile, |_, _| {})
+        self.test_variants(realm, player, profile, &mut |_, _| {})
     }
 
     /// The same verdict, with its reasons.
     pub fn judge(&self, realm: &Realm, player: &Player, profile: &Profile) -> Judgement {
         let mut gates = Vec::new();
-        let verdict = self.test_gates(realm, player, profile, |gate, truth| {
+        let verdict = self.test_variants(realm, player, profile, &mut |gate, truth| {
             gates.push((gate, truth))
         });
         Judgement { verdict, gates }
@@ -68,19 +86,17 @@ impl Phasing {
     /// Whether the player's shift sees `other`, whichever way the doubtful phases fall.
     pub fn sees(&self, realm: &Realm, other: &PhaseShift) -> Truth {
         let sees = |own: &PhaseShift| own.sight(other, realm.sight_rule()).sees();
-        let with = |extra: PhaseId| {
-            sees(&realm.held_shift(self.held.iter().copied().chain([extra]), self.shift.flags))
-        };
+        let with =
+            |phases: &[PhaseId]| sees(&realm.held_shift(phases.iter().copied(), self.shift.flags));
         let certain = sees(&self.shift);
-        // The test turns on sharing a phase and on being unphased, and one phase can flip either.
-        // So if no single doubtful phase changes the answer, no set of them does.
-        let mut doubtful = self
-            .possible
-            .iter()
-            .copied()
-            .chain(self.wild_phases(realm, other));
+        // The test turns on sharing a phase and on being unphased, and one doubt can flip either.
+        // So if no single doubt changes the answer, no set of them does.
+        let wild = self.wild_phases(realm, other).into_iter();
+        let mut wild = wild.map(|extra| [&self.held[..], &[extra]].concat());
+        let is_doubtful = self.alternatives.iter().any(|held| with(held) != certain)
+            || wild.any(|held| with(&held) != certain);
         let may_see_all = self.possibly_always_visible || self.may_be_always_visible(realm);
-        if doubtful.any(|extra| with(extra) != certain) || may_see_all && !certain {
+        if is_doubtful || may_see_all && !certain {
             return Truth::Unknown;
         }
         certain.into()
@@ -110,39 +126,129 @@ impl Phasing {
             .any(|wildcard| matches!(wildcard, Wildcard::Spell(_)))
     }
 
-    fn test_gates(
+    fn test_variants(
         &self,
         realm: &Realm,
         player: &Player,
         profile: &Profile,
-        mut note: impl FnMut(Gate, Truth),
+        note: &mut dyn FnMut(Gate, Truth),
     ) -> Verdict {
+        let variants = profile
+            .variants
+            .iter()
+            .filter(|variant| !realm.difficulty_in(player, variant.difficulties).is_no());
+        let first = variants
+            .clone()
+            .next()
+            .map_or(profile, |variant| &variant.profile);
+        let mut verdicts = variants.map(|variant| self.verdict(realm, player, &variant.profile));
+        let own = verdicts.next();
+        if verdicts.any(|other| Some(other) != own) {
+            note(Gate::Variant, Truth::Unknown);
+            return Verdict::Undetermined;
+        }
         let mut seen = Truth::Yes;
-        let mut test = |gate, truth| {
+        let mut test = |gate, truth: Truth| {
+            // What is not known could overrule a gate that fails, as well as add one.
+            let truth = if first.unread {
+                truth | Truth::Unknown
+            } else {
+                truth
+            };
             note(gate, truth);
             seen = seen & truth;
         };
-        test_presence(realm, player, profile, &mut test);
+        if first.unread {
+            test(Gate::Unread, Truth::Unknown);
+        }
+        test_presence(realm, player, first, &mut test);
+        self.test_sight(realm, player, first, &mut test);
+        seen.into()
+    }
+
+    fn test_sight(
+        &self,
+        realm: &Realm,
+        player: &Player,
+        profile: &Profile,
+        test: &mut impl FnMut(Gate, Truth),
+    ) {
         if player.gm {
             test(Gate::GmTag, Truth::Yes);
-            return seen.into();
+        } else {
+            let sight = profile
+                .shift
+                .as_ref()
+                .map(|shift| self.shift.sight(shift, realm.sight_rule()));
+            test(Gate::Phases(sight), self.sees_profile(realm, profile));
         }
-        let sight = profile
-            .shift
-            .as_ref()
-            .map(|shift| self.shift.sight(shift, realm.sight_rule()));
-        test(Gate::Phases(sight), self.sees_profile(realm, profile));
+        if profile.always_shown {
+            return test(Gate::AlwaysShown, Truth::Yes);
+        }
+        if let Some(list) = profile.conditions {
+            test(
+                Gate::Conditions(list),
+                realm
+                    .evaluate(realm.conditions(list), player, self.holding())
+                    .truth,
+            );
+        }
+        // A GM sees a game object that waits to be spawned.
+        if let Some(spawned) = profile.spawned
+            && (profile.is_creature || !player.gm)
+        {
+            test(Gate::Spawned, spawned);
+        }
+        if player.gm {
+            return;
+        }
+        if let Some(shown) = profile.shown {
+            test(Gate::Shown, shown);
+        }
         if profile.ghost_only {
-            test(Gate::GhostOnly, Truth::No);
+            test(Gate::GhostOnly, player.is_dead().into());
+        } else if player.is_dead() && profile.is_creature && !profile.seen_by_ghosts {
+            test(Gate::Living, Truth::No);
         }
-        for &invisibility in &profile.invisibility {
-            let (held, truth) = self.detects(realm, player, invisibility);
-            test(Gate::Invisible(invisibility, held), truth);
+        self.test_invisibility(realm, player, profile, test);
+        if profile.stealthed {
+            test(Gate::Stealth, Truth::Unknown);
+        }
+    }
+
+    /// `WorldObject::CanDetectInvisibilityOf`.
+    fn test_invisibility(
+        &self,
+        realm: &Realm,
+        player: &Player,
+        profile: &Profile,
+        test: &mut impl FnMut(Gate, Truth),
+    ) {
+        let certain = profile.invisibility.iter().map(|&one| (one, Truth::No));
+        for (needed, may_be_gone) in certain.chain(
+            profile
+                .doubtful_invisibility
+                .iter()
+                .map(|&one| (one, Truth::Unknown)),
+        ) {
+            let (held, detected) = self.detects(realm, player, needed);
+            let same = own_invisibility(realm, player)
+                .filter(|(own, _)| own.kind == needed.kind && own.value != 0 && needed.value != 0);
+            test(
+                Gate::Invisible(needed, held),
+                detected | may_be_gone | Truth::any(same.map(|(_, has)| has)),
+            );
         }
         if profile.unknown_aura {
             test(Gate::UnknownAura, Truth::Unknown);
         }
-        seen.into()
+        if profile.is_creature {
+            for (own, has) in own_invisibility(realm, player) {
+                let detects = Truth::from(profile.detects.contains(&own.kind))
+                    | Truth::Unknown & profile.unknown_aura.into();
+                test(Gate::PlayerInvisible(own.kind), !has | detects);
+            }
+        }
     }
 
     fn sees_profile(&self, realm: &Realm, profile: &Profile) -> Truth {
@@ -158,7 +264,18 @@ impl Phasing {
             .scripted_shifts
             .iter()
             .all(|scripted| self.sees(realm, scripted) == seen);
-        if settled { seen } else { Truth::Unknown }
+        let may_be_revealed = || {
+            seen.is_no()
+                && profile
+                    .provoked_shifts
+                    .iter()
+                    .any(|shift| !self.sees(realm, shift).is_no())
+        };
+        if !settled || profile.any_phase || may_be_revealed() {
+            Truth::Unknown
+        } else {
+            seen
+        }
     }
 
     /// The player's certain detection of one type, and whether it is or may be enough.
@@ -191,6 +308,23 @@ impl Phasing {
     }
 }
 
+/// The player's own invisibility, on a server where that bears on what the player sees.
+fn own_invisibility<'a>(
+    realm: &'a Realm,
+    player: &'a Player,
+) -> impl Iterator<Item = (Invisibility, Truth)> + 'a {
+    let auras = if realm.behaviour().sight.mutual_invisibility {
+        &player.auras[..]
+    } else {
+        &[]
+    };
+    auras.iter().flat_map(move |aura| {
+        let effects = realm.effects(aura.spell).into_iter().flatten();
+        effects
+            .filter_map(move |effect| Some((effect.invisibility()?, player.has_aura(aura.spell))))
+    })
+}
+
 /// The gates that decide whether the spawn is in the world at all.
 fn test_presence(
     realm: &Realm,
@@ -202,10 +336,7 @@ fn test_presence(
         test(Gate::Absent(absence), Truth::No);
     }
     if let Some(mask) = profile.difficulties {
-        test(
-            Gate::Difficulty(mask),
-            mask_allows(mask, realm.difficulty(player) + 1).into(),
-        );
+        test(Gate::Difficulty(mask), realm.difficulty_in(player, mask));
     }
     let mut brought = None;
     for &(event, removes) in &profile.events {

@@ -6,6 +6,7 @@
 mod areas;
 mod judge;
 mod ledger;
+pub(crate) mod scripted;
 mod swaps;
 
 use alloc::vec::Vec;
@@ -16,9 +17,10 @@ use ledger::{Entry, Ledger};
 pub use swaps::SwapCheck;
 
 use crate::behaviour::{PhaseModel, Refresh};
+use crate::realm::WINTERGRASP;
 use crate::shift::{flag, mask_phases};
 use crate::{
-    GroupId, Holding, MapId, Packet, PhaseEffect, PhaseId, PhaseShift, Player, Realm, Rules,
+    Aura, GroupId, Holding, MapId, Packet, PhaseEffect, PhaseId, PhaseShift, Player, Realm, Rules,
     SpellId, Truth,
 };
 
@@ -39,10 +41,13 @@ pub struct Phasing {
     active: Ledger,
     suppressed: Ledger,
     swaps: swaps::Swaps,
+    scripted: Vec<scripted::ScriptedPhases>,
     // The rest follows from the above and from the player; see `settle`.
     held: Vec<PhaseId>,
     shift: PhaseShift,
     possible: Vec<PhaseId>,
+    /// What the player would hold if one doubt fell the other way.
+    alternatives: Vec<Vec<PhaseId>>,
     possibly_always_visible: bool,
     wildcards: Vec<Wildcard>,
 }
@@ -59,6 +64,9 @@ impl Phasing {
     /// The player gained (`on`) or lost the aura of `spell`, which was or is certain.
     pub fn aura_changed(&mut self, realm: &Realm, player: &Player, spell: SpellId, on: bool) {
         if realm.behaviour().refresh != Refresh::Edit {
+            if realm.phase_effects(spell).next().is_some() {
+                self.scripted.clear();
+            }
             return self.area_changed(realm, player);
         }
         for (_, effect) in realm.phase_effects(spell) {
@@ -78,12 +86,14 @@ impl Phasing {
 
     /// Applies what needs no re-check: the GM tag, forced phases and doubtful auras.
     pub fn settle(&mut self, realm: &Realm, player: &Player) {
-        self.held = self.active.phases();
+        let mut held = self.active.phases();
         let undecided = self
             .checks
             .iter()
             .filter(|check| check.truth() == Truth::Unknown);
-        self.possible = undecided.map(|check| check.phase).collect();
+        // Each list is gained whole or not at all.
+        let mut doubtful: Vec<Vec<PhaseId>> =
+            undecided.map(|check| alloc::vec![check.phase]).collect();
         self.wildcards.clear();
         let mut always_visible =
             Truth::from(player.gm && realm.behaviour().phases != PhaseModel::List);
@@ -99,35 +109,62 @@ impl Phasing {
                     PhaseEffect::Group(group, None) => {
                         self.wildcards.push(Wildcard::Group(aura.spell, group))
                     }
-                    _ if !aura.certain => self.possible.extend(effect.phases()),
+                    _ if !aura.certain => doubtful.push(effect.phases().to_vec()),
                     _ => {}
                 }
             }
         }
-        self.apply_forced(realm, player);
+        held.extend(
+            defenders_phases(realm, player)
+                .into_iter()
+                .filter(|phase| !self.active.phases().contains(phase)),
+        );
+
+        let is_mask = realm.behaviour().uses_masks();
+        let mut alternatives = Vec::new();
+        for script in &self.scripted {
+            match (is_mask, script.certain, script.adds) {
+                (true, true, _) => {
+                    held.clone_from(&script.phases);
+                    doubtful.clear();
+                }
+                (true, false, _) => alternatives.push(script.phases.clone()),
+                (false, false, true) => doubtful.push(script.phases.clone()),
+                (false, false, false) => alternatives.push(
+                    held.iter()
+                        .copied()
+                        .filter(|phase| !script.phases.contains(phase))
+                        .collect(),
+                ),
+                (false, true, _) => {}
+            }
+        }
+        alternatives.extend(
+            doubtful
+                .into_iter()
+                .map(|extra| [held.clone(), extra].concat()),
+        );
+        for phases in alternatives.iter_mut().chain([&mut held]) {
+            apply_forced(realm, player, phases);
+        }
+        alternatives.sort_unstable();
+        alternatives.dedup();
+        self.possible = alternatives
+            .iter()
+            .flatten()
+            .copied()
+            .filter(|phase| !held.contains(phase))
+            .collect();
         self.possible.sort_unstable();
         self.possible.dedup();
-        self.possible
-            .retain(|phase| !self.held.contains(phase) && !player.forced.contains_key(phase));
         self.possibly_always_visible = always_visible == Truth::Unknown;
         let kept = if always_visible.is_yes() {
             flag::ALWAYS_VISIBLE
         } else {
             0
         };
-        self.shift = realm.held_shift(self.held.iter().copied(), kept);
-    }
-
-    fn apply_forced(&mut self, realm: &Realm, player: &Player) {
-        for (&forced, &on) in &player.forced {
-            let phases: Vec<PhaseId> = if realm.behaviour().uses_masks() {
-                mask_phases(forced.0).collect()
-            } else {
-                alloc::vec![forced]
-            };
-            self.held.retain(|phase| on || !phases.contains(phase));
-            self.held.extend(phases.into_iter().filter(|_| on));
-        }
+        self.shift = realm.held_shift(held.iter().copied(), kept);
+        (self.held, self.alternatives) = (held, alternatives);
     }
 
     /// The player's shift, with the phases that are certain.
@@ -203,5 +240,41 @@ impl Phasing {
     /// The active terrain swaps, ascending.
     pub fn visible_maps(&self) -> &[MapId] {
         &self.swaps.visible
+    }
+}
+
+fn apply_forced(realm: &Realm, player: &Player, held: &mut Vec<PhaseId>) {
+    for (&forced, &on) in &player.forced {
+        let phases: Vec<PhaseId> = if realm.behaviour().uses_masks() {
+            mask_phases(forced.0).collect()
+        } else {
+            alloc::vec![forced]
+        };
+        if on {
+            held.extend(phases);
+        } else {
+            held.retain(|phase| !phases.contains(phase));
+        }
+    }
+}
+
+/// Whoever defends Wintergrasp, everyone there has one of two auras, and so the phases that they share.
+fn defenders_phases(realm: &Realm, player: &Player) -> Vec<PhaseId> {
+    let mut auras = player
+        .auras
+        .iter()
+        .filter(|aura| !aura.certain && realm.is_defender_spell(aura.spell));
+    let phases = |aura: &Aura| {
+        realm
+            .phase_effects(aura.spell)
+            .flat_map(|(_, effect)| effect.phases().to_vec())
+            .collect::<Vec<_>>()
+    };
+    match (auras.next().map(phases), auras.next().map(phases)) {
+        (Some(mut one), Some(other)) if player.zone == Some(WINTERGRASP) => {
+            one.retain(|phase| other.contains(phase));
+            one
+        }
+        _ => Vec::new(),
     }
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::{DropReason, DroppedRow, Index, Realm};
 use crate::behaviour::PhaseModel;
 use crate::world::{Area, Table};
-use crate::{AreaId, MapId};
+use crate::{AreaId, MapId, Player, Truth};
 
 /// How many areas a server that checks none of them visits on its way up.
 const LIST_DEPTH: usize = 32;
@@ -110,6 +110,56 @@ impl Realm {
     /// Whether a player somewhere on `map` could be in `area`.
     pub(crate) fn may_lie_on(&self, area: AreaId, map: MapId) -> bool {
         self.area_map(area).is_none_or(|own| own == map)
+    }
+
+    /// Whether anything loaded tells the area's parent, or that it has none.
+    #[doc(hidden)]
+    pub fn knows_parent(&self, area: AreaId) -> bool {
+        self.world.has_all(Table::Areas) || self.lineage(area).is_some()
+    }
+
+    /// Whether `area` could be above the player's own, where nothing loaded tells what is.
+    pub(crate) fn may_be_above(&self, player: &Player, area: AreaId) -> bool {
+        let ends_unknown = |own| {
+            self.ancestry(own)
+                .last()
+                .is_some_and(|&top| !self.knows_parent(top))
+        };
+        player.area.is_none_or(ends_unknown)
+            && self.may_lie_on(area, player.map)
+            && (player.area.is_none() || self.parent(area).is_none())
+    }
+
+    /// Whether a player whose area is unknown is in `area`.
+    pub(crate) fn may_be_in(&self, player: &Player, area: AreaId) -> Truth {
+        Truth::Unknown & self.may_lie_on(area, player.map).into()
+    }
+
+    pub(crate) fn is_in_zone(&self, player: &Player, zone: AreaId) -> Truth {
+        match player.area {
+            Some(own) if own != zone && !self.knows_parent(own) => {
+                Truth::Unknown & self.may_be_above(player, zone).into()
+            }
+            _ => player
+                .zone
+                .map_or(self.may_be_in(player, zone), |own| (own == zone).into()),
+        }
+    }
+
+    /// Whether `area` is the player's own or its zone, as spells ask it.
+    pub(crate) fn is_in_area_or_zone(&self, player: &Player, area: AreaId) -> Truth {
+        match player.area {
+            Some(own) => self.is_in_zone(player, area) | (own == area).into(),
+            None => self.may_be_in(player, area),
+        }
+    }
+
+    /// Whether the player is in `area` or anywhere below it.
+    pub(crate) fn is_under(&self, player: &Player, area: AreaId) -> Truth {
+        if player.area.is_some_and(|own| self.is_within(own, area)) {
+            return Truth::Yes;
+        }
+        Truth::Unknown & self.may_be_above(player, area).into()
     }
 
     fn lineage(&self, area: AreaId) -> Option<(MapId, AreaId)> {

@@ -16,6 +16,8 @@ pub(super) struct Grouping {
     cohorts: Vec<Cohort>,
     /// Each row with its cohort, sorted.
     members: Vec<(u32, u32)>,
+    /// The rows that have a range of their own, sorted.
+    ranged: Vec<u32>,
 }
 
 /// The spawns of one map and kind that every player sees or misses together.
@@ -46,6 +48,11 @@ impl Realm {
         members[members.partition_point(|member| member.0 < row)].1 as usize
     }
 
+    /// The rows of a map that have an [own range](Realm::own_range), sorted.
+    pub(crate) fn ranged_rows(&self, map: MapId) -> &[u32] {
+        self.grouping(map).map_or(&[], |grouping| &grouping.ranged)
+    }
+
     fn grouping(&self, map: MapId) -> Option<&Grouping> {
         Some(
             self.cohorts
@@ -60,6 +67,7 @@ impl Realm {
         let Grouping {
             mut cohorts,
             mut members,
+            mut ranged,
         } = Grouping::default();
         let mut known: BTreeMap<(SpawnKind, Profile), usize> = BTreeMap::new();
         for row in rows {
@@ -78,8 +86,16 @@ impl Realm {
             cohorts[index].rows.push(row);
             cohorts[index].guids.push(spawn.id.guid);
             members.push((row, index as u32));
+            if self.own_range(spawn).is_some() {
+                ranged.push(row);
+            }
         }
         members.sort_unstable();
-        Grouping { cohorts, members }
+        ranged.sort_unstable();
+        Grouping {
+            cohorts,
+            members,
+            ranged,
+        }
     }
 }

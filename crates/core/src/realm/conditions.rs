@@ -3,12 +3,14 @@
 use alloc::vec::Vec;
 
 use super::{DropReason, DroppedRow, Index, Realm};
+use crate::behaviour::Source;
 use crate::player::{ALLIANCE, HORDE};
 use crate::world::{Condition, Table};
-use crate::{AreaId, MapId, PhaseId, QuestId, SpellId, Test, TriggerId};
+use crate::{
+    AreaId, Fact, MapId, PhaseId, QuestId, SpawnId, SpawnKind, SpellId, TemplateId, Test, TriggerId,
+};
 
-pub(super) const PLAYABLE_RACES: u32 = 0x20_07FF;
-const PLAYABLE_CLASSES: u32 = 0x5FF;
+pub(super) const PLAYABLE_CLASSES: u32 = 0x5FF;
 
 /// What a list of conditions gates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,10 +28,25 @@ pub enum Gated {
     Trigger(TriggerId),
     /// A negative source type: whatever refers to it.
     Reference(i32),
+    /// Seeing the spawns of a template or, where the guid is not 0, one of them.
+    Sight(TemplateId, u32),
+    /// Opening a creature entry's gossip.
+    Hello(u32),
+    /// Source type 15: a gossip menu's option.
+    GossipOption(u32, u32),
+    /// Source type 17: casting a spell.
+    Cast(SpellId),
+    /// Source type 13: whom the effects in this mask pick.
+    SpellTarget(SpellId, u32),
+    /// Source type 18: a creature entry's click spell.
+    Click(u32, SpellId),
+    /// Source type 22: a `smart_scripts` row, by source type, owner and id.
+    Script(u32, i32, u32),
 }
 
 impl Condition {
-    /// What the row says it gates. For a phase, area 0 stands for every area of that phase.
+    /// What the row gates under TrinityCore, if it is a phase, swap, area spell, quest or trigger.
+    /// [`Realm::gated`] answers for any server and source type.
     pub fn gated(&self) -> Option<Gated> {
         let entry = self.source_entry.cast_unsigned();
         Some(match self.source_type {
@@ -45,6 +62,39 @@ impl Condition {
 }
 
 impl Realm {
+    /// What a row gates on this server. For a phase, area 0 stands for every area of that phase.
+    pub fn gated(&self, row: &Condition) -> Option<Gated> {
+        let dialect = &self.behaviour().conditions;
+        let (group, entry) = (row.source_group, row.source_entry.cast_unsigned());
+        if row.source_type < 0 {
+            return dialect.is_full.then_some(Gated::Reference(row.source_type));
+        }
+        Some(match dialect.source(row.source_type)? {
+            Source::Phase => Gated::Phase(AreaId(entry), PhaseId(group)),
+            Source::Swap => Gated::Swap(MapId(entry)),
+            Source::SpellArea => Gated::SpellArea(SpellId(group), AreaId(entry)),
+            Source::Quest => Gated::Quest(QuestId(entry)),
+            Source::Trigger => Gated::Trigger(TriggerId(entry)),
+            Source::Sight { groups, .. } => {
+                let mut kinds = groups
+                    .into_iter()
+                    .zip([SpawnKind::Creature, SpawnKind::GameObject]);
+                let (_, kind) = kinds.find(|(own, _)| *own == group)?;
+                Gated::Sight(TemplateId { kind, entry }, row.source_id.cast_unsigned())
+            }
+            Source::Hello => Gated::Hello(entry),
+            Source::GossipOption => Gated::GossipOption(group, entry),
+            Source::Cast => Gated::Cast(SpellId(entry)),
+            Source::SpellTarget => Gated::SpellTarget(SpellId(entry), group),
+            Source::Click => Gated::Click(group, SpellId(entry)),
+            Source::Script => Gated::Script(
+                row.source_id.cast_unsigned(),
+                row.source_entry,
+                group.wrapping_sub(1),
+            ),
+        })
+    }
+
     /// The `conditions` rows that gate something, by else group. An empty list passes.
     pub fn conditions(&self, gated: Gated) -> &[usize] {
         self.conditions.get(gated)
@@ -66,7 +116,7 @@ impl Realm {
         while let Some(&list) = lists.get(next) {
             next += 1;
             for &row in self.conditions(list) {
-                match self.world.conditions[row].test() {
+                match self.test(&self.world.conditions[row]) {
                     Test::Reference(id) if lists.contains(&Gated::Reference(id)) => {}
                     Test::Reference(id) => lists.push(Gated::Reference(id)),
                     test => tests.push(test),
@@ -83,7 +133,7 @@ impl Realm {
             rows_of_phase.add(world.phase_areas[row].phase, row);
         }
         for (index, row) in world.conditions.iter().enumerate() {
-            let Some(gated) = row.gated().filter(|_| self.reads(row.source_type)) else {
+            let Some(gated) = self.gated(row) else {
                 continue;
             };
             let targets: Vec<Gated> = match gated {
@@ -95,9 +145,9 @@ impl Realm {
                 _ => alloc::vec![gated],
             };
             let fault = if self.behaviour().conditions.is_full {
-                self.trinity_fault(row)
+                self.row_fault(row, gated)
             } else {
-                firelands_fault(row)
+                self.plain_fault(row)
             };
             let unmatched = targets.is_empty() && world.has_all(Table::PhaseAreas);
             let fault = fault.or(unmatched.then_some(DropReason::NothingToGate));
@@ -112,34 +162,68 @@ impl Realm {
         }
     }
 
-    fn reads(&self, source: i32) -> bool {
-        let dialect = &self.behaviour().conditions;
-        dialect.sources.contains(&source) || source < 0 && dialect.is_full
-    }
-
-    fn trinity_fault(&self, row: &Condition) -> Option<DropReason> {
+    /// `ConditionMgr::LoadConditions` and `isSourceTypeValid`.
+    fn row_fault(&self, row: &Condition, gated: Gated) -> Option<DropReason> {
         let bad = |is_bad: bool, column| is_bad.then_some(DropReason::BadValue(column));
-        let in_reference_list = row.source_type < 0;
-        let own = match row.test() {
-            Test::Reference(list) => (list == row.source_type).then_some(DropReason::SelfReference),
-            test => bad(row.target != 0, "ConditionTarget").or_else(|| self.test_fault(test)),
+        let source = self.behaviour().conditions.source(row.source_type);
+        let (targets, has_group, has_id) = match source {
+            None => (1, true, true),
+            Some(Source::Phase | Source::SpellArea) => (1, true, false),
+            Some(Source::Swap | Source::Quest | Source::Trigger | Source::Hello) => {
+                (1, false, false)
+            }
+            Some(Source::Sight { by_guid, .. }) => (1 + u32::from(by_guid), true, by_guid),
+            Some(Source::Cast) => (2, false, false),
+            Some(Source::GossipOption | Source::SpellTarget | Source::Click) => (2, true, false),
+            Some(Source::Script) => (3, true, true),
         };
-        let grouped = matches!(row.source_type, 26 | 28);
-        own.or(bad(!in_reference_list && row.source_id != 0, "SourceId"))
-            .or(bad(
-                !in_reference_list && !grouped && row.source_group != 0,
-                "SourceGroup",
-            ))
+        let own = match row.kind {
+            ..0 => (row.kind == row.source_type).then_some(DropReason::SelfReference),
+            _ => bad(row.target >= targets, "ConditionTarget").or_else(|| self.type_fault(row)),
+        };
+        let is_another_spawn = matches!(gated, Gated::Sight(template, guid)
+if self.spawn(SpawnId { kind: template.kind, guid }).is_some_and(|spawn| guid != 0 && spawn.entry != template.entry));
+        own.or(bad(
+            !has_id && row.source_id != 0 || is_another_spawn,
+            "SourceId",
+        ))
+        .or(bad(!has_group && row.source_group != 0, "SourceGroup"))
     }
 
-    fn test_fault(&self, test: Test) -> Option<DropReason> {
+    /// A server that has four types, and checks no ids.
+    fn plain_fault(&self, row: &Condition) -> Option<DropReason> {
+        match row.kind {
+            ..0 => Some(DropReason::UnsupportedReference),
+            kind if !self.behaviour().conditions.has_type(kind) => {
+                Some(DropReason::UnsupportedType(kind))
+            }
+            _ if row.source_entry == 0 => Some(DropReason::BadValue("SourceEntry")),
+            _ => (row.source_group == 0).then_some(DropReason::BadValue("SourceGroup")),
+        }
+    }
+
+    /// `ConditionMgr::isConditionTypeValid`.
+    fn type_fault(&self, row: &Condition) -> Option<DropReason> {
+        let dialect = &self.behaviour().conditions;
+        if !dialect.has_type(row.kind) {
+            return Some(DropReason::UnsupportedType(row.kind));
+        }
+        // Values are checked alike whoever the target is.
+        let test = self.test(&Condition { target: 0, ..*row });
         let first = |is_bad: bool| is_bad.then_some(DropReason::BadValue("ConditionValue1"));
         let second = |is_bad: bool| is_bad.then_some(DropReason::BadValue("ConditionValue2"));
-        if let Some(quest) = test.quest().filter(|&quest| self.lacks_quest(quest)) {
+        let quest = match test {
+            Test::QuestIn(..) if !dialect.checks_quest_of_state => None,
+            Test::Fact(Fact::Done(quest), ..) => Some(quest),
+            _ => test.quest(),
+        };
+        if let Some(quest) = quest.filter(|&quest| self.lacks_quest(quest)) {
             return Some(DropReason::UnknownQuest(quest));
         }
         match test {
-            Test::Aura(spell, _) | Test::KnowsSpell(spell) if self.lacks_spell(spell) => {
+            Test::Aura(spell, _) | Test::Fact(Fact::Spell(spell), ..)
+                if self.lacks_spell(spell) =>
+            {
                 Some(DropReason::UnknownSpell(spell))
             }
             Test::Aura(_, index) => second(index > 2),
@@ -152,7 +236,7 @@ impl Realm {
             Test::Map(map) => self.lacks_map(map).then_some(DropReason::UnknownMap(map)),
             Test::Team(team) => first(team != ALLIANCE && team != HORDE),
             Test::Class(mask) => first(mask & PLAYABLE_CLASSES == 0),
-            Test::Race(mask) => first(mask & PLAYABLE_RACES == 0),
+            Test::Race(mask) => first(mask & self.behaviour().races == 0),
             Test::Gender(gender) => first(gender > 1),
             Test::Level(_, comparison) => second(comparison > 4),
             Test::Event(event) => {
@@ -160,23 +244,18 @@ impl Realm {
                     self.world.has_all(Table::Events) && !self.world.events.contains_key(&event);
                 unknown.then_some(DropReason::UnknownEvent(event))
             }
-            Test::Phase(phase) if !self.behaviour().uses_masks() => self
+            Test::Phase(phase) => self
                 .lacks_phase(phase)
                 .then_some(DropReason::UnknownPhase(phase)),
-            // AzerothCore has types of its own above TrinityCore's last.
-            Test::LiveState(kind) if kind == 0 || kind > self.behaviour().conditions.last_type => {
-                Some(DropReason::UnsupportedType(kind))
+            Test::Fact(Fact::Item(item) | Fact::Equipped(item), ..)
+                if self.world.has_all(Table::Items) && !self.world.items.contains_key(&item) =>
+            {
+                first(true)
             }
+            Test::Fact(Fact::Item(_) | Fact::Skill(_), least, _) => second(least == 0),
+            Test::Objective(_, number, _) => second(number > 4),
+            Test::Difficulty(mask) => first(mask > 0xF),
             _ => None,
         }
-    }
-}
-
-fn firelands_fault(row: &Condition) -> Option<DropReason> {
-    match row.kind {
-        ..=-1 => Some(DropReason::UnsupportedReference),
-        1 | 8 | 9 | 28 if row.source_entry == 0 => Some(DropReason::BadValue("SourceEntry")),
-        1 | 8 | 9 | 28 => (row.source_group == 0).then_some(DropReason::BadValue("SourceGroup")),
-        other => Some(DropReason::UnsupportedType(other)),
     }
 }

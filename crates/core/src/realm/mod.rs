@@ -1,11 +1,20 @@
 //! A world as one server loads it: rows checked, cleaned, dropped and indexed by that server's rules.
 
+mod appearance;
 mod areas;
+pub(crate) mod changes;
 mod cohorts;
 mod conditions;
+mod difficulty;
 mod dropped;
+mod form;
+pub(crate) mod lifetimes;
+pub(crate) mod objects;
+pub(crate) mod offers;
+mod presence;
 mod profile;
 mod quests;
+pub(crate) mod scripts;
 mod shifts;
 mod spawns;
 mod spell_areas;
@@ -16,17 +25,21 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+pub use appearance::Appearance;
 pub use cohorts::Cohort;
 pub use conditions::Gated;
 pub use dropped::{DropReason, Dropped, DroppedRow};
-pub use profile::{Absence, Appearance, Profile};
-pub use quests::Obstacle;
+pub use lifetimes::Lifetime;
+pub use offers::Obstacle;
+pub use presence::Absence;
+pub use profile::{Profile, Variant};
 
+pub(crate) use spell_areas::WINTERGRASP;
 pub use spell_areas::{Fit, FitPart};
 pub use spells::PhaseEffect;
 
-use crate::world::Table;
-use crate::{AreaId, MapId, Options, PhaseId, Player, QuestId, Rules, SpellId, World};
+use crate::world::{Origin, Table};
+use crate::{AreaId, MapId, Options, PhaseId, QuestId, Rules, SpellId, World};
 
 /// Row indexes by key, each list in table order.
 #[derive(Debug, Clone)]
@@ -39,6 +52,14 @@ impl<Key> Default for Index<Key> {
 }
 
 impl<Key: Ord> Index<Key> {
+    fn of<Row>(rows: &[Row], key: impl Fn(&Row) -> Key) -> Self {
+        let mut index = Self::default();
+        for (at, row) in rows.iter().enumerate() {
+            index.add(key(row), at);
+        }
+        index
+    }
+
     fn add(&mut self, key: Key, row: usize) {
         self.0.entry(key).or_default().push(row);
     }
@@ -62,7 +83,8 @@ pub struct Realm {
     conditions: Index<Gated>,
     spell_areas: spell_areas::SpellAreas,
     linked_spells: Index<i32>,
-    quests: Arc<quests::Quests>,
+    quests: quests::Quests,
+    scripts: Arc<scripts::Scripts>,
     triggers: triggers::Triggers,
     spawns: Arc<spawns::Spawns>,
     cohorts: cohorts::Cohorts,
@@ -72,13 +94,14 @@ impl Realm {
     /// Loads `world` as the server would at start-up.
     pub fn new(world: Arc<World>, options: Options) -> Self {
         let spawns = Arc::new(spawns::Spawns::new(&world));
-        let mut realm = Self {
+        let scripts = Arc::new(scripts::Scripts::new(&world));
+        Self {
             world,
             spawns,
+            scripts,
             ..Self::default()
-        };
-        realm.load_quests();
-        realm.under(options)
+        }
+        .under(options)
     }
 
     /// The same world on another server. It shares the indexes that no rule changes.
@@ -86,7 +109,7 @@ impl Realm {
         let mut realm = Self {
             world: self.world.clone(),
             options,
-            quests: self.quests.clone(),
+            scripts: self.scripts.clone(),
             spawns: self.spawns.clone(),
             cohorts: self
                 .populated_maps()
@@ -95,6 +118,7 @@ impl Realm {
             ..Self::default()
         };
         // Each step may read what the earlier ones loaded.
+        realm.load_quests();
         realm.load_areas();
         realm.load_groups();
         realm.load_spell_areas();
@@ -124,18 +148,10 @@ impl Realm {
         &self.dropped
     }
 
-    /// The difficulty that applies to the player. Continents have only the normal one.
-    pub fn difficulty(&self, player: &Player) -> u32 {
-        let continent = self
-            .world
-            .maps
-            .get(&player.map)
-            .is_some_and(|map| map.instance_type == 0);
-        if continent {
-            0
-        } else {
-            player.difficulty.min(31)
-        }
+    /// Whether the row at `origin` holds a value in a column that is not known.
+    #[doc(hidden)]
+    pub fn is_unread(&self, origin: Origin) -> bool {
+        self.world.unread.in_row(origin).is_some()
     }
 
     /// Whether the loaded data proves that there is no such map.

@@ -1,30 +1,18 @@
-//! Boils a spawn's rows down to what decides who sees it, so that equal spawns are judged once.
+//! Boils a spawn's rows down to what decides who sees it, so that equal spawns are judged once
+//! (`Creature::Create`, `Creature::LoadCreaturesAddon`, `GameObject::Create`).
 
 use alloc::vec::Vec;
 
-use super::Realm;
-use crate::behaviour::{PhaseModel, SpawnRules};
+use super::changes::{Change, SpawnChange};
+use super::form::Form;
+use super::{Absence, Gated, Realm};
 use crate::shift::mask_phases;
-use crate::world::{Addon, EventLink, Invisibility, Script, ScriptAction, Spawn, Table, Template};
-use crate::{EventId, PhaseId, PhaseShift, SpawnKind};
+use crate::world::{Invisibility, Origin, Script, Spawn, Template};
+use crate::{EventId, PhaseShift, SpawnKind, TemplateId, Truth};
 
-const EXTRA_TRIGGER: u32 = 0x80;
 const EXTRA_GHOST_ONLY: u32 = 0x400;
-const NOT_SELECTABLE: u32 = 0x0200_0000;
-/// The model that shows nothing.
-const INVISIBLE_DISPLAY: u32 = 11686;
-/// What TrinityCore shows a GM for a trigger with no visible model.
-const GM_TRIGGER_DISPLAY: u32 = 17519;
-
-/// Why a server does not spawn a row at all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Absence {
-    /// Its entry has no template.
-    NoTemplate,
-    /// Firelands spawns no game objects from the database.
-    NoGameObjects,
-}
+const SPIRIT_HEALER_OR_GUIDE: u32 = 0x4000 | 0x8000;
+const TYPE_VISIBLE_TO_GHOSTS: u32 = 0x2;
 
 /// Everything about a spawn that a verdict depends on.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,53 +38,47 @@ pub struct Profile {
     pub invisibility: Vec<Invisibility>,
     /// Whether it has an aura whose effects are not loaded, and could be an invisibility.
     pub unknown_aura: bool,
+    /// Whether it is a creature, not a game object.
+    pub is_creature: bool,
+    /// Whether only phases hide it, as they do a transport.
+    pub always_shown: bool,
+    /// The conditions that a player must meet to see it, if there are any.
+    pub conditions: Option<Gated>,
+    /// Whether the dead see it as well as the living.
+    pub seen_by_ghosts: bool,
+    /// Whether it is in the world, if it starts despawned or a script despawns it.
+    pub spawned: Option<Truth>,
+    /// Whether others than GMs see it, if a script or the server's code hides it.
+    pub shown: Option<Truth>,
+    /// Whether it is or may be in stealth.
+    pub stealthed: bool,
+    /// Invisibility that a script may give it or take from it.
+    pub doubtful_invisibility: Vec<Invisibility>,
+    /// On a server that asks it, the types of invisibility that it has or detects.
+    pub detects: Vec<u32>,
+    /// Shifts that combat or the like can give it. They can reveal it, and do not hide it.
+    pub provoked_shifts: Vec<PhaseShift>,
+    /// Whether code may put it in any phase.
+    pub any_phase: bool,
+    /// Whether one of its rows holds a value in a column that is not known.
+    pub unread: bool,
+    /// Every form that it can take, by entry or difficulty, where those differ in who sees them.
+    pub variants: Vec<Variant>,
 }
 
-/// The model and unit flags that a client is sent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// One form of a spawn.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub struct Appearance {
-    /// The display id; 0 when no loaded row has one.
-    pub display: u32,
-    /// The unit flags.
-    pub unit_flags: u32,
-}
-
-impl Appearance {
-    /// Whether the player can click it.
-    pub fn selectable(self) -> bool {
-        self.unit_flags & NOT_SELECTABLE == 0
-    }
-}
-
-impl Template {
-    /// Whether it is a trigger NPC, which exists for scripts and has no body for players.
-    pub fn is_trigger(&self) -> bool {
-        self.extra_flags & EXTRA_TRIGGER != 0
-    }
+pub struct Variant {
+    /// A bit for each difficulty in which it can take this form.
+    pub difficulties: u32,
+    /// What decides who sees it then.
+    pub profile: Profile,
 }
 
 impl Realm {
-    /// The addon row that applies to a spawn: its own, else its template's.
-    pub fn addon(&self, spawn: &Spawn) -> Option<&Addon> {
-        self.world
-            .spawn_addons
-            .get(&spawn.id)
-            .or_else(|| self.world.template_addons.get(&spawn.template()))
-    }
-
-    /// The events that a spawn is tied to, directly or through its pool.
-    pub fn event_links(&self, spawn: &Spawn) -> impl Iterator<Item = &EventLink> {
-        let pool = self
-            .world
-            .pool_members
-            .get(&spawn.id)
-            .and_then(|member| self.world.pools.get(&member.pool));
-        let own = self.world.event_links.get(&spawn.id).into_iter().flatten();
-        own.chain(pool.and_then(|pool| pool.event.as_ref()))
-    }
-
-    /// The script rows by which a spawn changes its own phases. Rows for its guid replace its entry's.
+    /// The rows of [`World::scripts`](crate::World::scripts) by which a spawn changes its own phases.
+    /// Rows for its guid replace its entry's.
     pub fn own_phase_scripts(&self, spawn: &Spawn) -> impl Iterator<Item = &Script> {
         let rows = |owner| self.spawns.scripts.get((spawn.id.kind, owner));
         let own = rows(-i64::from(spawn.id.guid));
@@ -108,54 +90,144 @@ impl Realm {
         rows.iter().map(|&row| &self.world.scripts[row])
     }
 
-    /// What a client is sent for a spawn.
-    pub fn appearance(&self, spawn: &Spawn, gm: bool) -> Appearance {
-        let unlisted = Template::default();
+    /// What decides who sees a spawn.
+    pub fn profile(&self, spawn: &Spawn) -> Profile {
+        self.profile_after(spawn, &[])
+    }
+
+    /// The same, after what scripts have done to it in a session.
+    pub(crate) fn profile_after(&self, spawn: &Spawn, changes: &[SpawnChange]) -> Profile {
+        let mut profile = self.form(spawn, spawn.template(), changes);
+        if !self.behaviour().filters_spawns() || profile.absence.is_some() {
+            return profile;
+        }
+        let mut variants = Vec::new();
+        for entry in self.entries(spawn) {
+            let spawn = Spawn {
+                entry: entry.entry,
+                ..*spawn
+            };
+            for (difficulties, template) in self.templates_by_difficulty(&spawn) {
+                let is_first = variants.is_empty();
+                let profile = if is_first {
+                    profile.clone()
+                } else {
+                    self.form(&spawn, template, changes)
+                };
+                variants.push(Variant {
+                    difficulties,
+                    profile,
+                });
+            }
+        }
+        if variants.iter().any(|variant| variant.profile != profile) {
+            profile.variants = variants;
+        }
+        profile
+    }
+
+    /// The template that a spawn takes its flags from on each difficulty (`Creature::InitEntry`).
+    fn templates_by_difficulty(&self, spawn: &Spawn) -> Vec<(u32, TemplateId)> {
+        let own = spawn.template();
+        let others = self
+            .world
+            .templates
+            .get(&own)
+            .map_or([0; 3], |row| row.difficulty_entries);
+        let mut templates = alloc::vec![(u32::MAX, own)];
+        for difficulty in 1..4_usize {
+            let mut tried = [difficulty, difficulty.saturating_sub(2)]
+                .into_iter()
+                .filter(|&tried| tried > 0);
+            let other = tried.find_map(|tried| {
+                Some(TemplateId {
+                    entry: others[tried - 1],
+                    ..own
+                })
+                .filter(|id| id.entry != 0 && self.world.templates.contains_key(id))
+            });
+            if let Some(other) = other {
+                templates[0].0 &= !(1 << difficulty);
+                templates.push((1 << difficulty, other));
+            }
+        }
+        templates
+    }
+
+    /// The rows from which a spawn's profile is read.
+    #[doc(hidden)]
+    pub fn profile_rows(&self, spawn: &Spawn) -> impl Iterator<Item = Origin> + use<> {
         let template = self
             .world
             .templates
             .get(&spawn.template())
-            .unwrap_or(&unlisted);
-        let mut models = template
-            .displays
-            .into_iter()
-            .filter(|&display| display != 0);
-        let own = Some(spawn.display).filter(|&display| display != 0);
-        let display = match self.behaviour().spawns {
-            _ if !template.is_trigger() => own.or(models.next()).unwrap_or(0),
-            SpawnRules::EveryCreature if gm => own.or(models.next()).unwrap_or(0),
-            SpawnRules::EveryCreature => INVISIBLE_DISPLAY,
-            _ if gm => models
-                .find(|&display| display != INVISIBLE_DISPLAY)
-                .unwrap_or(GM_TRIGGER_DISPLAY),
-            _ => own.unwrap_or(INVISIBLE_DISPLAY),
-        };
-        let stored = if spawn.unit_flags == 0 {
-            template.unit_flags
-        } else {
-            spawn.unit_flags
-        };
-        Appearance {
-            display,
-            unit_flags: if gm { stored & !NOT_SELECTABLE } else { stored },
-        }
+            .map(|row| row.origin);
+        let links = self.event_links(spawn).next().map(|link| link.origin);
+        let pool = self
+            .world
+            .pool_members
+            .get(&spawn.id)
+            .map(|member| member.origin);
+        let group = self
+            .world
+            .spawn_groups
+            .get(&spawn.id)
+            .map(|group| group.origin);
+        [
+            Some(spawn.origin),
+            template,
+            self.addon(spawn).map(|addon| addon.origin),
+            links,
+            pool,
+            group,
+        ]
+        .into_iter()
+        .flatten()
     }
 
-    /// What decides who sees a spawn.
-    pub fn profile(&self, spawn: &Spawn) -> Profile {
-        let template = self.world.templates.get(&spawn.template());
+    /// The profile of a spawn whose flags and addon are those of `flags_from`.
+    fn form(&self, spawn: &Spawn, flags_from: TemplateId, changes: &[SpawnChange]) -> Profile {
+        let template = self.world.templates.get(&flags_from);
         let mut profile = Profile {
-            absence: self.absence(spawn, template),
+            absence: self.absence(spawn, self.world.templates.get(&spawn.template())),
+            is_creature: spawn.id.kind == SpawnKind::Creature,
+            unread: !self.world.unread.columns().is_empty()
+                && self.profile_rows(spawn).any(|row| self.is_unread(row)),
             ..Profile::default()
         };
-        profile.shift = match self.behaviour().phases {
-            PhaseModel::Mask => Some(self.held_shift(mask_phases(spawn.phase_mask), 0)),
-            _ => self.spawn_shift(spawn.use_flags, spawn.phase, spawn.group),
+        profile.shift = if self.behaviour().uses_masks() {
+            Some(self.held_shift(mask_phases(spawn.phase_mask), 0))
+        } else {
+            self.spawn_shift(spawn.use_flags, spawn.phase, spawn.group)
         };
-
-        if !self.behaviour().filters_spawns() {
-            return profile;
+        let mut all_changes = self.standing_changes(spawn);
+        let mut addon = None;
+        if self.behaviour().filters_spawns() {
+            self.read_presence(spawn, &mut profile);
+            if let Some(template) = template {
+                self.read_template(spawn, template, &mut profile);
+            }
+            addon = (self.world.spawn_addons.get(&spawn.id))
+                .or_else(|| self.world.template_addons.get(&flags_from));
         }
+        if spawn.id.guid >= crate::Session::FIRST_SUMMON && self.spawn(spawn.id).is_none() {
+            // A summon has only just come, so its script has not sent it away yet.
+            all_changes.retain(|made| made.change != Change::Spawned(false));
+        }
+        let inherited = changes
+            .iter()
+            .filter(|made| matches!(made.change, Change::Shift(_)));
+        all_changes.splice(..0, inherited.cloned());
+        all_changes.extend(
+            changes
+                .iter()
+                .filter(|made| !matches!(made.change, Change::Shift(_)))
+                .cloned(),
+        );
+        Form::new(self, profile, addon).after(&all_changes)
+    }
+
+    fn read_presence(&self, spawn: &Spawn, profile: &mut Profile) {
         profile.difficulties = spawn.spawn_mask;
         profile.events = self
             .event_links(spawn)
@@ -167,107 +239,29 @@ impl Realm {
             .spawn_groups
             .get(&spawn.id)
             .is_some_and(|group| group.manual);
-        profile.ghost_only =
-            template.is_some_and(|template| template.extra_flags & EXTRA_GHOST_ONLY != 0);
-        if let Some(addon) = self.addon(spawn) {
-            self.apply_addon(addon, &mut profile);
+        if !profile.is_creature && spawn.respawn_seconds < 0 {
+            profile.spawned = Some(Truth::Unknown);
         }
-        if let Some(shift) = &profile.shift {
-            let shifts = self
-                .own_phase_scripts(spawn)
-                .map(|script| self.after_script(shift, script));
-            profile.scripted_shifts = shifts.filter(|scripted| scripted != shift).collect();
-        }
-        profile
+        let lists = [spawn.id.guid, 0].map(|guid| Gated::Sight(spawn.template(), guid));
+        profile.conditions = lists
+            .into_iter()
+            .find(|&list| !self.conditions(list).is_empty());
+        profile.ghost_only = spawn.npc_flags & SPIRIT_HEALER_OR_GUIDE != 0;
     }
 
-    fn absence(&self, spawn: &Spawn, template: Option<&Template>) -> Option<Absence> {
-        let table = match spawn.id.kind {
-            SpawnKind::Creature => Table::CreatureTemplates,
-            SpawnKind::GameObject if !self.behaviour().filters_spawns() => {
-                return Some(Absence::NoGameObjects);
+    fn read_template(&self, spawn: &Spawn, template: &Template, profile: &mut Profile) {
+        let rules = self.behaviour().sight;
+        if profile.is_creature {
+            profile.ghost_only |= template.extra_flags & EXTRA_GHOST_ONLY != 0
+                || spawn.npc_flags == 0 && template.npc_flags & SPIRIT_HEALER_OR_GUIDE != 0;
+            profile.seen_by_ghosts = template.type_flags & TYPE_VISIBLE_TO_GHOSTS != 0;
+            if rules.gm_only_entry == Some(spawn.entry) {
+                profile.shown = Some(Truth::No);
             }
-            SpawnKind::GameObject => Table::GameObjectTemplates,
-        };
-        (template.is_none() && self.world.has_all(table)).then_some(Absence::NoTemplate)
-    }
-
-    /// A pool with room for all its members spawns them all.
-    fn is_left_to_chance(&self, spawn: &Spawn) -> bool {
-        let Some(member) = self.world.pool_members.get(&spawn.id) else {
-            return false;
-        };
-        let members = self
-            .spawns
-            .pool_sizes
-            .get(&member.pool)
-            .copied()
-            .unwrap_or(0);
-        self.world
-            .pools
-            .get(&member.pool)
-            .is_none_or(|pool| pool.nested || pool.limit < members)
-    }
-
-    fn apply_addon(&self, addon: &Addon, profile: &mut Profile) {
-        let effects = addon
-            .auras
-            .iter()
-            .filter_map(|&spell| self.effects(spell))
-            .flatten();
-        let from_auras = effects.filter_map(|effect| effect.invisibility());
-        profile.invisibility = sum_by_type(addon.invisibility.into_iter().chain(from_auras));
-        profile.unknown_aura = addon
-            .auras
-            .iter()
-            .any(|&spell| self.effects(spell).is_none());
-
-        let granted = addon
-            .auras
-            .iter()
-            .flat_map(|&spell| self.phase_effects(spell));
-        let granted: Vec<PhaseId> = granted
-            .flat_map(|(_, effect)| effect.phases().to_vec())
-            .collect();
-        if let Some(shift) = profile.shift.as_mut().filter(|_| !granted.is_empty()) {
-            // A phase aura replaces a mask, and adds to a shift.
-            let kept = shift.ids().filter(|_| !self.behaviour().uses_masks());
-            *shift = self.held_shift(kept.chain(granted), shift.flags);
+        } else {
+            profile.always_shown = rules.always_shown_types.contains(&template.object_type);
+            profile.invisibility.extend(template.trap_invisibility());
+            profile.stealthed = template.is_stealthed_trap();
         }
     }
-
-    fn after_script(&self, shift: &PhaseShift, script: &Script) -> PhaseShift {
-        let (phases, add): (Vec<PhaseId>, bool) = match script.action {
-            ScriptAction::Phase(mask, _) if self.behaviour().uses_masks() => {
-                return self.held_shift(mask_phases(mask.0), 0);
-            }
-            ScriptAction::Phase(phase, add) => (alloc::vec![phase], add),
-            ScriptAction::Group(group, add) if !self.behaviour().uses_masks() => (
-                self.group(group)
-                    .into_iter()
-                    .flatten()
-                    .map(|member| member.phase)
-                    .collect(),
-                add,
-            ),
-            _ => return shift.clone(),
-        };
-        let others = shift.ids().filter(|phase| !phases.contains(phase));
-        self.held_shift(
-            others.chain(phases.iter().copied().filter(|_| add)),
-            shift.flags,
-        )
-    }
-}
-
-/// Servers add up the auras of one type.
-fn sum_by_type(all: impl Iterator<Item = Invisibility>) -> Vec<Invisibility> {
-    let mut totals: Vec<Invisibility> = Vec::new();
-    for one in all {
-        match totals.iter_mut().find(|total| total.kind == one.kind) {
-            Some(total) => total.value = total.value.saturating_add(one.value),
-            None => totals.push(one),
-        }
-    }
-    totals
 }

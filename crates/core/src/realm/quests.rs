@@ -1,13 +1,18 @@
-//! Quest chains: who gives and takes each quest, and what keeps a player from taking one.
+//! Quest chains: who gives and takes each quest, and which quests open and close it.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::{Gated, Index, Realm};
-use crate::behaviour::PreviousQuest;
-use crate::player::mask_allows;
-use crate::world::{Quest, QuestRelation};
-use crate::{Holding, Player, QuestId, QuestState, TemplateId, Trace};
+use super::{Index, Realm};
+use crate::behaviour::{Breadcrumbs, QuestChain};
+use crate::world::{QuestPeriod, QuestRelation};
+use crate::{Player, QuestId, QuestState, TemplateId};
+
+/// How many breadcrumbs in a row are followed, which ends a cycle of them.
+pub(super) const MAX_BREADCRUMBS: usize = 16;
+
+/// Quests, each in one state.
+type History = Vec<(QuestId, QuestState)>;
 
 #[derive(Debug, Default)]
 pub(super) struct Quests {
@@ -17,28 +22,9 @@ pub(super) struct Quests {
     taken: Index<TemplateId>,
     /// For each quest, those that name it as their `NextQuestID`.
     unlocked_by: BTreeMap<QuestId, Vec<QuestId>>,
-    breadcrumbs: BTreeMap<QuestId, Vec<QuestId>>,
+    /// For each quest, those that keep it closed while they are in the log.
+    leading_to: BTreeMap<QuestId, Vec<QuestId>>,
     exclusive: BTreeMap<i32, Vec<QuestId>>,
-}
-
-/// Something that keeps a player from taking a quest.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Obstacle {
-    /// It is in the log, or turned in and not repeatable.
-    AlreadyTaken,
-    /// The player's race is not allowed.
-    Race,
-    /// The player's class is not allowed.
-    Class,
-    /// The player's level is out of range.
-    Level,
-    /// None of [`Realm::prerequisites`] is met.
-    Prerequisite,
-    /// This quest rules it out: one of its exclusive group, its breadcrumb, or the one it leads to.
-    Excluded(QuestId),
-    /// Its conditions fail, or cannot be decided.
-    Conditions(Trace),
 }
 
 impl Realm {
@@ -88,139 +74,171 @@ impl Realm {
     pub fn prerequisites(&self, id: QuestId) -> Vec<Vec<(QuestId, QuestState)>> {
         let previous = self.world.quests.get(&id).map_or(0, |quest| quest.previous);
         let direct = QuestId(previous.unsigned_abs());
-        let direct = match previous {
-            _ if self.lacks_quest(direct) => None,
-            0 => None,
-            1.. => Some(self.finished(direct)),
-            ..=-1 => Some(alloc::vec![(direct, QuestState::Taken)]),
-        };
         let unlocking = self.quests.unlocked_by.get(&id).into_iter().flatten();
-        let mut histories: Vec<_> = unlocking.map(|&quest| self.finished(quest)).collect();
-        // AzerothCore takes the previous quest as one more way in. TrinityCore insists on it.
-        match direct {
-            Some(direct) if self.behaviour().quests.previous == PreviousQuest::Alternative => {
-                histories.insert(0, direct)
+        let mut histories: Vec<History> = unlocking.map(|&quest| self.finished(quest)).collect();
+
+        if self.behaviour().quests.chain == QuestChain::PreviousAlternative {
+            let own = match previous {
+                _ if self.lacks_quest(direct) => Vec::new(),
+                0 => Vec::new(),
+                1.. => alloc::vec![self.finished(direct)],
+                ..0 => self.begun(direct),
+            };
+            histories.splice(..0, own);
+        } else if previous > 0 && !self.is_breadcrumb(direct) {
+            histories = alloc::vec![self.finished(direct)];
+        } else if previous != 0 {
+            let state = if previous > 0 {
+                QuestState::Rewarded
+            } else {
+                QuestState::Taken
+            };
+            histories.resize(histories.len().max(1), Vec::new());
+            for history in &mut histories {
+                history.push((direct, state));
             }
-            Some(direct) if previous > 0 || histories.is_empty() => histories = alloc::vec![direct],
-            Some(direct) => histories
-                .iter_mut()
-                .for_each(|history| history.extend(&direct)),
-            None if histories.is_empty() => histories.push(Vec::new()),
-            None => {}
         }
+        histories.resize(histories.len().max(1), Vec::new());
         histories
+    }
+
+    /// Whether the player meets one of a quest's [`Realm::prerequisites`].
+    pub(super) fn is_unlocked(&self, id: QuestId, player: &Player) -> bool {
+        let met = |&(quest, state): &(QuestId, QuestState)| match state {
+            QuestState::Rewarded => player.rewarded.contains(&quest) && self.is_recorded(quest),
+            _ => self.quest_status(player, quest) == state,
+        };
+        self.prerequisites(id)
+            .iter()
+            .any(|history| history.iter().all(met))
+    }
+
+    /// Whether the server remembers that a quest was turned in, so that it can open others.
+    #[doc(hidden)]
+    pub fn is_recorded(&self, id: QuestId) -> bool {
+        let forgotten = self
+            .world
+            .quests
+            .get(&id)
+            .is_some_and(|quest| match quest.period {
+                Some(period) => period == QuestPeriod::Daily,
+                None => quest.repeatable,
+            });
+        self.behaviour().quests.records_repeatable || !forgotten
     }
 
     /// The quests that rule this one out while they are in the log, each with whether it still
     /// does once it is turned in.
     pub fn exclusions(&self, id: QuestId) -> impl Iterator<Item = (QuestId, bool)> {
-        let closes_chain = self.behaviour().quests.next_closes;
-        let rivals = self
-            .world
-            .quests
-            .get(&id)
+        let rules = self.behaviour().quests;
+        let mut exclusions = Vec::new();
+        if let Some(quest) = self.world.quests.get(&id) {
+            // `Player::SatisfyQuestExclusiveGroup` asks what the server has on record.
+            let lasts =
+                |other| !self.is_repeatable(other) || rules.records_repeatable && !quest.repeatable;
+            let group = self.exclusive_group(quest.exclusive_group.max(0));
+            exclusions.extend(group.iter().map(|&other| (other, lasts(other))));
+            let (target, next) = (quest.breadcrumb_for, quest.next_in_chain);
+            match rules.breadcrumbs {
+                Breadcrumbs::Unread => {}
+                Breadcrumbs::TargetUntouched => exclusions.push((target, true)),
+                Breadcrumbs::TargetOpen => exclusions.push((target, !self.is_repeatable(target))),
+            }
+            if rules.next_closes {
+                exclusions.push((next, !self.is_repeatable(next)));
+            }
+        }
+        let leading = self.quests.leading_to.get(&id).into_iter().flatten();
+        exclusions.extend(leading.map(|&other| (other, false)));
+        exclusions
             .into_iter()
-            .flat_map(move |quest| {
-                let group = self.exclusive_group(quest.exclusive_group.max(0));
-                let later = [quest.breadcrumb_for].into_iter();
-                let later = later.chain(closes_chain.then_some(quest.next_in_chain));
-                group.iter().copied().chain(later)
-            });
-        let breadcrumbs = self.quests.breadcrumbs.get(&id).into_iter().flatten();
-        rivals
-            .filter(move |&other| other != id && other.0 != 0)
-            .map(|other| (other, !self.is_repeatable(other)))
-            .chain(breadcrumbs.map(|&breadcrumb| (breadcrumb, false)))
+            .filter(move |&(other, _)| other != id && other.0 != 0)
     }
 
-    /// What keeps the player from taking a quest now, its giver's visibility aside.
-    pub fn obstacles(&self, id: QuestId, player: &Player, holding: Holding<'_>) -> Vec<Obstacle> {
-        let unlisted = Quest::default();
-        let quest = self.world.quests.get(&id).unwrap_or(&unlisted);
-        let refuses = |mask, own| mask != 0 && !mask_allows(mask, own);
-        let too_high = quest.max_level != 0 && player.level > quest.max_level;
-        let met = |&(quest, state): &(QuestId, QuestState)| match state {
-            QuestState::Rewarded => player.rewarded.contains(&quest),
-            _ => player.quest(quest) == state,
-        };
-        let opened = self
-            .prerequisites(id)
-            .iter()
-            .any(|history| history.iter().all(met));
-        let conditions = self.evaluate(self.conditions(Gated::Quest(id)), player, holding);
-        let obstacles = [
-            (self.is_started(player, id)).then_some(Obstacle::AlreadyTaken),
-            refuses(quest.race_mask, player.race).then_some(Obstacle::Race),
-            refuses(quest.class_mask, player.class).then_some(Obstacle::Class),
-            (player.level < quest.min_level || too_high).then_some(Obstacle::Level),
-            (!opened).then_some(Obstacle::Prerequisite),
-            self.excluded_by(id, player).map(Obstacle::Excluded),
-            (!conditions.truth.is_yes()).then_some(Obstacle::Conditions(conditions)),
-        ];
-        obstacles.into_iter().flatten().collect()
+    /// Whether the server offers a quest again after it was turned in.
+    #[doc(hidden)]
+    pub fn is_repeatable(&self, id: QuestId) -> bool {
+        let quest = self.world.quests.get(&id);
+        self.behaviour().quests.chain != QuestChain::PreviousOnly
+            && quest.is_some_and(|quest| quest.repeatable)
     }
 
-    /// A quest turned in, with the rest of its group where the group asks for all.
-    fn finished(&self, id: QuestId) -> Vec<(QuestId, QuestState)> {
+    /// The rest of a quest's group, where the group asks for all.
+    fn companions(&self, id: QuestId) -> impl Iterator<Item = QuestId> {
         let group = self
             .world
             .quests
             .get(&id)
             .map_or(0, |quest| quest.exclusive_group);
-        let quests = if group < 0 {
-            self.exclusive_group(group)
-        } else {
-            &[id]
-        };
-        quests
+        self.exclusive_group(group.min(0))
             .iter()
-            .map(|&quest| (quest, QuestState::Rewarded))
+            .copied()
+            .filter(move |&other| other != id)
+    }
+
+    /// A quest turned in, with its companions.
+    fn finished(&self, id: QuestId) -> History {
+        let mut history: History = self
+            .companions(id)
+            .chain([id])
+            .map(|quest| (quest, QuestState::Rewarded))
+            .collect();
+        history.sort_unstable();
+        history
+    }
+
+    /// A quest with any status, and its companions with none.
+    fn begun(&self, id: QuestId) -> Vec<History> {
+        let has_status = |&state: &QuestState| {
+            state != QuestState::None && (state != QuestState::Rewarded || !self.is_repeatable(id))
+        };
+        let history = |state| {
+            [(id, state)]
+                .into_iter()
+                .chain(self.companions(id).map(|other| (other, QuestState::None)))
+                .collect()
+        };
+        QuestState::ALL
+            .into_iter()
+            .filter(has_status)
+            .map(history)
             .collect()
     }
 
-    fn is_repeatable(&self, id: QuestId) -> bool {
-        let quest = self.world.quests.get(&id);
-        quest.is_some_and(|quest| quest.repeatable)
+    fn is_breadcrumb(&self, id: QuestId) -> bool {
+        self.breadcrumb_target(id).is_some()
     }
 
-    fn is_started(&self, player: &Player, id: QuestId) -> bool {
-        player.log.contains_key(&id) || player.rewarded.contains(&id) && !self.is_repeatable(id)
+    /// The quest that a breadcrumb leads to, on a server that reads that.
+    pub(super) fn breadcrumb_target(&self, id: QuestId) -> Option<QuestId> {
+        let target = self.world.quests.get(&id)?.breadcrumb_for;
+        let is_read = self.behaviour().quests.breadcrumbs != Breadcrumbs::Unread;
+        (is_read && target.0 != 0 && !self.lacks_quest(target)).then_some(target)
     }
 
-    fn excluded_by(&self, id: QuestId, player: &Player) -> Option<QuestId> {
-        let excludes = |&(other, for_good): &(QuestId, bool)| {
-            player.log.contains_key(&other) || for_good && player.rewarded.contains(&other)
-        };
-        self.exclusions(id).find(excludes).map(|(other, _)| other)
-    }
-
+    /// `ObjectMgr::LoadQuests`, which links no disabled quest to others.
     pub(super) fn load_quests(&mut self) {
+        let (world, rules) = (&self.world, self.behaviour().quests);
+        let is_full = rules.chain != QuestChain::PreviousOnly;
         let mut quests = Quests::default();
-        for (index, row) in self.world.quest_givers.iter().enumerate() {
-            quests.givers.add(row.quest, index);
-            quests.offered.add(row.template, index);
+        for (index, row) in world.quest_givers.iter().enumerate() {
+            if is_full || row.event.is_none() {
+                quests.givers.add(row.quest, index);
+                quests.offered.add(row.template, index);
+            }
         }
-        for (index, row) in self.world.quest_enders.iter().enumerate() {
+        for (index, row) in world.quest_enders.iter().enumerate() {
             quests.enders.add(row.quest, index);
             quests.taken.add(row.template, index);
         }
-        for (&id, quest) in self
-            .world
-            .quests
-            .iter()
-            .filter(|(id, _)| !self.lacks_quest(**id))
-        {
+        for (&id, quest) in &world.quests {
+            if !is_full || self.lacks_quest(id) || world.disabled_quests.contains_key(&id) {
+                continue;
+            }
             if quest.next != 0 {
                 quests
                     .unlocked_by
                     .entry(QuestId(quest.next.unsigned_abs()))
-                    .or_default()
-                    .push(id);
-            }
-            if quest.breadcrumb_for.0 != 0 {
-                quests
-                    .breadcrumbs
-                    .entry(quest.breadcrumb_for)
                     .or_default()
                     .push(id);
             }
@@ -231,7 +249,26 @@ impl Realm {
                     .or_default()
                     .push(id);
             }
+            let steps = if rules.breadcrumbs == Breadcrumbs::TargetOpen {
+                MAX_BREADCRUMBS
+            } else {
+                1
+            };
+            let mut later: Vec<QuestId> =
+                core::iter::successors(self.breadcrumb_target(id), |&next| {
+                    self.breadcrumb_target(next)
+                })
+                .take(steps)
+                .collect();
+            if rules.next_closes && quest.next_in_chain.0 != 0 {
+                later.push(quest.next_in_chain);
+            }
+            later.sort_unstable();
+            later.dedup();
+            for target in later {
+                quests.leading_to.entry(target).or_default().push(id);
+            }
         }
-        self.quests = quests.into();
+        self.quests = quests;
     }
 }

@@ -109,6 +109,11 @@ impl Realm {
         shift
     }
 
+    /// The shift of a mask that a script sets. Unlike the loaders, it leaves 0 as it is.
+    pub(crate) fn masked_shift(&self, mask: u32) -> PhaseShift {
+        PhaseShift::new(0, self.ordered(crate::mask_phases(mask)))
+    }
+
     /// The phase of the ordinary world: 169, or bit 1 of a mask.
     pub fn default_phase(&self) -> PhaseId {
         if self.behaviour().phases == PhaseModel::Mask {

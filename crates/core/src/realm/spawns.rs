@@ -1,6 +1,6 @@
 //! Spawns indexed by id, template and tile, which no rule set changes.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use super::{Index, Realm};
@@ -17,7 +17,18 @@ pub(super) struct Spawns {
     by_place: Vec<u32>,
     /// The rows by which a creature or game object changes its own phases.
     pub(super) scripts: Index<(SpawnKind, i64)>,
-    pub(super) pool_sizes: BTreeMap<u32, u32>,
+    pub(super) pool_sizes: BTreeMap<u32, PoolSize>,
+    /// The templates that stand in for others on higher difficulties.
+    pub(super) difficulty_entries: BTreeSet<TemplateId>,
+    /// The spawns that have a creature entry as their `id2` or `id3`.
+    by_other_entry: Index<u32>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct PoolSize {
+    pub(super) members: u32,
+    /// Whether a member has a chance of its own.
+    pub(super) has_chances: bool,
 }
 
 impl Spawns {
@@ -46,8 +57,29 @@ impl Spawns {
                 spawns.scripts.add((kind, script.owner), index);
             }
         }
-        for member in world.pool_members.values() {
-            *spawns.pool_sizes.entry(member.pool).or_default() += 1;
+        let nested = world.pools.values().filter_map(|pool| pool.mother.as_ref());
+        for member in world.pool_members.values().chain(nested) {
+            let size = spawns.pool_sizes.entry(member.pool).or_default();
+            size.members += 1;
+            size.has_chances |= member.chance > 0.0;
+        }
+        for (id, template) in &world.templates {
+            let entries = template
+                .difficulty_entries
+                .into_iter()
+                .filter(|&entry| entry != 0);
+            spawns
+                .difficulty_entries
+                .extend(entries.map(|entry| TemplateId { entry, ..*id }));
+        }
+        for (row, spawn) in world.spawns.iter().enumerate() {
+            for entry in spawn
+                .other_entries
+                .into_iter()
+                .filter(|&entry| entry != 0 && entry != spawn.entry)
+            {
+                spawns.by_other_entry.add(entry, row);
+            }
         }
         spawns
     }
@@ -68,11 +100,25 @@ fn tile_index(coordinate: f32) -> u8 {
 impl Realm {
     /// One spawn.
     pub fn spawn(&self, id: SpawnId) -> Option<&Spawn> {
+        self.spawn_row(id).map(|row| self.spawn_at(row))
+    }
+
+    pub(crate) fn spawn_row(&self, id: SpawnId) -> Option<u32> {
         let rows = &self.spawns.by_id;
-        let found = rows
-            .binary_search_by_key(&id, |&row| self.spawn_at(row).id)
-            .ok()?;
-        Some(self.spawn_at(rows[found]))
+        let found = rows.binary_search_by_key(&id, |&row| self.spawn_at(row).id);
+        Some(rows[found.ok()?])
+    }
+
+    /// Every spawn that is of a template, or that the server may make one by its [`Realm::entries`].
+    pub fn spawns_that_may_be(&self, template: TemplateId) -> impl Iterator<Item = &Spawn> + Clone {
+        let others = self
+            .spawns
+            .by_other_entry
+            .get(template.entry)
+            .iter()
+            .map(|&row| &self.world.spawns[row]);
+        self.spawns_of(template)
+            .chain(others.filter(move |spawn| self.entries(spawn).any(|own| own == template)))
     }
 
     /// The spawn at an index of [`World::spawns`].

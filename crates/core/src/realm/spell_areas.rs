@@ -2,11 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::conditions::PLAYABLE_RACES;
 use super::{DropReason, DroppedRow, Gated, Index, Realm};
+use crate::behaviour::HardCoded;
 use crate::player::mask_allows;
 use crate::world::SpellArea;
-use crate::{AreaId, Holding, Player, QuestId, SpellId, Trace, Truth};
+use crate::{AreaId, Fact, Holding, Player, QuestId, SpellId, Test, Trace, Truth};
+
+pub(crate) const WINTERGRASP: AreaId = AreaId(4197);
 
 #[derive(Debug, Default)]
 pub(super) struct SpellAreas {
@@ -42,6 +44,8 @@ pub enum FitPart {
     Race(u32),
     /// To be of this gender.
     Gender(u32),
+    /// What the server's code asks of this spell.
+    Code(Test),
 }
 
 impl SpellArea {
@@ -64,18 +68,55 @@ impl SpellArea {
 impl Realm {
     /// Whether `row` fits the player.
     pub fn fit(&self, row: &SpellArea, player: &Player, holding: Holding<'_>) -> Fit {
-        let parts: Vec<_> = row
-            .parts()
+        let parts: Vec<_> = self
+            .parts(row)
             .map(|part| (part, self.part_holds(part, player)))
             .collect();
         let list = self.conditions(Gated::SpellArea(row.spell, row.area));
         let conditions = self.evaluate(list, player, holding);
-        let truth = Truth::all(parts.iter().map(|&(_, truth)| truth)) & conditions.truth;
+        let truth = if self.is_unread(row.origin) {
+            Truth::Unknown
+        } else {
+            Truth::all(parts.iter().map(|&(_, truth)| truth)) & conditions.truth
+        };
         Fit {
             truth,
             parts,
             conditions,
         }
+    }
+
+    /// Everything that a row asks on this server: its columns, then the server's code.
+    pub fn parts(&self, row: &SpellArea) -> impl Iterator<Item = FitPart> + use<> {
+        let is =
+            |fact, value: u32| Some(Test::Fact(fact, value.cast_signed(), value.cast_signed()));
+        let tests = match self.hard_coded(row.spell) {
+            None => [None, None],
+            Some(HardCoded::Workshop(team)) => [is(Fact::workshop(row.area), team), None],
+            Some(HardCoded::DefendsInPeace) => [Some(Test::Defends), is(Fact::Battle, 0)],
+            Some(HardCoded::Battle) if row.area == WINTERGRASP => [is(Fact::Battle, 1), None],
+            Some(HardCoded::Defender(team)) => [is(Fact::Wintergrasp, team), None],
+            Some(HardCoded::Battle | HardCoded::Live) => [Some(Test::LiveState(0)), None],
+        };
+        row.parts()
+            .chain(tests.into_iter().flatten().map(FitPart::Code))
+    }
+
+    /// Whether the server casts a row's spell where the row fits.
+    pub fn autocasts(&self, row: &SpellArea) -> bool {
+        row.autocast || self.is_defender_spell(row.spell)
+    }
+
+    /// Whether this is one of the spells of which everyone in Wintergrasp has exactly one.
+    pub(crate) fn is_defender_spell(&self, spell: SpellId) -> bool {
+        matches!(self.hard_coded(spell), Some(HardCoded::Defender(_)))
+    }
+
+    fn hard_coded(&self, spell: SpellId) -> Option<HardCoded> {
+        let mut listed = self.behaviour().spell_area.hard_coded.iter();
+        listed
+            .find(|listed| listed.0 == spell.0)
+            .map(|listed| listed.1)
     }
 
     /// The `spell_areas` rows of a spell.
@@ -86,6 +127,11 @@ impl Realm {
     /// The `spell_areas` rows of exactly this area.
     pub fn spell_rows_in(&self, area: AreaId) -> &[usize] {
         self.spell_areas.by_area.get(area)
+    }
+
+    /// The areas that have rows.
+    pub(crate) fn spell_area_keys(&self) -> impl Iterator<Item = AreaId> {
+        self.spell_areas.by_area.0.keys().copied()
     }
 
     /// The `spell_areas` rows that start or end with a quest.
@@ -105,10 +151,8 @@ impl Realm {
 
     fn part_holds(&self, part: FitPart, player: &Player) -> Truth {
         match part {
-            FitPart::Area(area) => match player.area {
-                Some(own) => (own == area || player.zone == Some(area)).into(),
-                None => Truth::Unknown & self.may_lie_on(area, player.map).into(),
-            },
+            FitPart::Area(area) => self.is_in_area_or_zone(player, area),
+            FitPart::Code(test) => self.holds(test, player, Holding::default()),
             FitPart::Quest(quest, mask) => self.quest_status(player, quest).is_in(mask).into(),
             FitPart::Aura(spell, true) => player.has_aura(spell),
             FitPart::Aura(spell, false) => !player.has_aura(spell),
@@ -161,8 +205,9 @@ impl Realm {
                 .lacks_spell(spell)
                 .then_some(DropReason::UnknownSpell(spell)),
             FitPart::Race(mask) => {
-                (mask & PLAYABLE_RACES == 0).then_some(DropReason::BadValue("racemask"))
+                (mask & self.behaviour().races == 0).then_some(DropReason::BadValue("racemask"))
             }
+            FitPart::Code(_) => None,
             FitPart::Gender(gender) => (gender > 2).then_some(DropReason::BadValue("gender")),
         }
     }

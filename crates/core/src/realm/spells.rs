@@ -4,17 +4,12 @@ use alloc::vec::Vec;
 
 use super::Realm;
 use crate::behaviour::PhaseModel;
+use crate::effect::{AURA_ALWAYS_VISIBLE, AURA_PHASE, AURA_PHASE_GROUP, Lands};
 use crate::shift::mask_phases;
-use crate::world::{Effect, Invisibility, LinkedSpell, Table};
+use crate::world::{Effect, LinkedSpell, Table};
 use crate::{GroupId, PhaseId, SpellId};
 
 const APPLY_AURA: u32 = 6;
-const REMOVE_AURA: u32 = 164;
-const AURA_INVISIBILITY: u32 = 18;
-const AURA_DETECTION: u32 = 19;
-const AURA_PHASE: u32 = 261;
-const AURA_PHASE_GROUP: u32 = 326;
-const AURA_ALWAYS_VISIBLE: u32 = 327;
 
 /// What one aura effect does to phases.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -38,38 +33,6 @@ impl PhaseEffect {
     }
 }
 
-impl Effect {
-    /// The invisibility that this effect gives.
-    pub fn invisibility(&self) -> Option<Invisibility> {
-        self.typed_strength(AURA_INVISIBILITY)
-    }
-
-    /// The invisibility that this effect sees through.
-    pub fn detection(&self) -> Option<Invisibility> {
-        self.typed_strength(AURA_DETECTION)
-    }
-
-    /// The spell that casting this effect casts in turn, at once or over time.
-    pub fn casts(&self) -> Option<SpellId> {
-        let triggers = matches!(self.effect, 32 | 64 | 140 | 141 | 142 | 148 | 151 | 160)
-            || matches!(self.aura, 23 | 227 | 284);
-        Some(self.trigger_spell).filter(|spell| triggers && spell.0 != 0)
-    }
-
-    /// The spell whose aura this effect removes.
-    #[doc(hidden)]
-    pub fn removes(&self) -> Option<SpellId> {
-        (self.effect == REMOVE_AURA).then_some(self.trigger_spell)
-    }
-
-    fn typed_strength(&self, aura: u32) -> Option<Invisibility> {
-        (self.aura == aura).then_some(Invisibility {
-            kind: self.misc[0].cast_unsigned(),
-            value: self.amount,
-        })
-    }
-}
-
 impl Realm {
     /// The effects of a spell that the server reads, or `None` when they are not loaded.
     pub fn effects(&self, spell: SpellId) -> Option<impl Iterator<Item = &Effect> + Clone> {
@@ -83,14 +46,19 @@ impl Realm {
             all.iter()
                 .any(|other| other.from_sql && other.index == effect.index)
         };
+        let removed = self.behaviour().removed_effects;
         let read = all.iter().filter(move |effect| {
-            if effect.from_sql {
+            if removed.contains(&(spell.0, effect.index)) {
+                false
+            } else if effect.from_sql {
                 reads_sql
             } else {
                 !(reads_sql && replaced(effect))
             }
         });
-        let known = self.world.has_all(Table::SpellEffects) || read.clone().next().is_some();
+        let known = self.world.has_all(Table::SpellEffects)
+            || !removed.is_empty() && !all.is_empty()
+            || read.clone().next().is_some();
         known.then_some(read)
     }
 
@@ -133,6 +101,24 @@ impl Realm {
     pub fn phase_effects(&self, spell: SpellId) -> impl Iterator<Item = (&Effect, PhaseEffect)> {
         let effects = self.effects(spell).into_iter().flatten();
         effects.filter_map(|effect| Some((effect, self.phase_effect(effect)?)))
+    }
+
+    /// Whether a cast could change who sees someone who is its caster, its target, or both.
+    pub(super) fn changes_sight_of(
+        &self,
+        spell: SpellId,
+        is_caster: bool,
+        is_target: bool,
+    ) -> bool {
+        let lands = |effect: &Effect| match effect.lands() {
+            Lands::Caster | Lands::Friends => is_caster,
+            Lands::Target => is_target,
+            Lands::Summoner | Lands::Others | Lands::Picked | Lands::Elsewhere => false,
+        };
+        match self.effects(spell) {
+            Some(mut effects) => effects.any(|effect| effect.bears_on_sight() && lands(effect)),
+            None => is_target,
+        }
     }
 
     /// The `spell_linked_spell` rows of a trigger, which is negative for an aura's removal.

@@ -1,237 +1,369 @@
-//! Casts spells on the player, and follows the auras that they add and remove in turn.
-//!
-//! Each step carries a [`Truth`], so that what follows from an undetermined cast is undetermined.
+//! Casts a spell: whether it may be cast, whom each effect lands on, and what it does there
+//! (`Spell::CheckCast`, `Spell::SelectEffectImplicitTargets`, `SpellEffects.cpp`).
 
-use alloc::format;
+use alloc::vec::Vec;
 
 use super::Session;
+use super::auras::LINK_WHILE_AURA_LASTS;
+use super::clock::Task;
+use super::step::{PRESENT, Step, Unit};
 use crate::behaviour::Refresh;
-use crate::world::LinkedSpell;
-use crate::{Aura, AuraCause, Event, QuestId, QuestState, SpellId, Truth};
+use crate::effect::{Deed, Lands};
+use crate::realm::changes::Change;
+use crate::smart::Cue;
+use crate::world::{Effect, Origin};
+use crate::{AuraCause, Gated, Lifetime, Location, SpawnKind, SpellId, TemplateId, Test, Truth};
 
-/// How many casts and aura changes one command may lead to.
-pub(super) const MAX_CASTS: u32 = 4096;
-/// How many steps one chain may have, which bounds the stack.
-const MAX_DEPTH: u32 = 64;
+const LINK_ON_CAST: u32 = 0;
+/// The implicit target that is a row of `spell_target_position`.
+const TARGET_FROM_DATABASE: u32 = 17;
 
-const EFFECT_UPDATE_PHASES: u32 = 167;
-const AURA_LINKED: u32 = 284;
-const LINK_WHILE_AURA_LASTS: u32 = 2;
-
-/// One step in a chain of spells.
-#[derive(Clone, Copy)]
-pub(super) struct Step {
-    /// Whether the step happens.
-    pub(super) truth: Truth,
-    pub(super) depth: u32,
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Cast {
+    pub(super) spell: SpellId,
+    pub(super) caster: Unit,
+    pub(super) target: Option<Unit>,
+    pub(super) cause: AuraCause,
 }
 
-impl Step {
-    pub(super) const FIRST: Self = Self {
-        truth: Truth::Yes,
-        depth: 0,
-    };
-
-    /// The step that follows this one when `truth` holds.
-    pub(super) fn then(self, truth: Truth) -> Self {
+impl Cast {
+    /// The player, at the player.
+    pub(super) fn own(spell: SpellId, cause: AuraCause) -> Self {
         Self {
-            truth: self.truth & truth,
-            depth: self.depth + 1,
+            spell,
+            caster: Unit::Player,
+            target: Some(Unit::Player),
+            cause,
+        }
+    }
+
+    /// What this cast leads to, through the row at `origin`.
+    fn then(self, spell: SpellId, caster: Unit, target: Option<Unit>, origin: Origin) -> Self {
+        Self {
+            spell,
+            caster,
+            target,
+            cause: AuraCause::Spell(self.spell, origin),
         }
     }
 }
+
+/// Those hit, each as far as that is certain.
+pub(super) type Hits = Vec<(Unit, Truth)>;
 
 impl Session {
-    pub(super) fn give_aura(&mut self, spell: SpellId) {
-        if self.realm.lacks_spell(spell) {
-            self.notice(format!(
-                "Spell {spell} is not in Spell.dbc or spell_dbc, so it does nothing."
-            ));
-        }
-        self.cast(spell, AuraCause::Given, Step::FIRST);
-    }
-
-    pub(super) fn lose_aura(&mut self, spell: SpellId, truth: Truth) {
-        self.remove(spell, Step::FIRST.then(truth));
-    }
-
-    /// What accepting and turning in cast, on the way from `before` to `after`.
-    pub(super) fn cast_quest_spells(&mut self, id: QuestId, before: QuestState, after: QuestState) {
-        let quest = self
-            .realm
-            .world()
-            .quests
-            .get(&id)
-            .filter(|_| self.realm.behaviour().casts_spells());
-        let Some((accept, reward)) = quest.map(|quest| (quest.accept_spell, quest.reward_spell))
-        else {
+    pub(super) fn cast(&mut self, cast: Cast, step: Step) {
+        let (realm, spell) = (self.realm.clone(), cast.spell);
+        if spell.0 == 0 || step.truth.is_no() {
             return;
-        };
-        if before == QuestState::None && after != before {
-            self.cast(accept, AuraCause::QuestAccepted(id), Step::FIRST);
         }
-        if after == QuestState::Rewarded && after != before {
-            self.cast(reward, AuraCause::QuestRewarded(id), Step::FIRST);
-        }
-    }
-
-    pub(super) fn cast(&mut self, spell: SpellId, cause: AuraCause, step: Step) {
-        let realm = self.realm.clone();
-        let given = cause == AuraCause::Given;
-        let step = step.then(if given || self.player.gm {
+        let is_exempt =
+            cast.cause == AuraCause::Given || self.player.gm && cast.caster == Unit::Player;
+        let step = step.then(if is_exempt {
             Truth::Yes
         } else {
-            self.may_have_here(spell)
+            self.may_cast(cast, step)
         });
-        if spell.0 == 0 || !self.spend(step) {
+        if !self.spend(step, None) {
             return;
         }
-        let effects = realm.effects(spell);
-        let leaves_aura = match &effects {
-            _ if given => Truth::Yes,
-            Some(effects) => effects.clone().any(|effect| effect.aura != 0).into(),
-            // `spell_area` lists auras. What a quest casts is as often a summon.
-            None => matches!(cause, AuraCause::SpellArea(_))
-                .then_some(true)
-                .into(),
-        };
-        self.apply(spell, cause, step.then(leaves_aura));
-        for effect in effects
+        let effects: Vec<(&Effect, Hits)> = realm
+            .effects(spell)
             .into_iter()
             .flatten()
-            .filter(|_| realm.behaviour().casts_spells())
-        {
-            if let Some(next) = effect.casts() {
-                self.cast(next, AuraCause::Spell(spell, effect.origin), step);
-            } else if let Some(removed) = effect.removes() {
-                self.remove(removed, step);
-            } else if effect.effect == EFFECT_UPDATE_PHASES
-                && realm.behaviour().refresh == Refresh::Edit
-            {
-                self.phasing.conditions_changed(&realm, &self.player);
+            .map(|effect| (effect, self.hits(cast, effect, step)))
+            .collect();
+        let mut hit: Hits = Vec::new();
+        for &(unit, truth) in effects.iter().flat_map(|(_, hits)| hits) {
+            match hit.iter_mut().find(|known| known.0 == unit) {
+                Some(known) => known.1 = known.1 | truth,
+                None => hit.push((unit, truth)),
+            }
+        }
+        if cast.cause == AuraCause::Given {
+            self.apply(spell, cast.cause, step);
+        } else if realm.effects(spell).is_none() {
+            // `spell_area` lists auras. What anything else casts is as often a summon.
+            let is_aura = Truth::Unknown | matches!(cast.cause, AuraCause::SpellArea(_)).into();
+            if cast.caster == Unit::Player || cast.target == Some(Unit::Player) {
+                self.apply(spell, cast.cause, step.then(is_aura));
+            }
+        } else {
+            for &(unit, _) in &hit {
+                self.add_aura(
+                    unit,
+                    spell,
+                    cast.cause,
+                    step.then(aura_lands(&effects, unit)),
+                );
+            }
+        }
+        if !realm.behaviour().casts_spells() {
+            return;
+        }
+        for (effect, hits) in &effects {
+            self.carry_out(cast, effect, hits, step);
+        }
+        if effects.is_empty() {
+            hit.extend(cast.target.map(|unit| (unit, Truth::Yes)));
+        }
+        for &(unit, truth) in &hit {
+            if let Unit::Spawn(id) = unit {
+                self.fire(
+                    id,
+                    Cue::SpellHit(spell),
+                    Some(cast.caster),
+                    step.then(truth),
+                );
             }
         }
         for link in realm
             .linked_spells(spell.0.cast_signed())
             .filter(|link| link.kind != LINK_WHILE_AURA_LASTS)
         {
-            self.follow_link(spell, link, step);
-        }
-    }
-
-    pub(super) fn remove(&mut self, spell: SpellId, step: Step) {
-        let left = self.player.has_aura(spell) & !step.truth;
-        if !self.spend(step) || !self.set_aura(spell, left, AuraCause::Given) {
-            return;
-        }
-        let (realm, step) = (self.realm.clone(), step.then(Truth::Yes));
-        let held = realm
-            .effects(spell)
-            .into_iter()
-            .flatten()
-            .filter(|effect| effect.aura == AURA_LINKED);
-        for effect in held.filter(|_| realm.behaviour().casts_spells()) {
-            self.remove(effect.trigger_spell, step);
-        }
-        let trigger = spell.0.cast_signed();
-        for link in realm
-            .linked_spells(trigger)
-            .filter(|link| link.kind == LINK_WHILE_AURA_LASTS && link.effect > 0)
-        {
-            self.remove(SpellId(link.effect.unsigned_abs()), step);
-        }
-        for link in realm.linked_spells(trigger.wrapping_neg()) {
-            self.follow_link(spell, link, step);
-        }
-        self.apply_aura_spells(spell, step);
-    }
-
-    fn apply(&mut self, spell: SpellId, cause: AuraCause, step: Step) {
-        if !self.set_aura(spell, self.player.has_aura(spell) | step.truth, cause) {
-            return;
-        }
-        let realm = self.realm.clone();
-        for link in realm
-            .linked_spells(spell.0.cast_signed())
-            .filter(|link| link.kind == LINK_WHILE_AURA_LASTS)
-        {
-            self.follow_link(spell, link, step);
-        }
-        self.apply_aura_spells(spell, step);
-    }
-
-    fn follow_link(&mut self, from: SpellId, link: &LinkedSpell, step: Step) {
-        let spell = SpellId(link.effect.unsigned_abs());
-        if link.effect > 0 {
-            self.cast(spell, AuraCause::Spell(from, link.origin), step);
-        } else {
-            self.remove(spell, step);
-        }
-    }
-
-    /// Whether a step happens at all and is within the limits.
-    fn spend(&mut self, step: Step) -> bool {
-        if step.truth.is_no() || self.casts_left == 0 {
-            return false;
-        }
-        self.casts_left = if step.depth > MAX_DEPTH {
-            0
-        } else {
-            self.casts_left - 1
-        };
-        if self.casts_left == 0 {
-            self.notice("Spells cast one another without end, and were stopped.".into());
-        }
-        self.casts_left > 0
-    }
-
-    /// Returns whether anything changed.
-    fn set_aura(&mut self, spell: SpellId, now: Truth, cause: AuraCause) -> bool {
-        let before = self.player.has_aura(spell);
-        if now == before {
-            return false;
-        }
-        let certain = now.is_yes();
-        match self
-            .player
-            .auras
-            .iter_mut()
-            .find(|aura| aura.spell == spell)
-        {
-            _ if now.is_no() => self.player.auras.retain(|aura| aura.spell != spell),
-            Some(aura) if certain => {
-                *aura = Aura {
-                    spell,
-                    certain,
-                    cause,
+            let next = SpellId(link.effect.unsigned_abs());
+            let casters = if link.kind == LINK_ON_CAST {
+                alloc::vec![(cast.caster, Truth::Yes)]
+            } else {
+                hit.clone()
+            };
+            for (caster, truth) in casters {
+                let target = cast
+                    .target
+                    .filter(|_| link.kind == LINK_ON_CAST)
+                    .unwrap_or(caster);
+                if link.effect > 0 {
+                    self.cast(
+                        cast.then(next, caster, Some(target), link.origin),
+                        step.then(truth),
+                    );
+                } else {
+                    self.remove_aura(caster, next, link.origin, step.then(truth));
                 }
             }
-            Some(aura) => aura.certain = false,
-            None => self.player.auras.push(Aura {
-                spell,
-                certain,
-                cause,
-            }),
         }
-        self.report_aura(spell);
-
-        let phases = self.realm.phase_effects(spell).next().is_some();
-        let unnoticed = self.realm.options().is_as_shipped() && !phases;
-        if !unnoticed && (certain || before.is_yes()) {
-            self.phasing
-                .aura_changed(&self.realm, &self.player, spell, certain);
-            self.refreshed();
-        } else {
-            self.phasing.settle(&self.realm, &self.player);
-        }
-        true
     }
 
-    pub(super) fn report_aura(&mut self, spell: SpellId) {
-        let truth = self.player.has_aura(spell);
-        self.outbox.push(Event::Aura {
-            spell,
-            on: (truth != Truth::Unknown).then_some(truth.is_yes()),
+    /// Gives anyone an aura. Of a spawn's, only those that bear on sight are followed.
+    pub(super) fn add_aura(&mut self, unit: Unit, spell: SpellId, cause: AuraCause, step: Step) {
+        let realm = self.realm.clone();
+        match unit {
+            Unit::Player => self.apply(spell, cause, step),
+            Unit::Spawn(id) => {
+                let Some(effect) = realm
+                    .effects(spell)
+                    .into_iter()
+                    .flatten()
+                    .find(|effect| effect.bears_on_sight())
+                else {
+                    return;
+                };
+                let origin = match cause {
+                    AuraCause::Script(origin) | AuraCause::Interaction(origin) => origin,
+                    _ => effect.origin,
+                };
+                self.change(unit, Change::Aura(spell, true), origin, step);
+                if let Lifetime::Timed(duration) = realm.lifetime(spell) {
+                    self.later(
+                        duration,
+                        Task::Change(id, Change::Aura(spell, false), origin),
+                        step,
+                    );
+                }
+            }
+            Unit::Stranger => {}
+        }
+    }
+
+    pub(super) fn remove_aura(&mut self, unit: Unit, spell: SpellId, origin: Origin, step: Step) {
+        match unit {
+            Unit::Player if spell.0 == 0 => self.lose_auras(|_, _| step.truth),
+            Unit::Player => self.remove(spell, step),
+            _ => self.change(unit, Change::Aura(spell, false), origin, step),
+        }
+    }
+
+    pub(super) fn may_cast(&self, cast: Cast, step: Step) -> Truth {
+        let (realm, player, by_player) = (
+            &self.realm,
+            self.player_at(step),
+            cast.caster == Unit::Player,
+        );
+        let list = realm.conditions(Gated::Cast(cast.spell));
+        let conditions = if by_player {
+            realm.evaluate(list, &player, self.phasing.holding()).truth
+        } else {
+            Truth::Unknown | list.is_empty().into()
+        };
+        let mut allowed = conditions
+            & self.may_have_at(cast.spell, &player, by_player)
+            & !realm.is_disabled(cast.spell, by_player, &player);
+        if let Some(traits) = realm.traits(cast.spell) {
+            if cast.target == Some(Unit::Player) && traits.target_aura.0 != 0 {
+                allowed = allowed & player.has_aura(traits.target_aura);
+            }
+            if cast.target == Some(Unit::Player) {
+                allowed = allowed & !player.has_aura(traits.barred_target_aura);
+            }
+            if realm.is_unread(traits.origin) {
+                allowed = allowed & Truth::Unknown;
+            }
+        }
+        allowed
+    }
+
+    fn hits(&self, cast: Cast, effect: &Effect, step: Step) -> Hits {
+        let certain =
+            |unit: Option<Unit>| unit.map(|unit| (unit, Truth::Yes)).into_iter().collect();
+        let bystander = (cast.caster != Unit::Player).then_some((Unit::Player, Truth::Unknown));
+        match effect.lands() {
+            _ if cast.cause == AuraCause::Given => certain(Some(Unit::Player)),
+            Lands::Caster => certain(Some(cast.caster)),
+            Lands::Target => certain(cast.target.or(Some(cast.caster))),
+            Lands::Summoner => certain(self.summoner(cast.caster)),
+            Lands::Friends => bystander
+                .into_iter()
+                .chain([(cast.caster, Truth::Yes)])
+                .collect(),
+            Lands::Others => bystander.into_iter().collect(),
+            Lands::Picked => self.picked(cast, effect, step),
+            Lands::Elsewhere => Vec::new(),
+        }
+    }
+
+    /// Those whom an effect's conditions name by entry, or the player. Its range is not read.
+    fn picked(&self, cast: Cast, effect: &Effect, step: Step) -> Hits {
+        const OBJECT_ENTRY: i32 = 31;
+        let realm = &self.realm;
+        let masks = (1..8).filter(|mask| mask >> effect.index & 1 != 0);
+        let list: Vec<usize> = masks
+            .flat_map(|mask| realm.conditions(Gated::SpellTarget(cast.spell, mask)))
+            .copied()
+            .collect();
+        let rows = list.iter().map(|&row| &realm.world().conditions[row]);
+        let named = rows.filter(|row| {
+            row.kind == OBJECT_ENTRY && !row.negative && realm.test(row) == Test::Constant(false)
         });
+        let templates: Vec<TemplateId> = named
+            .map(|row| TemplateId {
+                kind: if row.values[0] == 3 {
+                    SpawnKind::Creature
+                } else {
+                    SpawnKind::GameObject
+                },
+                entry: row.values[1],
+            })
+            .collect();
+        let target = cast
+            .target
+            .and_then(Unit::spawn)
+            .and_then(|id| self.spawn(id));
+        if let Some(target) =
+            target.filter(|target| list.is_empty() || templates.contains(&target.template()))
+        {
+            return alloc::vec![(Unit::Spawn(target.id), Truth::Yes)];
+        }
+        let mut hits: Hits = Vec::new();
+        for template in templates.into_iter().filter(|_| !step.is_past()) {
+            hits.extend(
+                self.near(cast.caster, template, PRESENT / 4.0, true)
+                    .into_iter()
+                    .map(|(unit, _)| (unit, Truth::Unknown)),
+            );
+        }
+        if cast.caster != Unit::Player {
+            hits.push((
+                Unit::Player,
+                Truth::Unknown
+                    & realm
+                        .evaluate(&list, &self.player, self.phasing.holding())
+                        .truth,
+            ));
+        }
+        hits
+    }
+
+    fn carry_out(&mut self, cast: Cast, effect: &Effect, hits: &Hits, step: Step) {
+        let (realm, origin) = (self.realm.clone(), effect.origin);
+        let listed = realm
+            .world()
+            .spell_targets
+            .get(&(cast.spell, effect.index))
+            .copied();
+        let listed = listed.filter(|_| effect.targets.contains(&TARGET_FROM_DATABASE));
+        match effect.deed() {
+            Deed::Trigger(next) if effect.lands() == Lands::Elsewhere => {
+                self.cast(cast.then(next, cast.caster, cast.target, origin), step)
+            }
+            Deed::Summon(template) => {
+                let location: Location = listed.unwrap_or_else(|| self.location_of(cast.caster));
+                let lifetime = match realm.lifetime(cast.spell) {
+                    Lifetime::Timed(duration @ 1..) => Some(duration),
+                    _ => None,
+                };
+                self.summon(template, location, lifetime, cast.caster, origin, step);
+            }
+            Deed::Event(id) => {
+                self.start_commands(realm.event_script(id), cast.caster, cast.target, step)
+            }
+            Deed::RecheckPhases
+                if realm.behaviour().refresh == Refresh::Edit
+                    && hits.iter().any(|hit| hit.0 == Unit::Player) =>
+            {
+                self.phasing.conditions_changed(&realm, &self.player)
+            }
+            deed => {
+                for &(unit, truth) in hits {
+                    let step = step.then(truth);
+                    match deed {
+                        Deed::Trigger(next) => {
+                            self.cast(cast.then(next, cast.caster, Some(unit), origin), step)
+                        }
+                        Deed::Force(next) => {
+                            self.cast(cast.then(next, unit, Some(cast.caster), origin), step)
+                        }
+                        Deed::Remove(aura) if aura.0 != 0 => {
+                            self.remove_aura(unit, aura, origin, step)
+                        }
+                        Deed::Script => self.start_commands(
+                            realm.spell_script(cast.spell, effect.index),
+                            cast.caster,
+                            Some(unit),
+                            step,
+                        ),
+                        Deed::Teleport if unit == Unit::Player => {
+                            if let Some(to) = listed {
+                                self.send_to(to, origin, step)
+                            }
+                        }
+                        Deed::CreateItem(item) if unit == Unit::Player => {
+                            self.add_items(item, effect.amount.max(1), step)
+                        }
+                        Deed::RecastArea if unit == Unit::Player && step.truth.is_yes() => {
+                            self.area_pass()
+                        }
+                        _ => {}
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A spell is followed as one aura. Where its effects part ways, those that bear on sight decide.
+fn aura_lands(effects: &[(&Effect, Hits)], unit: Unit) -> Truth {
+    let auras = effects.iter().filter(|(effect, _)| effect.aura != 0);
+    let lands = |(_, hits): &(&Effect, Hits)| {
+        Truth::any(hits.iter().filter(|hit| hit.0 == unit).map(|hit| hit.1))
+    };
+    let deciding: Vec<Truth> = auras
+        .clone()
+        .filter(|(effect, _)| effect.bears_on_sight())
+        .map(lands)
+        .collect();
+    match deciding[..] {
+        [] => Truth::any(auras.map(lands)),
+        [first, ..] if deciding.iter().all(|&other| other == first) => first,
+        _ => Truth::Unknown,
     }
 }

@@ -9,12 +9,13 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::places::Arrival;
+use super::step::Step;
 use super::watch::Watch;
 use super::{Scope, Session, SharedGround, Stance};
 use crate::world::Character;
 use crate::{
-    AreaId, Aura, CommandError, Event, EventId, MapId, PhaseId, Phasing, Player, QuestId,
-    QuestState, Realm, SpellId, Spot,
+    AreaId, Aura, CommandError, Event, EventId, Fact, Lifetime, MapId, PhaseId, Phasing, Player,
+    QuestId, QuestState, Realm, SpellId, Spot, Truth,
 };
 
 /// A player at login. What is left out comes from `character`, or is that of a new character.
@@ -64,9 +65,12 @@ pub struct Login {
     /// Game events that are running.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub events: BTreeSet<EventId>,
-    /// Quest states. The player has what their accept and reward spells left.
+    /// Quest states. The player has what their spells and scripts left for good.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub quests: BTreeMap<QuestId, QuestState>,
+    /// Items, skills, reputation and other facts.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub facts: BTreeMap<Fact, i32>,
 }
 
 impl Login {
@@ -89,11 +93,7 @@ impl Login {
         for (&quest, &state) in &self.quests {
             player.set_quest(quest, state);
         }
-        for &spell in character.iter().flat_map(|character| &character.auras) {
-            if player.aura(spell).is_none() {
-                player.auras.push(Aura::given(spell));
-            }
-        }
+        player.facts.clone_from(&self.facts);
         player
     }
 }
@@ -138,21 +138,25 @@ impl Session {
             stance: Stance::default(),
             watch: Watch::new(scope),
             outbox: Vec::new(),
-            casts_left: 0,
+            actors: Default::default(),
+            timers: Vec::new(),
+            steps_left: 0,
+            last_row: None,
+            sent_to: None,
         };
         session.begin();
         let arrival = session.first_place(login, character)?;
         session.stand(&arrival);
         session.stance.picked = login.area;
-        session.log_in_with(|session| {
-            login.quests.iter().for_each(|(&quest, &state)| {
-                session.cast_quest_spells(quest, QuestState::None, state)
-            });
-            login
-                .auras
-                .iter()
-                .for_each(|&spell| session.give_aura(spell));
-        });
+        let saved = character.map_or(&[][..], |character| &character.auras);
+        session.player.auras = saved.iter().map(|&spell| Aura::given(spell)).collect();
+        let before = session.player.clone();
+        session.player.auras.clear();
+        session.log_in_with(before, |session| session.relive(login, saved));
+        for &event in &login.events {
+            // It may have started at any time.
+            session.announce_event(event, true, Step::ROUTINE.then(Truth::Unknown));
+        }
         for spell in login
             .auras
             .iter()
@@ -160,9 +164,12 @@ impl Session {
             .copied()
             .collect::<Vec<_>>()
         {
-            session.notice(format!(
-                "The server removes aura {spell} at login: none of its spell_area rows fits here."
-            ));
+            let why = if session.realm.spell_rows(spell).is_empty() {
+                "its spell is not allowed here"
+            } else {
+                "none of its spell_area rows fits here"
+            };
+            session.notice(format!("The server removes aura {spell} at login: {why}."));
         }
         login
             .quests
@@ -205,20 +212,58 @@ impl Session {
         })
     }
 
-    pub(super) fn relog(&mut self) {
-        self.log_in_with(|_| {});
+    /// Leaves the player with what earlier play would have saved.
+    fn relive(&mut self, login: &Login, saved: &[SpellId]) {
+        for (&quest, &state) in &login.quests {
+            self.steps_left = super::step::MAX_STEPS;
+            self.replay_quest(quest, state);
+        }
+        self.pass_time_offline();
+        self.log_out();
+        self.actors = Default::default();
+        self.player.facts.clone_from(&login.facts);
+        for quest in self.player.log.keys().copied().collect::<Vec<_>>() {
+            self.hand_over_start_item(quest);
+        }
+        self.player.facts.extend(&login.facts);
+        for &spell in saved.iter().filter(|&&spell| spell.0 != 0) {
+            let time_left = match self.realm.lifetime(spell) {
+                Lifetime::Timed(duration) => Some(duration),
+                _ => None,
+            };
+            self.player.auras.retain(|aura| aura.spell != spell);
+            self.player.auras.push(Aura {
+                time_left,
+                ..Aura::given(spell)
+            });
+        }
+        self.rebuild();
+        login.auras.iter().for_each(|&spell| self.give_aura(spell));
     }
 
-    /// Enters the world afresh. `history` leaves the auras that earlier play would have saved.
-    fn log_in_with(&mut self, history: impl FnOnce(&mut Self)) {
-        let (before, reported) = (self.player.clone(), self.outbox.len());
+    fn log_out(&mut self) {
+        self.lose_auras(|session, aura| (!session.realm.outlasts_relog(aura.spell)).into());
+        self.dismiss_summons();
+    }
+
+    pub(super) fn relog(&mut self) {
+        self.log_in_with(self.player.clone(), Self::log_out);
+    }
+
+    /// Enters the world afresh, after `history`. The events tell how the auras differ from `before`.
+    fn log_in_with(&mut self, before: Player, history: impl FnOnce(&mut Self)) {
+        let reported = self.outbox.len();
         self.rebuild();
         history(self);
+        for fact in self.player.facts.clone().into_keys() {
+            self.apply_item_spells(fact);
+        }
         self.apply_area_spells(true);
         // Saved auras are there before the server looks at terrain or phases.
         self.rebuild();
         self.apply_area_spells(true);
 
+        self.tick_once();
         self.outbox.truncate(reported);
         self.load_map();
         self.outbox.push(Event::Area {

@@ -1,29 +1,41 @@
-//! One simulated player. A command goes in and events come out, with no clock and no I/O.
+//! One simulated player. A command goes in and events come out, with no I/O, and no time but what
+//! `wait` lets pass.
 
+mod actors;
+mod auras;
 mod casting;
+mod clock;
+mod facts;
 mod footing;
+mod interactions;
 mod login;
 mod movement;
 mod places;
+mod quests;
+mod scripts;
 mod spell_areas;
+mod step;
 mod watch;
 
-use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use actors::Actors;
+pub use actors::Summoned;
 pub use footing::AreaSource;
 use footing::Stance;
 pub use login::Login;
 use places::Arrival;
+use step::{MAX_STEPS, Step};
 pub use watch::Scope;
 use watch::Watch;
 
 use crate::behaviour::Refresh;
+use crate::world::Origin;
 use crate::{
-    AreaId, Command, CommandError, Event, Ground, Judgement, Location, MapId, Obstacle, Packet,
-    Phasing, Player, QuestId, QuestState, Realm, SpawnId, Truth, Verdict,
+    AreaId, AuraCause, Command, CommandError, Event, Ground, Location, MapId, Packet, Phasing,
+    Player, Realm, Truth, Verdict,
 };
 
 /// The ground, shared between sessions and threads.
@@ -40,8 +52,14 @@ pub struct Session {
     watch: Watch,
     /// The events of the command being run.
     outbox: Vec<Event>,
-    /// Spells can cast one another in circles, so each command has a budget.
-    casts_left: u32,
+    actors: Actors,
+    timers: Vec<clock::Timer>,
+    /// Spells and scripts can set one another off in circles, so each moment has a budget.
+    steps_left: u32,
+    /// The script row that last ran, to name when the budget is spent.
+    last_row: Option<Origin>,
+    /// Where a script or a spell is about to teleport the player.
+    sent_to: Option<Location>,
 }
 
 impl Session {
@@ -72,8 +90,7 @@ impl Session {
             Command::Phase(phase, None) => self.adjust(|player| _ = player.forced.remove(&phase)),
             Command::Gm(on) => self.adjust(|player| player.gm = on),
             Command::Level(level) => self.adjust(|player| player.level = level),
-            Command::Event(event, true) => self.adjust(|player| _ = player.events.insert(event)),
-            Command::Event(event, false) => self.adjust(|player| _ = player.events.remove(&event)),
+            Command::Event(event, on) => self.set_event(event, on, Step::ROUTINE),
             Command::Area(area) => self.pick_area(self.check_area(area)?),
             Command::Relog => self.relog(),
             Command::Race(race) => self.relog_as(|player| player.set_race(race)),
@@ -83,6 +100,12 @@ impl Session {
                 self.relog_as(|player| player.difficulty = difficulty)
             }
             Command::Talk(spawn) => self.talk(spawn)?,
+            Command::Set(fact, value) => self.set_fact(fact, value),
+            Command::Wait(seconds) => self.wait(seconds),
+            Command::Gossip(spawn, menu, option) => self.gossip(spawn, menu, option)?,
+            Command::Click(guid) => self.click(guid)?,
+            Command::Cast(spell, target) => self.cast_at(spell, target, AuraCause::Cast)?,
+            Command::UseItem(item, target) => self.use_item(item, target)?,
         }
         Ok(self.finish())
     }
@@ -132,15 +155,6 @@ impl Session {
             .collect()
     }
 
-    /// The verdict on one spawn for the player's present phases, whatever its map and the range.
-    pub fn judge(&self, spawn: SpawnId) -> Option<Judgement> {
-        Some(self.phasing.judge(
-            &self.realm,
-            &self.player,
-            &self.realm.profile(self.realm.spawn(spawn)?),
-        ))
-    }
-
     /// A copy that reports no spawns, which makes its commands cheaper.
     pub fn fork(&self) -> Self {
         Self {
@@ -151,13 +165,20 @@ impl Session {
             stance: self.stance.clone(),
             watch: Watch::new(Scope::Nothing),
             outbox: Vec::new(),
-            casts_left: 0,
+            actors: self.actors.clone(),
+            timers: self.timers.clone(),
+            steps_left: 0,
+            last_row: None,
+            sent_to: None,
         }
     }
 
     /// A [fork](Session::fork) that has gone to `location` without setting off any trigger.
     pub fn visiting(&self, location: Location) -> Self {
-        self.fork_and(|fork| fork.arrive(&location.into(), false))
+        self.fork_and(|fork| {
+            fork.arrive(&location.into(), false);
+            fork.tick_once();
+        })
     }
 
     /// A [fork](Session::fork) that has logged out and in again.
@@ -175,10 +196,17 @@ impl Session {
 
     fn begin(&mut self) {
         self.outbox.clear();
-        self.casts_left = casting::MAX_CASTS;
+        (self.steps_left, self.last_row) = (MAX_STEPS, None);
     }
 
     fn finish(&mut self) -> Vec<Event> {
+        self.run_due();
+        if let Some(target) = self.sent_to.take() {
+            self.outbox.push(Event::Moved { target });
+            self.travel(target.into());
+            self.run_due();
+            self.sent_to = None;
+        }
         self.follow_terrain();
         self.publish();
         core::mem::take(&mut self.outbox)
@@ -186,14 +214,6 @@ impl Session {
 
     fn notice(&mut self, message: String) {
         self.outbox.push(Event::Notice { message });
-    }
-
-    fn notice_unknown_quest(&mut self, quest: QuestId) {
-        if self.realm.lacks_quest(quest) {
-            self.notice(format!(
-                "Quest {quest} is not in quest_template, so no player could have it."
-            ));
-        }
     }
 
     fn check_map(&self, map: MapId) -> Result<MapId, CommandError> {
@@ -226,61 +246,7 @@ impl Session {
         self.relog();
     }
 
-    fn set_quest(&mut self, quest: QuestId, state: QuestState) {
-        self.notice_unknown_quest(quest);
-        let before = self.player.quest(quest);
-        self.player.set_quest(quest, state);
-        let unnoticed = matches!(state, QuestState::None | QuestState::Failed);
-        if self.realm.options().is_as_shipped() && unnoticed {
-            return;
-        }
-        self.apply_quest_spells(quest);
-        self.phasing.conditions_changed(&self.realm, &self.player);
-        self.refreshed();
-        self.cast_quest_spells(quest, before, state);
-    }
-
     fn refreshed(&mut self) {
         self.watch.packet_due |= self.realm.behaviour().refresh == Refresh::RebuildAndSend;
-    }
-
-    fn talk(&mut self, id: SpawnId) -> Result<(), CommandError> {
-        let (realm, player) = (&self.realm, &self.player);
-        let (spawn, judgement) = realm
-            .spawn(id)
-            .zip(self.judge(id))
-            .ok_or(CommandError::UnknownSpawn(id))?;
-        let refused = |why: &str| Event::Refused {
-            trigger: None,
-            reason: format!("{} {} is {why}", id.kind, id.guid),
-        };
-        let open = |quest: &QuestId| {
-            let undecided = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Conditions(list) if !list.truth.is_no());
-            realm
-                .obstacles(*quest, player, self.phasing.holding())
-                .iter()
-                .all(undecided)
-        };
-        let in_log = |quest: &QuestId| player.log.contains_key(quest);
-        let event = match judgement.verdict {
-            _ if spawn.location.map != player.map => refused("on another map"),
-            Verdict::Hidden => refused("hidden"),
-            verdict => Event::Talk {
-                spawn: id,
-                verdict,
-                offers: realm
-                    .given_by(spawn.template())
-                    .map(|row| row.quest)
-                    .filter(open)
-                    .collect(),
-                takes: realm
-                    .ended_by(spawn.template())
-                    .map(|row| row.quest)
-                    .filter(in_log)
-                    .collect(),
-            },
-        };
-        self.outbox.push(event);
-        Ok(())
     }
 }

@@ -6,7 +6,11 @@ use alloc::vec::Vec;
 use core::f32::consts::TAU;
 
 use super::footing::Height;
+use super::scripts::Parties;
+use super::step::{Setting, Step, Unit};
 use super::{Arrival, Session};
+use crate::portal::SMART_TRIGGER;
+use crate::smart::{Cue, TRIGGER_SCRIPT};
 use crate::world::Trigger;
 use crate::{
     CommandError, Event, Location, MapId, Point, PortalGate, Realm, Spot, TriggerId, TriggerRules,
@@ -17,6 +21,9 @@ use crate::{
 const STRIDE: f32 = 2.0;
 /// A line lies in one area this far, at least, where there is no ground to read.
 const BLIND_STRIDE: f32 = 30.0;
+
+/// A teleport of more yards than this interrupts auras, on some servers.
+const FAR: f32 = 100.0;
 
 impl Session {
     pub(super) fn enter(&mut self, map: MapId) -> Result<(), CommandError> {
@@ -70,7 +77,7 @@ impl Session {
             if self.knows_height() || to.z.is_some() {
                 self.stance.height = Height::Exact;
             }
-            if self.cross(from, next) {
+            if self.cross(from, next) || self.sent_to.is_some() {
                 return;
             }
             self.stance.point = next;
@@ -87,6 +94,17 @@ impl Session {
     /// Moves the player at once. Another map is always loaded; the same one only with `reload`.
     pub(super) fn arrive(&mut self, to: &Arrival, reload: bool) {
         let new_map = reload || to.map != self.player.map;
+        let interrupts = self.realm.behaviour().interrupts;
+        if new_map {
+            self.interrupt(interrupts.map_change);
+        } else if self
+            .stance
+            .point
+            .horizontal_distance(Point::new(to.spot.x, to.spot.y, 0.0))
+            > FAR
+        {
+            self.interrupt(interrupts.far_teleport);
+        }
         self.stand(to);
         if new_map {
             self.stance.inside.clear();
@@ -178,6 +196,9 @@ impl Session {
     /// The player is in `trigger` at `point`. Returns whether it teleported them.
     fn set_off(&mut self, trigger: &Trigger, point: Point) -> bool {
         let open_realm = self.realm.options().triggers == TriggerRules::OpenRealm;
+        if !open_realm && self.run_trigger_script(trigger, point) {
+            return false;
+        }
         let Some(target): Option<Location> = self.realm.teleport(trigger.id).map(|row| row.target)
         else {
             self.outbox.extend((!open_realm).then_some(Event::Trigger {
@@ -212,6 +233,39 @@ impl Session {
             self.arrive(&target.into(), open_realm);
         }
         truth.is_yes()
+    }
+
+    /// `SmartTrigger::OnTrigger`. Returns whether the script has certainly ended the trigger's handling.
+    fn run_trigger_script(&mut self, trigger: &Trigger, point: Point) -> bool {
+        let realm = self.realm.clone();
+        let rows = realm.script(TRIGGER_SCRIPT, trigger.id.0.into());
+        if rows.is_empty() {
+            return false;
+        }
+        let checks = check_portal(&realm, &self.player, &self.phasing, point, trigger);
+        let Some(script) = checks.iter().position(|check| matches!(&check.gate, PortalGate::Script(name) if name == SMART_TRIGGER && check.truth.is_no())) else { return false };
+        let earlier = checks[..script]
+            .iter()
+            .filter(|check| !matches!(check.gate, PortalGate::Inside(_)));
+        let reached = Truth::all(earlier.map(|check| check.truth));
+        if reached.is_yes() {
+            self.outbox.push(Event::Trigger {
+                trigger: trigger.id,
+            });
+        }
+        let parties = Parties {
+            owner: Unit::Stranger,
+            invoker: Some(Unit::Player),
+        };
+        let own = core::mem::replace(&mut self.stance.point, point);
+        self.fire_rows(
+            rows,
+            Cue::Trigger,
+            parties,
+            Step::first(Setting::Here).then(reached),
+        );
+        self.stance.point = own;
+        reached.is_yes()
     }
 
     /// The triggers of the player's map and, for TrinityCore, of its active terrain swaps.

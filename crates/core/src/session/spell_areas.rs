@@ -4,54 +4,114 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::Session;
-use super::casting::Step;
-use crate::{AuraCause, QuestId, SpellId, Truth};
+use super::casting::Cast;
+use super::step::Step;
+use crate::{AreaId, AuraCause, FitPart, Player, QuestId, SpellId, Truth};
 
 impl Session {
-    /// A spell with rows is allowed only where one of them fits.
-    pub(super) fn may_have_here(&self, spell: SpellId) -> Truth {
-        let rows = self.realm.spell_rows(spell);
-        Truth::any(rows.iter().map(|&row| self.fits(row))) | rows.is_empty().into()
+    /// `SpellInfo::CheckLocation`, for a caster who stands where `player` does. A creature fits only
+    /// the rows that ask for nothing but a place.
+    pub(super) fn may_have_at(&self, spell: SpellId, player: &Player, is_player: bool) -> Truth {
+        let (realm, rows) = (&self.realm, self.realm.spell_rows(spell));
+        let fits = |&row: &usize| {
+            let row = &realm.world().spell_areas[row];
+            let suits = is_player
+                || realm
+                    .parts(row)
+                    .all(|part| matches!(part, FitPart::Area(_)));
+            realm.fit(row, player, self.phasing.holding()).truth & suits.into()
+        };
+        realm.is_in_bounds(spell, player)
+            & (Truth::any(rows.iter().map(fits)) | rows.is_empty().into())
     }
 
-    /// After an area change: auras that may not be here go, and the area's own are cast.
+    /// After an area change (`Player::UpdateArea`, `Player::UpdateZone`).
     pub(super) fn apply_area_spells(&mut self, zone_changed: bool) {
-        for aura in self.player.auras.clone() {
-            let allowed = self.may_have_here(aura.spell);
+        self.area_pass();
+        if zone_changed
+            || self
+                .player
+                .area
+                .is_some_and(|area| !self.realm.knows_parent(area))
+        {
+            self.zone_pass();
+        }
+    }
+
+    /// `Player::UpdateAreaDependentAuras`: auras that may not be here go, and the area's own are cast.
+    pub(super) fn area_pass(&mut self) {
+        self.drop_misplaced_auras();
+        match self.player.area {
+            Some(area)
+                if self.player.zone == Some(area)
+                    && !self.realm.behaviour().spell_area.recasts_zone => {}
+            Some(area) => self.cast_rows_of(|own| own == area),
+            None => self.cast_rows_of(|_| true),
+        }
+    }
+
+    /// `Player::UpdateZoneDependentAuras`.
+    pub(super) fn zone_pass(&mut self) {
+        let (realm, zone) = (self.realm.clone(), self.player.zone);
+        match self.player.area {
+            Some(area) if realm.knows_parent(area) => self.cast_rows_of(|own| Some(own) == zone),
+            _ => self.cast_rows_of(|_| true),
+        }
+    }
+
+    fn drop_misplaced_auras(&mut self) {
+        self.lose_auras(|session, aura| {
+            let allowed = session.may_have_at(aura.spell, &session.player, true);
             // The user's word stands until something contradicts it.
-            if allowed.is_no() || aura.cause != AuraCause::Given {
-                self.lose_aura(aura.spell, !allowed);
+            if aura.cause == AuraCause::Given {
+                allowed.is_no().into()
+            } else {
+                !allowed
             }
+        });
+    }
+
+    fn cast_rows_of(&mut self, is_wanted: impl Fn(AreaId) -> bool) {
+        let realm = self.realm.clone();
+        for area in realm.spell_area_keys().filter(|&area| is_wanted(area)) {
+            for &row in realm.spell_rows_in(area) {
+                if realm.autocasts(&realm.world().spell_areas[row]) {
+                    self.cast_row(row, Step::ROUTINE.then(self.fits(row)));
+                }
+            }
+        }
+    }
+
+    /// `Player::SendQuestUpdate`.
+    pub(super) fn apply_quest_spells(&mut self, quest: QuestId) {
+        if self.realm.behaviour().spell_area.quest_rows_vote {
+            return self.count_votes(quest);
         }
         let realm = self.realm.clone();
-        let rows: Vec<usize> = match self.player.area {
-            Some(area) => {
-                let zone = self
-                    .player
-                    .zone
-                    .filter(|&zone| zone_changed && zone != area);
-                [area]
-                    .into_iter()
-                    .chain(zone)
-                    .flat_map(|area| realm.spell_rows_in(area))
-                    .copied()
-                    .collect()
-            }
-            None => realm
-                .all_spell_rows()
-                .filter(|&row| realm.world().spell_areas[row].area.0 != 0)
-                .collect(),
-        };
-        for row in rows
-            .into_iter()
-            .filter(|&row| realm.world().spell_areas[row].autocast)
+        let (all, rows) = (&realm.world().spell_areas, realm.spell_rows_of_quest(quest));
+        for &row in rows
+            .iter()
+            .filter(|&&row| all[row].quest_start == quest && all[row].autocast)
         {
-            self.cast_row(row, Step::FIRST.then(self.fits(row)));
+            self.cast_row(row, Step::ROUTINE.then(self.fits(row)));
+        }
+        let ending = rows
+            .iter()
+            .copied()
+            .filter(|&row| all[row].quest_end == quest);
+        for spell in ending.clone().map(|row| all[row].spell) {
+            let fits = Truth::any(
+                ending
+                    .clone()
+                    .filter(|&row| all[row].spell == spell)
+                    .map(|row| self.fits(row)),
+            );
+            self.lose_aura(spell, !fits);
         }
     }
 
-    /// After a quest change: its rows vote on each spell, and a cast wins over a removal.
-    pub(super) fn apply_quest_spells(&mut self, quest: QuestId) {
+    /// The quest's rows vote on each spell, and a cast wins over a removal.
+    fn count_votes(&mut self, quest: QuestId) {
         let realm = self.realm.clone();
         let mut votes: BTreeMap<SpellId, Vec<(usize, Truth, Truth)>> = BTreeMap::new();
         for &row in realm.spell_rows_of_quest(quest) {
@@ -70,21 +130,22 @@ impl Session {
             else {
                 continue;
             };
-            self.cast_row(row, Step::FIRST.then(cast));
+            self.cast_row(row, Step::ROUTINE.then(cast));
         }
     }
 
     /// After gaining or losing an aura: the rows that ask about it act one at a time.
-    pub(super) fn apply_aura_spells(&mut self, aura: SpellId, after: Step) {
+    pub(super) fn apply_aura_spells(&mut self, aura: SpellId, is_gained: bool, after: Step) {
         let realm = self.realm.clone();
         // Each row reads the aura's doubt for itself.
-        let after = Step {
-            truth: Truth::Yes,
-            ..after
-        };
+        let after = after.certain();
+        let may_remove = !is_gained || realm.behaviour().spell_area.gain_removes;
         for &row in realm.spell_rows_of_aura(aura) {
             let (remove, cast) = self.vote(row);
-            self.remove(realm.world().spell_areas[row].spell, after.then(remove));
+            self.remove(
+                realm.world().spell_areas[row].spell,
+                after.then(remove & may_remove.into()),
+            );
             self.cast_row(row, after.then(cast));
         }
     }
@@ -99,7 +160,7 @@ impl Session {
     fn cast_row(&mut self, row: usize, step: Step) {
         let spell = self.realm.world().spell_areas[row].spell;
         if self.player.has_aura(spell) < step.truth {
-            self.cast(spell, AuraCause::SpellArea(row), step);
+            self.cast(Cast::own(spell, AuraCause::SpellArea(row)), step);
         }
     }
 

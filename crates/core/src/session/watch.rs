@@ -1,10 +1,12 @@
 //! What the client has been told, and the packets that bring it up to date.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::Session;
 use crate::behaviour::Range;
-use crate::{COMBAT_REACH, Event, Guids, MapId, PhaseId, Point, TILE_SIZE, Verdict};
+use crate::world::Spawn;
+use crate::{COMBAT_REACH, Event, Guids, MapId, PhaseId, Point, SpawnId, TILE_SIZE, Verdict};
 
 /// Which spawns a session reports as created and out of range.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -31,6 +33,8 @@ pub(super) struct Watch {
     /// The spawns in range, ascending, and the point that they are in range of.
     near: Vec<Near>,
     centre: Option<Point>,
+    /// What the client was told of each summon, and of each spawn that a script has changed.
+    singled_out: BTreeMap<SpawnId, Verdict>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,12 +99,18 @@ impl Session {
         let refreshed = self.send_packet();
         let verdicts = self.verdicts();
         let mut changes = Changes::default();
+        let exceptions = self.exceptions();
+        for &(id, _) in &exceptions {
+            let told = self.told_of(id);
+            self.watch.singled_out.insert(id, told);
+        }
         if self.watch.scope == Scope::Map {
             self.compare_map(&verdicts, &mut changes);
         } else {
             self.compare_range(&verdicts, refreshed, &mut changes);
         }
         self.watch.verdicts = verdicts;
+        self.compare_singled_out(&exceptions, &mut changes);
         for guids in &mut changes.0 {
             // They come in ascending runs, which this sort merges.
             guids.creatures.sort();
@@ -144,6 +154,55 @@ impl Session {
             .get(cohort)
             .copied()
             .unwrap_or(Verdict::Hidden)
+    }
+
+    fn told_of(&self, id: SpawnId) -> Verdict {
+        let in_cohort = || {
+            let cohort = self.realm.cohort_index(self.realm.spawn_row(id)?);
+            let near = Near {
+                guid: id.guid,
+                cohort: cohort as u32,
+            };
+            (self.watch.scope == Scope::Map || self.watch.near.binary_search(&near).is_ok())
+                .then(|| self.told(cohort))
+        };
+        self.watch
+            .singled_out
+            .get(&id)
+            .copied()
+            .or_else(in_cohort)
+            .unwrap_or(Verdict::Hidden)
+    }
+
+    /// Takes these spawns out of their cohorts' changes, and reports each by itself.
+    fn compare_singled_out(&mut self, exceptions: &[(SpawnId, Verdict)], changes: &mut Changes) {
+        let mut singled_out = core::mem::take(&mut self.watch.singled_out);
+        if singled_out.is_empty() {
+            return;
+        }
+        for guids in &mut changes.0 {
+            guids
+                .creatures
+                .retain(|&guid| !singled_out.contains_key(&SpawnId::creature(guid)));
+            guids
+                .gameobjects
+                .retain(|&guid| !singled_out.contains_key(&SpawnId::gameobject(guid)));
+        }
+        let exceptions: BTreeMap<SpawnId, Verdict> = exceptions.iter().copied().collect();
+        for (&id, told) in &mut singled_out {
+            let is_near = self.watch.scope == Scope::Map
+                || self.spawn(id).is_some_and(|spawn| self.is_in_range(spawn));
+            let now = exceptions
+                .get(&id)
+                .copied()
+                .filter(|_| is_near)
+                .unwrap_or(Verdict::Hidden);
+            if now != core::mem::replace(told, now) {
+                changes.of(now).of(id.kind).push(id.guid);
+            }
+        }
+        singled_out.retain(|id, _| exceptions.contains_key(id));
+        self.watch.singled_out = singled_out;
     }
 
     fn compare_map(&self, verdicts: &[Verdict], changes: &mut Changes) {
@@ -208,6 +267,7 @@ impl Session {
             continent,
             dungeon,
             battleground,
+            zones,
         } = self.realm.behaviour().range
         else {
             return None;
@@ -224,29 +284,47 @@ impl Session {
             1 | 2 => dungeon,
             _ => battleground,
         };
-        Some(range + 2.0 * COMBAT_REACH)
+        let own = zones
+            .iter()
+            .find(|(zone, _)| Some(*zone) == self.player.zone);
+        Some(own.map_or(range, |own| own.1) + 2.0 * COMBAT_REACH)
+    }
+
+    /// How far the server shows one spawn. `None` as for [`Session::range`].
+    pub fn range_of(&self, spawn: &Spawn) -> Option<f32> {
+        let own = self
+            .realm
+            .own_range(spawn)
+            .map(|range| range + 2.0 * COMBAT_REACH);
+        self.range().map(|range| own.unwrap_or(range))
+    }
+
+    fn is_in_range(&self, spawn: &Spawn) -> bool {
+        self.range_of(spawn)
+            .is_none_or(|range| spawn.location.point.horizontal_distance(self.stance.point) < range)
     }
 
     fn spawns_in_range(&self) -> Vec<Near> {
-        let (here, range) = (self.stance.point, self.range());
-        let rows = self
-            .realm
-            .rows_around(self.player.map, here, range.unwrap_or(TILE_SIZE));
-        let gap = |row: u32| {
-            self.realm
-                .spawn_at(row)
-                .location
-                .point
-                .horizontal_distance(here)
+        let (realm, here, range) = (&self.realm, self.stance.point, self.range());
+        let ranged = if range.is_some() {
+            realm.ranged_rows(self.player.map)
+        } else {
+            &[]
         };
+        let gap = |row: u32| realm.spawn_at(row).location.point.horizontal_distance(here);
+        let rows = realm.rows_around(self.player.map, here, range.unwrap_or(TILE_SIZE));
+        let rows = rows.filter(|row| {
+            range.is_none_or(|range| gap(*row) < range) && ranged.binary_search(row).is_err()
+        });
+        let own = ranged
+            .iter()
+            .copied()
+            .filter(|&row| self.is_in_range(realm.spawn_at(row)));
         let near = |row: u32| Near {
-            guid: self.realm.spawn_at(row).id.guid,
-            cohort: self.realm.cohort_index(row) as u32,
+            guid: realm.spawn_at(row).id.guid,
+            cohort: realm.cohort_index(row) as u32,
         };
-        let mut spawns: Vec<Near> = rows
-            .filter(|&row| range.is_none_or(|range| gap(row) < range))
-            .map(near)
-            .collect();
+        let mut spawns: Vec<Near> = rows.chain(own).map(near).collect();
         spawns.sort();
         spawns
     }

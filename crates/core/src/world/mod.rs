@@ -9,29 +9,32 @@ pub(crate) mod code;
 mod origin;
 mod phasing;
 mod quests;
+mod scripts;
 mod spawns;
 mod spells;
 mod travel;
+pub(crate) mod unread;
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use client::{Area, ClientCopies, Map, Phase};
 pub use origin::{Change, Citation, FileKind, Origin, Place, Provenance};
 pub use phasing::{Condition, GroupMember, PhaseArea, SpellArea, SwapUiMap, TerrainSwap};
-pub use quests::{Character, Quest, QuestRelation};
+pub use quests::{Character, Item, Quest, QuestPeriod, QuestRelation};
+pub use scripts::{CommandScript, GossipOption, ScriptName, SmartScript, SpellClick};
 pub use spawns::{
     Addon, EventLink, Invisibility, Pool, PoolMember, Script, ScriptAction, Spawn, SpawnGroup,
-    Summon, Template,
+    Summon, SummonGroup, Template,
 };
-pub use spells::{Effect, LinkedSpell, Spell};
+pub use spells::{AreaGroup, DisabledSpell, Effect, LinkedSpell, Spell, SpellTraits};
 pub use travel::{
     Access, DisabledMap, NamedLocation, Requirement, Start, Teleport, Trigger, TriggerRole,
     TriggerUse,
 };
 
-use crate::{EventId, MapId, PhaseId, QuestId, SpawnId, SpellId, TemplateId};
+use crate::{EventId, Location, MapId, PhaseId, QuestId, SpawnId, SpellId, TemplateId};
 
 /// A table whose absence changes an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -81,6 +84,20 @@ pub enum Table {
     Events,
     /// `smart_scripts`.
     Scripts,
+    /// MapDifficulty.dbc.
+    Difficulties,
+    /// SpellDuration.dbc.
+    Durations,
+    /// AreaGroup.dbc.
+    AreaGroups,
+    /// GameObjectDisplayInfo.dbc.
+    ObjectDisplays,
+    /// `creature_template_model`.
+    CreatureModels,
+    /// `item_template`.
+    Items,
+    /// `gossip_menu_option`.
+    GossipOptions,
 }
 
 /// How much of a table is loaded. Only a complete table proves that an id does not exist.
@@ -121,7 +138,7 @@ pub struct World {
     pub server_groups: Vec<GroupMember>,
     /// `phase_area`, in key order.
     pub phase_areas: Vec<PhaseArea>,
-    /// `conditions`. Source types 19, 20, 25, 26, 28, 30 and references are read.
+    /// `conditions`.
     pub conditions: Vec<Condition>,
     /// `spell_area`.
     pub spell_areas: Vec<SpellArea>,
@@ -153,14 +170,14 @@ pub struct World {
     pub pool_members: BTreeMap<SpawnId, PoolMember>,
     /// `spawn_group` with its template.
     pub spawn_groups: BTreeMap<SpawnId, SpawnGroup>,
-    /// The rows of `smart_scripts` that phase, cast or summon.
+    /// Rows of `smart_scripts` in brief, with no event. They stand in where [`World::smart_scripts`] is empty.
     pub scripts: Vec<Script>,
-    /// `creature_summon_groups` and the vehicle accessory tables.
+    /// The summon group and vehicle accessory tables.
     pub summons: Vec<Summon>,
 
     /// `quest_template` with `quest_template_addon`. A row in either makes an entry.
     pub quests: BTreeMap<QuestId, Quest>,
-    /// `creature_queststarter` and `gameobject_queststarter`.
+    /// `creature_queststarter`, `gameobject_queststarter` and the givers that game events add.
     pub quest_givers: Vec<QuestRelation>,
     /// `creature_questender` and `gameobject_questender`.
     pub quest_enders: Vec<QuestRelation>,
@@ -187,6 +204,46 @@ pub struct World {
     pub safe_locations: Vec<NamedLocation>,
     /// `game_tele`.
     pub named_locations: Vec<NamedLocation>,
+    /// MapDifficulty.dbc: a bit for each difficulty that a map has.
+    pub difficulties: BTreeMap<MapId, u32>,
+    /// The ids of GameObjectDisplayInfo.dbc.
+    pub object_displays: BTreeSet<u32>,
+    /// SpellDuration.dbc, in milliseconds; -1 is for good.
+    pub durations: BTreeMap<u32, i32>,
+    /// AreaGroup.dbc.
+    pub area_groups: BTreeMap<u32, AreaGroup>,
+    /// SpellCastingRequirements.dbc: each row's area group.
+    pub casting_requirements: BTreeMap<u32, i32>,
+    /// SpellInterrupts.dbc: each row's aura interrupt flags.
+    pub spell_interrupts: BTreeMap<u32, u32>,
+    /// `spell_target_position`, by spell and effect.
+    pub spell_targets: BTreeMap<(SpellId, u32), Location>,
+    /// The spell rows (source type 0) of `disables`.
+    pub disabled_spells: BTreeMap<SpellId, DisabledSpell>,
+    /// The quest rows (source type 1) of `disables`.
+    pub disabled_quests: BTreeMap<QuestId, Origin>,
+    /// `pool_quest` or `quest_pool_members`.
+    pub quest_pools: BTreeMap<QuestId, PoolMember>,
+    /// `item_template`.
+    pub items: BTreeMap<u32, Item>,
+    /// `smart_scripts`.
+    pub smart_scripts: Vec<SmartScript>,
+    /// `event_scripts`.
+    pub event_scripts: Vec<CommandScript>,
+    /// `spell_scripts`.
+    pub spell_scripts: Vec<CommandScript>,
+    /// `npc_spellclick_spells`.
+    pub spell_clicks: Vec<SpellClick>,
+    /// `gossip_menu_option`.
+    pub gossip_options: Vec<GossipOption>,
+    /// The `ScriptName` of each spawn that has its own.
+    pub spawn_script_names: BTreeMap<SpawnId, String>,
+    /// `spell_script_names`.
+    pub spell_script_names: BTreeMap<SpellId, Vec<ScriptName>>,
+    /// The `script` of each `instance_template` row that has one.
+    pub instance_script_names: BTreeMap<MapId, ScriptName>,
+    #[doc(hidden)]
+    pub unread: unread::UnreadColumns,
 
     #[doc(hidden)]
     pub code: code::CodeIndex,

@@ -37,7 +37,7 @@ pub struct Condition {
     pub source_group: u32,
     /// For a phase, the area.
     pub source_entry: i32,
-    /// Zero in every row that is read here.
+    /// A guid or a kind of script, for the few source types that have one.
     pub source_id: i32,
     /// Rows of one group must all pass, and one passing group is enough.
     pub else_group: u32,

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Origin;
-use crate::{AreaId, Location, QuestId, SpellId, TemplateId};
+use crate::{AreaId, EventId, Location, QuestId, SpellId, TemplateId};
 
 /// A row of `quest_template` with its addon.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -42,6 +42,52 @@ pub struct Quest {
     pub origin: Option<Origin>,
     /// Its `quest_template_addon` row.
     pub addon_origin: Option<Origin>,
+    /// The level that it is meant for; -1 for the player's own.
+    pub level: i32,
+    /// How often it can be done, if that is limited by the calendar.
+    pub period: Option<QuestPeriod>,
+    /// Whether it has a time limit.
+    pub timed: bool,
+    /// A skill, or 0, and the points needed in it.
+    pub skill: (u32, i32),
+    /// A faction, or 0, and the reputation needed with it.
+    pub min_reputation: (u32, i32),
+    /// A faction, or 0, and the reputation at which the quest closes.
+    pub max_reputation: (u32, i32),
+    /// The same, from `RequiredFactionId2` and its value.
+    pub opposed_reputation: (u32, i32),
+    /// The item given on accepting it; 0 if none.
+    pub start_item: u32,
+    /// How often each creature or game object objective must be met; 0 in an unused slot.
+    pub objective_counts: [u32; 4],
+}
+
+/// How often a quest can be done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum QuestPeriod {
+    /// Once a day. Dungeon finder quests count as such.
+    Daily,
+    /// Once a week.
+    Weekly,
+    /// Once a month.
+    Monthly,
+}
+
+/// A row of `item_template`.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Item {
+    /// Empty when unknown.
+    pub name: String,
+    /// Its spells, each with what casts it: 0 use, 1 equipping, 5 carrying.
+    pub spells: Vec<(SpellId, u32)>,
+    /// The quest that it gives; 0 if none.
+    pub starts_quest: QuestId,
+    /// Its `ScriptName`.
+    pub script: String,
+    /// Where the row came from.
+    pub origin: Origin,
 }
 
 /// A creature or game object that gives or takes a quest.
@@ -54,6 +100,8 @@ pub struct QuestRelation {
     pub quest: QuestId,
     /// Where the row came from.
     pub origin: Origin,
+    /// The game event that must be running, if any.
+    pub event: Option<EventId>,
 }
 
 /// A row of `characters`, with its quests and auras.

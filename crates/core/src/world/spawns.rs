@@ -4,7 +4,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Origin;
-use crate::{AreaId, EventId, GroupId, Location, MapId, PhaseId, SpawnId, SpellId, TemplateId};
+use crate::{
+    AreaId, EventId, GroupId, Location, MapId, PhaseId, Point, SpawnId, SpellId, TemplateId,
+};
 
 /// A row of `creature` or `gameobject`.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -38,6 +40,16 @@ pub struct Spawn {
     pub unit_flags: u32,
     /// Where the row came from.
     pub origin: Origin,
+    /// `id2` and `id3`, among which and `entry` the server picks at random; 0 for none.
+    pub other_entries: [u32; 2],
+    /// Its own NPC flags; 0 to use the template's.
+    pub npc_flags: u32,
+    /// Seconds until it is back after a despawn. A game object with fewer than 0 starts despawned.
+    pub respawn_seconds: i32,
+    /// A game object's state.
+    pub state: u8,
+    /// Whether a part of a game object's rotation lies outside -1 to 1.
+    pub bad_rotation: bool,
 }
 
 impl Spawn {
@@ -70,6 +82,25 @@ pub struct Template {
     pub script: String,
     /// Where the row came from.
     pub origin: Origin,
+    /// Its `AIName`; `None` when the table does not say.
+    pub ai: Option<String>,
+    /// A creature's type flags; 2 is visible to the dead as well.
+    pub type_flags: u32,
+    /// The creature templates that stand in on difficulties 1 to 3; 0 for none.
+    pub difficulty_entries: [u32; 3],
+    /// A creature's gossip menu; 0 for none.
+    pub gossip_menu: u32,
+    /// A game object's type.
+    pub object_type: u32,
+    /// A game object's `Data0` and so on, up to the last that is not 0.
+    pub data: Vec<u32>,
+}
+
+impl Template {
+    /// One of a game object's `Data` columns.
+    pub fn datum(&self, index: usize) -> u32 {
+        self.data.get(index).copied().unwrap_or(0)
+    }
 }
 
 /// A row of one of the addon tables.
@@ -82,6 +113,8 @@ pub struct Addon {
     pub invisibility: Option<Invisibility>,
     /// Where the row came from.
     pub origin: Origin,
+    /// Its `visibilityDistanceType`; 0 for the map's own range.
+    pub distance_type: u32,
 }
 
 /// One type of invisibility, or the detection of it.
@@ -117,6 +150,8 @@ pub struct Pool {
     pub event: Option<EventLink>,
     /// Where the row came from.
     pub origin: Origin,
+    /// The pool that it is a member of, with its chance there.
+    pub mother: Option<PoolMember>,
 }
 
 /// A spawn's membership of a pool.
@@ -127,6 +162,8 @@ pub struct PoolMember {
     pub pool: u32,
     /// Where the row came from.
     pub origin: Origin,
+    /// Its own chance, in percent; 0 for an equal one.
+    pub chance: f32,
 }
 
 /// A spawn's membership of a spawn group.
@@ -143,7 +180,7 @@ pub struct SpawnGroup {
     pub origin: Origin,
 }
 
-/// A row of `smart_scripts`.
+/// A row of `smart_scripts`, in brief.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Script {
@@ -187,4 +224,24 @@ pub struct Summon {
     pub template: TemplateId,
     /// Where the row came from.
     pub origin: Origin,
+    /// Its summon group, unless it is a vehicle's accessory.
+    pub group: Option<SummonGroup>,
+}
+
+/// A member's place in a summon group.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SummonGroup {
+    /// Who summons the group.
+    pub summoner: TemplateId,
+    /// The group's number among the summoner's.
+    pub id: u32,
+    /// Where the member stands.
+    pub point: Point,
+    /// Its facing.
+    pub orientation: f32,
+    /// How it despawns, as `TempSummonType` numbers that.
+    pub despawn_type: u32,
+    /// After how many milliseconds.
+    pub lifetime: u32,
 }

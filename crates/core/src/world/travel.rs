@@ -77,6 +77,10 @@ pub struct Access {
     pub requirement: Requirement,
     /// Where the row came from.
     pub origin: Origin,
+    /// The one team that it applies to, if not both.
+    pub team: Option<u32>,
+    /// `heroic_exclusive`, which refuses everyone.
+    pub refuses_all: bool,
 }
 
 /// A map that `disables` closes.
@@ -101,6 +105,8 @@ pub struct TriggerUse {
     pub role: TriggerRole,
     /// Where the row came from.
     pub origin: Origin,
+    /// For a tavern, 2 for the Alliance and 4 for the Horde; `None` when the table does not say.
+    pub factions: Option<u32>,
 }
 
 /// What a [`TriggerUse`] does.

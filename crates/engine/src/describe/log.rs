@@ -1,9 +1,7 @@
 //! Events in words, with the packet decoded.
 
 use phasescope_analysis::{Subject, Text, text, words};
-use phasescope_core::{
-    Event, MapId, Packet, PhaseId, PhaseKind, PhaseShift, Realm, Session, Verdict,
-};
+use phasescope_core::{Event, FieldValue, Packet, PhaseMessage, Point, Realm, TemplateId, Verdict};
 
 use crate::Outcome;
 use crate::api::{LineKind, LogEntry, LogLine, PacketField, PacketView};
@@ -44,10 +42,9 @@ fn line(realm: &Realm, event: &Event) -> Option<LogLine> {
             (LineKind::Plain, text!(realm; verb, spell))
         }
         Event::Phases {
-            flags,
             phases,
             visible_maps,
-            ui_maps,
+            packet_hex,
             ..
         } => {
             let swaps = Text::list(
@@ -56,7 +53,11 @@ fn line(realm: &Realm, event: &Event) -> Option<LogLine> {
                 "and",
             );
             let swaps = (!swaps.is_empty()).then(|| text!(realm; ", with ", swaps));
-            let packet = packet(realm, *flags, phases, visible_maps, ui_maps);
+            let packet = packet(
+                &PhaseMessage::decode_hex(realm.rules(), packet_hex)
+                    .ok()?
+                    .encode(realm.rules()),
+            );
             (
                 LineKind::Packet(packet),
                 text!(realm; Text::phases(realm, phases.iter().copied()), swaps),
@@ -64,14 +65,10 @@ fn line(realm: &Realm, event: &Event) -> Option<LogLine> {
         }
         Event::Teleport {
             trigger, target, ..
-        } => {
-            let point = target.point;
-            let place = format!(" at {:.2}, {:.2}, {:.2}", point.x, point.y, point.z);
-            (
-                LineKind::Teleport(*trigger),
-                text!(realm; trigger, " teleported the player to ", target.map, place),
-            )
-        }
+        } => (
+            LineKind::Teleport(*trigger),
+            text!(realm; trigger, " teleported the player to ", target.map, at(target.point)),
+        ),
         Event::Trigger { trigger, .. } => (
             LineKind::Plain,
             text!(realm; "entered ", trigger, ", which has no teleport"),
@@ -107,6 +104,7 @@ fn line(realm: &Realm, event: &Event) -> Option<LogLine> {
             verdict,
             offers,
             takes,
+            may_offer,
             ..
         } => {
             let quests = |quests: &[_]| {
@@ -116,12 +114,28 @@ fn line(realm: &Realm, event: &Event) -> Option<LogLine> {
                     Text::list(realm, quests, "and")
                 }
             };
+            let maybe =
+                (!may_offer.is_empty()).then(|| text!(realm; ", may offer ", quests(may_offer)));
             let doubt = (*verdict == Verdict::Undetermined).then_some(", if visible,");
             (
                 LineKind::Plain,
-                text!(realm; spawn, doubt, " offers ", quests(offers), ", and takes in ", quests(takes)),
+                text!(realm; spawn, doubt, " offers ", quests(offers), maybe, ", and takes in ", quests(takes)),
             )
         }
+        Event::Summon { spawn, entry, .. } => {
+            let template = TemplateId {
+                kind: spawn.kind,
+                entry: *entry,
+            };
+            (
+                LineKind::Plain,
+                text!(realm; template, " was summoned, as ", spawn),
+            )
+        }
+        Event::Moved { target, .. } => (
+            LineKind::Plain,
+            text!(realm; "a script or a spell teleported the player to ", target.map, at(target.point)),
+        ),
         Event::Notice { message, .. } => (LineKind::Warning, message.as_str().into()),
         _ => return None,
     };
@@ -131,43 +145,33 @@ fn line(realm: &Realm, event: &Event) -> Option<LogLine> {
     })
 }
 
-fn packet(
-    realm: &Realm,
-    flags: u32,
-    phases: &[PhaseId],
-    visible_maps: &[MapId],
-    ui_maps: &[u32],
-) -> PacketView {
-    let shift = PhaseShift::new(
-        flags,
-        phases
-            .iter()
-            .map(|&phase| (phase, PhaseKind::Normal))
-            .collect(),
-    );
-    let packet = Packet::phase_shift(realm.rules(), Session::GUID, &shift, visible_maps, ui_maps);
+fn at(Point { x, y, z }: Point) -> String {
+    format!(" at {x:.2}, {y:.2}, {z:.2}")
+}
+
+fn packet(packet: &Packet) -> PacketView {
     let mut rest = packet.bytes.as_slice();
-    let fields = packet.fields.iter().map(|&(name, size)| {
-        let bytes = rest.split_off(..size).unwrap_or_default();
-        let number = bytes
-            .iter()
-            .rev()
-            .fold(0_u64, |number, &byte| number << 8 | u64::from(byte));
-        let value = match name {
-            "flags" if flags != 0 => format!(
-                "{number}: {}",
-                words::flags(words::SHIFT_FLAGS, flags).join(", ")
-            ),
-            _ if name.contains("guid") => String::new(),
-            _ => number.to_string(),
-        };
-        let hex: Vec<String> = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-        PacketField {
-            name: name.to_owned(),
-            hex: hex.join(" "),
-            value,
-        }
-    });
+    let fields = packet
+        .fields
+        .iter()
+        .zip(&packet.values)
+        .map(|(&(name, size), &value)| {
+            let bytes = rest.split_off(..size).unwrap_or_default();
+            let value = match value {
+                FieldValue::Number(number) | FieldValue::Flags(number @ 0) => number.to_string(),
+                FieldValue::Flags(flags) => format!(
+                    "{flags}: {}",
+                    words::flags(words::SHIFT_FLAGS, flags).join(", ")
+                ),
+                _ => String::new(),
+            };
+            let hex: Vec<String> = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+            PacketField {
+                name: name.to_owned(),
+                hex: hex.join(" "),
+                value,
+            }
+        });
     PacketView {
         name: packet.name.to_owned(),
         opcode: packet.opcode,

@@ -2,7 +2,7 @@
 
 use phasescope_core::world::{FileKind, Origin, Place, Table};
 use phasescope_core::{Location, MapId, Point, World};
-use phasescope_sql::{Row, Value};
+use phasescope_sql::{Column, Row, Value};
 use rustc_hash::FxHashMap;
 
 use super::Builder;
@@ -37,7 +37,9 @@ impl Columns {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.find(name).is_some_and(|(_, column)| column.is_some())
+        let found = self.find(name);
+        debug_assert!(found.is_some(), "{name} is not in tables.txt");
+        found.is_some_and(|(_, column)| column.is_some())
     }
 }
 
@@ -108,6 +110,11 @@ impl Tables<'_> {
         } = &mut *self.builder;
         let number = world.provenance.tables.len() as u32;
         world.provenance.tables.push(schema.name.clone());
+        let spec = spec(name)?;
+        let unknown: Vec<_> = (0..)
+            .zip(&schema.columns)
+            .filter(|(_, column)| !spec.knows(&column.name))
+            .collect();
         for row in table.rows() {
             let place = |place: phasescope_sql::Place| Place {
                 file: *first_file + place.file,
@@ -127,6 +134,11 @@ impl Tables<'_> {
                 inserted,
                 changed,
             };
+            for &(at, column) in &unknown {
+                if holds_value(row.get(at), column) {
+                    world.unread.add(&column.name, origin);
+                }
+            }
             add(
                 world,
                 Fields {
@@ -175,6 +187,13 @@ impl Tables<'_> {
     }
 }
 
+/// Whether a cell says anything: its column's default, NULL, 0 and an empty text do not.
+fn holds_value(value: Value<'_>, column: &Column) -> bool {
+    let text = value.to_string();
+    let is_default = (column.default.as_ref()).is_some_and(|default| default.to_string() == text);
+    !(value.is_null() || is_default || text.trim().is_empty() || text.parse() == Ok(0.0))
+}
+
 impl Fields<'_> {
     pub fn has(&self, name: &str) -> bool {
         self.columns.has(name)
@@ -220,6 +239,13 @@ impl Fields<'_> {
             Value::Null => String::new(),
             other => other.to_string(),
         }
+    }
+
+    /// The numbers of a list. The servers pass over what is not one.
+    pub fn numbers(&self, name: &str, separator: char) -> Vec<u32> {
+        let list = self.text(name);
+        let words = list.split(|letter: char| letter == separator || letter.is_ascii_whitespace());
+        words.filter_map(|word| word.parse().ok()).collect()
     }
 
     pub fn point(&self, names: [&str; 3]) -> Point {

@@ -5,6 +5,7 @@ mod fields;
 mod phasing;
 mod population;
 mod quests;
+mod scripts;
 mod spawns;
 mod spells;
 mod travel;
@@ -18,7 +19,7 @@ use crate::replay::Replay;
 use crate::report::{FileRole, Report, WarningKind};
 
 /// Later steps may read what earlier ones have built.
-const STEPS: [fn(&mut Tables<'_>); 17] = [
+const STEPS: [fn(&mut Tables<'_>); 19] = [
     spawns::creatures,
     spawns::gameobjects,
     spawns::templates,
@@ -26,7 +27,9 @@ const STEPS: [fn(&mut Tables<'_>); 17] = [
     population::events,
     population::pools,
     population::spawn_groups,
-    population::scripts,
+    scripts::smart_scripts,
+    scripts::other_scripts,
+    scripts::interactions,
     quests::quests,
     quests::relations,
     quests::characters,

@@ -26,10 +26,7 @@ pub(super) fn read(tables: &mut Tables<'_>) {
         }));
     });
     tables.cover(Table::Conditions, "conditions", |world, row| {
-        let source_type = row.i32("SourceTypeOrReferenceId");
-        if matches!(source_type, ..0 | 19 | 20 | 25 | 26 | 28 | 30) {
-            world.conditions.push(condition(source_type, &row));
-        }
+        world.conditions.push(condition(&row))
     });
     tables.cover(Table::SpellAreas, "spell_area", |world, row| {
         world.spell_areas.push(spell_area(&row))
@@ -54,9 +51,9 @@ pub(super) fn read(tables: &mut Tables<'_>) {
     });
 }
 
-fn condition(source_type: i32, row: &Fields<'_>) -> Condition {
+fn condition(row: &Fields<'_>) -> Condition {
     build!(Condition {
-        source_type: source_type,
+        source_type: row.i32("SourceTypeOrReferenceId"),
         source_group: row.u32("SourceGroup"),
         source_entry: row.i32("SourceEntry"),
         source_id: row.i32("SourceId"),

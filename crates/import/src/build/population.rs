@@ -1,14 +1,11 @@
-//! What decides whether something is spawned: events, pools, spawn groups and scripts.
+//! What decides whether something is spawned: events, pools and spawn groups.
 
 use std::collections::BTreeMap;
 
-use phasescope_core::world::{
-    EventLink, Pool, PoolMember, Script, ScriptAction, SpawnGroup, Summon, Table,
-};
-use phasescope_core::{EventId, GroupId, PhaseId, SpawnId, SpawnKind, SpellId, World};
+use phasescope_core::world::{EventLink, Pool, PoolMember, SpawnGroup, Table};
+use phasescope_core::{EventId, SpawnId, SpawnKind, World};
 
 use super::fields::{Fields, Tables};
-use super::spawns::{creature, gameobject};
 
 const KINDS: [(SpawnKind, &str); 2] = [
     (SpawnKind::Creature, "creature"),
@@ -58,14 +55,14 @@ pub(super) fn pools(tables: &mut Tables<'_>) {
     let member = |row: &Fields<'_>, field| {
         build!(PoolMember {
             pool: row.u32(field),
+            chance: row.f32("chance"),
             origin: row.origin
         })
     };
-    let nest = |world: &mut World, pool| {
-        world
-            .pools
-            .entry(pool)
-            .and_modify(|pool| pool.nested = true);
+    let nest = |world: &mut World, pool, mother| {
+        if let Some(pool) = world.pools.get_mut(&pool) {
+            (pool.nested, pool.mother) = (true, Some(mother));
+        }
     };
     tables.each("pool_template", |world, row| {
         let pool = build!(Pool {
@@ -80,7 +77,9 @@ pub(super) fn pools(tables: &mut Tables<'_>) {
             .entry(row.u32("pool_entry"))
             .and_modify(|pool| pool.event = Some(event_link(&row)));
     });
-    tables.each("pool_pool", |world, row| nest(world, row.u32("pool_id")));
+    tables.each("pool_pool", |world, row| {
+        nest(world, row.u32("pool_id"), member(&row, "mother_pool"))
+    });
     for (kind, name) in KINDS {
         tables.each(&format!("pool_{name}"), |world, row| {
             world.pool_members.insert(
@@ -99,7 +98,7 @@ pub(super) fn pools(tables: &mut Tables<'_>) {
                     .pool_members
                     .insert(spawn, member(&row, "poolSpawnId")),
             ),
-            None => nest(world, row.u32("spawnId")),
+            None => nest(world, row.u32("spawnId"), member(&row, "poolSpawnId")),
         }
     });
 }
@@ -129,55 +128,4 @@ pub(super) fn spawn_groups(tables: &mut Tables<'_>) {
             world.spawn_groups.entry(spawn).or_insert(group);
         }
     });
-}
-
-pub(super) fn scripts(tables: &mut Tables<'_>) {
-    const TARGET_SELF: u32 = 1;
-    const COMMAND_SUMMON: u32 = 10;
-    tables.cover(Table::Scripts, "smart_scripts", |world, row| {
-        if let Some(action) = smart_action(&row, world.spawns_use_masks) {
-            world.scripts.push(build!(Script {
-                source_type: row.u32("source_type"),
-                owner: row.i64("entryorguid"),
-                action: action,
-                on_self: row.u32("target_type") == TARGET_SELF,
-                origin: row.origin,
-            }));
-        }
-    });
-    let summon = |row: &Fields<'_>, field| {
-        build!(Summon {
-            template: creature(row.u32(field)),
-            origin: row.origin
-        })
-    };
-    tables.each("creature_summon_groups", |world, row| {
-        world.summons.push(summon(&row, "entry"))
-    });
-    for name in ["vehicle_accessory", "vehicle_template_accessory"] {
-        tables.each(name, |world, row| {
-            world.summons.push(summon(&row, "accessory_entry"))
-        });
-    }
-    for name in ["event_scripts", "spell_scripts"] {
-        tables.each(name, |world, row| {
-            world
-                .summons
-                .extend((row.u32("command") == COMMAND_SUMMON).then(|| summon(&row, "datalong")));
-        });
-    }
-}
-
-fn smart_action(row: &Fields<'_>, uses_masks: bool) -> Option<ScriptAction> {
-    let (kind, subject) = (row.u32("action_type"), row.u32("action_param1"));
-    let adds = row.u32("action_param2") == 1;
-    Some(match kind {
-        44 => ScriptAction::Phase(PhaseId(subject), adds || uses_masks),
-        16 if !uses_masks => ScriptAction::Group(GroupId(subject), adds),
-        // Cast, add aura, self cast, cross cast and invoker cast.
-        11 | 75 | 85 | 86 | 134 => ScriptAction::Cast(SpellId(subject)),
-        12 => ScriptAction::Summon(creature(subject)),
-        50 => ScriptAction::Summon(gameobject(subject)),
-        _ => return None,
-    })
 }

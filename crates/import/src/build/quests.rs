@@ -1,24 +1,46 @@
 //! Quests, their givers and enders, and saved characters.
 
-use phasescope_core::world::{Character, Quest, QuestRelation, Table};
-use phasescope_core::{AreaId, QuestId, SpellId, TemplateId, World};
+use phasescope_core::world::{Character, PoolMember, Quest, QuestPeriod, QuestRelation, Table};
+use phasescope_core::{AreaId, EventId, QuestId, SpellId, TemplateId, World};
 
 use super::fields::{Fields, Tables};
 use super::spawns::{creature, gameobject};
 
-const DAILY_OR_WEEKLY: u32 = 0x1000 | 0x8000;
-/// In `SpecialFlags`: repeatable, and monthly.
-const REPEATABLE: u32 = 0x1 | 0x10;
+const DAILY: u32 = 0x1000;
+const WEEKLY: u32 = 0x8000;
+// The bits of `SpecialFlags`.
+const REPEATABLE: u32 = 0x1;
+const DUNGEON_FINDER: u32 = 0x8;
+const MONTHLY: u32 = 0x10;
 
 pub(super) fn quests(tables: &mut Tables<'_>) {
     tables.cover(Table::Quests, "quest_template", |world, row| {
         let spells =
             ["RewardSpellCast", "RewardSpell", "RewardDisplaySpell"].map(|field| row.i32(field));
+        let periods = [(WEEKLY, QuestPeriod::Weekly), (DAILY, QuestPeriod::Daily)];
+        let period = periods
+            .into_iter()
+            .find(|(flag, _)| row.u32("Flags") & flag != 0)
+            .map(|(_, period)| period);
+        let counts = [
+            "RequiredNpcOrGoCount1",
+            "RequiredNpcOrGoCount2",
+            "RequiredNpcOrGoCount3",
+            "RequiredNpcOrGoCount4",
+        ];
         let mut quest = build!(Quest {
             title: row.text("LogTitle"),
             sort: row.i32("QuestSortID"),
             min_level: row.i32("MinLevel").max(0).unsigned_abs(),
-            repeatable: row.u32("Flags") & DAILY_OR_WEEKLY != 0,
+            repeatable: period.is_some(),
+            period: period,
+            level: row.i32("QuestLevel"),
+            opposed_reputation: (
+                row.u32("RequiredFactionId2"),
+                row.i32("RequiredFactionValue2")
+            ),
+            start_item: row.u32("StartItem"),
+            objective_counts: counts.map(|field| row.u32(field)),
             next_in_chain: QuestId(row.u32("RewardNextQuest")),
             reward_spell: SpellId(
                 spells
@@ -36,6 +58,18 @@ pub(super) fn quests(tables: &mut Tables<'_>) {
         quest.addon_origin = Some(row.origin);
         requirements(quest, &row);
     });
+    for (name, quest, pool) in [
+        ("pool_quest", "entry", "pool_entry"),
+        ("quest_pool_members", "questId", "poolId"),
+    ] {
+        tables.each(name, |world, row| {
+            let member = build!(PoolMember {
+                pool: row.u32(pool),
+                origin: row.origin
+            });
+            world.quest_pools.insert(QuestId(row.u32(quest)), member);
+        });
+    }
 }
 
 /// The columns that one core has in the template and another in the addon.
@@ -50,7 +84,21 @@ fn requirements(quest: &mut Quest, row: &Fields<'_>) {
     quest.next = signed("NextQuestID").unwrap_or(quest.next);
     quest.exclusive_group = signed("ExclusiveGroup").unwrap_or(quest.exclusive_group);
     quest.breadcrumb_for = given("BreadcrumbForQuestId").map_or(quest.breadcrumb_for, QuestId);
-    quest.repeatable |= row.u32("SpecialFlags") & REPEATABLE != 0;
+    let pair = |id, value| given(id).map(|id| (id, row.i32(value)));
+    quest.skill = pair("RequiredSkillID", "RequiredSkillPoints").unwrap_or(quest.skill);
+    quest.min_reputation =
+        pair("RequiredMinRepFaction", "RequiredMinRepValue").unwrap_or(quest.min_reputation);
+    quest.max_reputation =
+        pair("RequiredMaxRepFaction", "RequiredMaxRepValue").unwrap_or(quest.max_reputation);
+    quest.timed |= row.u32("TimeAllowed") != 0;
+
+    let special = row.u32("SpecialFlags");
+    quest.repeatable |= special & (REPEATABLE | MONTHLY) != 0;
+    if special & DUNGEON_FINDER != 0 {
+        quest.period = Some(QuestPeriod::Daily);
+    } else if special & MONTHLY != 0 {
+        quest.period = quest.period.or(Some(QuestPeriod::Monthly));
+    }
 }
 
 pub(super) fn relations(tables: &mut Tables<'_>) {
@@ -67,6 +115,12 @@ pub(super) fn relations(tables: &mut Tables<'_>) {
         };
         tables.each(&format!("{name}_queststarter"), |world, row| {
             world.quest_givers.push(relation(row))
+        });
+        tables.each(&format!("game_event_{name}_quest"), |world, row| {
+            let event = EventId(row.u32("eventEntry"));
+            let mut giver = relation(row);
+            giver.event = Some(event);
+            world.quest_givers.push(giver);
         });
         tables.each(&format!("{name}_questender"), |world, row| {
             world.quest_enders.push(relation(row))

@@ -1,9 +1,21 @@
 //! Creatures and game objects, their templates and their addons.
 
+use std::sync::LazyLock;
+
 use phasescope_core::world::{Addon, Invisibility, Spawn, Table, Template};
-use phasescope_core::{AreaId, GroupId, MapId, PhaseId, SpawnId, SpawnKind, SpellId, TemplateId};
+use phasescope_core::{
+    AreaId, GroupId, MapId, PhaseId, SpawnId, SpawnKind, SpellId, TemplateId, World,
+};
 
 use super::fields::{Fields, Tables};
+
+const DIFFICULTY_ENTRIES: [&str; 3] = [
+    "difficulty_entry_1",
+    "difficulty_entry_2",
+    "difficulty_entry_3",
+];
+static DATA: LazyLock<Vec<String>> =
+    LazyLock::new(|| (0..20).map(|index| format!("Data{index}")).collect());
 
 pub(super) fn creature(entry: u32) -> TemplateId {
     TemplateId {
@@ -31,14 +43,28 @@ pub(super) fn creatures(tables: &mut Tables<'_>) {
     tables.cover(Table::Creatures, "creature", |world, row| {
         let mut spawn = spawn(SpawnKind::Creature, &row);
         (spawn.display, spawn.unit_flags) = (row.u32("modelid"), row.u32("unit_flags"));
-        world.spawns.push(spawn);
+        spawn.other_entries = [row.u32("id2"), row.u32("id3")];
+        spawn.npc_flags = row.u32("npcflag");
+        add_spawn(world, spawn, &row);
     });
 }
 
 pub(super) fn gameobjects(tables: &mut Tables<'_>) {
     tables.cover(Table::GameObjects, "gameobject", |world, row| {
-        world.spawns.push(spawn(SpawnKind::GameObject, &row));
+        let mut spawn = spawn(SpawnKind::GameObject, &row);
+        let rotation = ["rotation0", "rotation1", "rotation2", "rotation3"];
+        spawn.bad_rotation = rotation.iter().any(|field| row.f32(field).abs() > 1.0);
+        spawn.state = row.u32("state") as u8;
+        add_spawn(world, spawn, &row);
     });
+}
+
+fn add_spawn(world: &mut World, spawn: Spawn, row: &Fields<'_>) {
+    let script = row.text("ScriptName");
+    if !script.is_empty() {
+        world.spawn_script_names.insert(spawn.id, script);
+    }
+    world.spawns.push(spawn);
 }
 
 fn spawn(kind: SpawnKind, row: &Fields<'_>) -> Spawn {
@@ -56,6 +82,7 @@ fn spawn(kind: SpawnKind, row: &Fields<'_>) -> Spawn {
         phase: PhaseId(row.u32("PhaseId")),
         group: GroupId(row.u32("PhaseGroup")),
         terrain_swap: u32::try_from(row.i32("terrainSwapMap")).ok().map(MapId),
+        respawn_seconds: row.i32("spawntimesecs"),
         location: row.location(),
         origin: row.origin,
     })
@@ -75,28 +102,42 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
                 npc_flags: row.u32("npcflag"),
                 unit_flags: row.u32("unit_flags"),
                 extra_flags: row.u32("flags_extra"),
+                type_flags: row.u32("type_flags"),
+                difficulty_entries: DIFFICULTY_ENTRIES.map(|field| row.u32(field)),
+                gossip_menu: row.u32("gossip_menu_id"),
+                ai: ai(&row),
                 script: row.text("ScriptName"),
                 origin: row.origin,
             });
             world.templates.insert(id, template);
             // Firelands Next keeps the addon's columns in the template.
-            let addon = auras(&row);
-            if !addon.auras.is_empty() {
+            let addon = creature_addon(&row);
+            if !addon.auras.is_empty() || addon.distance_type != 0 {
                 world.template_addons.insert(id, addon);
             }
         },
     );
-    tables.each("creature_template_model", |world, row| {
-        if let Some(template) = world.templates.get_mut(&creature(row.u32("CreatureID"))) {
-            let index = row.u32("Idx") as usize;
-            if let Some(display) = template.displays.get_mut(index) {
-                *display = row.u32("CreatureDisplayID");
+    tables.cover(
+        Table::CreatureModels,
+        "creature_template_model",
+        |world, row| {
+            if let Some(template) = world.templates.get_mut(&creature(row.u32("CreatureID"))) {
+                let index = row.u32("Idx") as usize;
+                // A model past the last slot still shows that the template has one.
+                let slot = if template.displays == [0; 4] {
+                    index.min(3)
+                } else {
+                    index
+                };
+                if let Some(display) = template.displays.get_mut(slot) {
+                    *display = row.u32("CreatureDisplayID");
+                }
+                if index == 0 && template.scale == 0.0 {
+                    template.scale = row.f32("DisplayScale");
+                }
             }
-            if index == 0 && template.scale == 0.0 {
-                template.scale = row.f32("DisplayScale");
-            }
-        }
-    });
+        },
+    );
     tables.cover(
         Table::GameObjectTemplates,
         "gameobject_template",
@@ -105,6 +146,9 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
                 name: row.text("name"),
                 displays: [row.u32("displayId"), 0, 0, 0],
                 scale: row.f32("size"),
+                object_type: row.u32("type"),
+                data: data(&row),
+                ai: ai(&row),
                 script: row.text("ScriptName"),
                 origin: row.origin,
             });
@@ -115,16 +159,29 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
     );
 }
 
+fn ai(row: &Fields<'_>) -> Option<String> {
+    row.has("AIName").then(|| row.text("AIName"))
+}
+
+fn data(row: &Fields<'_>) -> Vec<u32> {
+    let all: Vec<u32> = DATA.iter().map(|field| row.u32(field)).collect();
+    let used = all
+        .iter()
+        .rposition(|&value| value != 0)
+        .map_or(0, |last| last + 1);
+    all[..used].to_vec()
+}
+
 pub(super) fn addons(tables: &mut Tables<'_>) {
     tables.each("creature_template_addon", |world, row| {
         world
             .template_addons
-            .insert(creature(row.u32("entry")), auras(&row));
+            .insert(creature(row.u32("entry")), creature_addon(&row));
     });
     tables.each("creature_addon", |world, row| {
         world
             .spawn_addons
-            .insert(SpawnId::creature(row.u32("guid")), auras(&row));
+            .insert(SpawnId::creature(row.u32("guid")), creature_addon(&row));
     });
     tables.each("gameobject_addon", |world, row| {
         let invisibility = Invisibility {
@@ -141,14 +198,11 @@ pub(super) fn addons(tables: &mut Tables<'_>) {
     });
 }
 
-/// The servers split the list at spaces, and pass over what is not a number.
-fn auras(row: &Fields<'_>) -> Addon {
-    let list = row.text("auras");
-    let spells = list
-        .split_ascii_whitespace()
-        .filter_map(|word| word.parse().ok());
+fn creature_addon(row: &Fields<'_>) -> Addon {
+    let spells = row.numbers("auras", ' ').into_iter();
     build!(Addon {
         auras: spells.filter(|&spell| spell != 0).map(SpellId).collect(),
+        distance_type: row.u32("visibilityDistanceType"),
         origin: row.origin,
     })
 }

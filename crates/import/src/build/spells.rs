@@ -1,7 +1,7 @@
 //! The server's own spells, and the links between spells.
 
-use phasescope_core::SpellId;
-use phasescope_core::world::{Coverage, Effect, LinkedSpell, Table};
+use phasescope_core::world::{AreaGroup, Coverage, Effect, LinkedSpell, SpellTraits, Table};
+use phasescope_core::{AreaId, Location, MapId, SpellId};
 
 use super::fields::{Fields, Tables};
 use crate::client::{add_effect, amount};
@@ -15,6 +15,7 @@ pub(super) fn read(tables: &mut Tables<'_>) {
         if spell.name.is_empty() {
             spell.name = row.text("SpellName");
         }
+        spell.traits = Some(traits(&row));
         // Before Cataclysm the row holds the effects too, and replaces the client's whole spell.
         if ["Effect1", "Effect2", "Effect3"]
             .iter()
@@ -43,6 +44,26 @@ pub(super) fn read(tables: &mut Tables<'_>) {
             .entry(table)
             .or_insert(Coverage::Partial);
     }
+    tables.each("spellduration_dbc", |world, row| {
+        world.durations.insert(row.u32("ID"), row.i32("Duration"));
+    });
+    tables.each("areagroup_dbc", |world, row| {
+        let group = build!(AreaGroup {
+            areas: std::array::from_fn(|slot| AreaId(row.u32(&format!("AreaID_{}", slot + 1)))),
+            next: row.u32("NextAreaID"),
+        });
+        world.area_groups.insert(row.u32("ID"), group);
+    });
+    tables.each("spell_target_position", |world, row| {
+        let location = Location {
+            map: MapId(row.u32("MapID")),
+            point: row.point(["PositionX", "PositionY", "PositionZ"]),
+            orientation: row.f32("Orientation"),
+        };
+        world
+            .spell_targets
+            .insert((SpellId(row.u32("ID")), row.u32("EffectIndex")), location);
+    });
     tables.each("spell_linked_spell", |world, row| {
         world.linked_spells.push(build!(LinkedSpell {
             trigger: row.i32("spell_trigger"),
@@ -51,6 +72,25 @@ pub(super) fn read(tables: &mut Tables<'_>) {
             origin: row.origin,
         }));
     });
+}
+
+fn traits(row: &Fields<'_>) -> SpellTraits {
+    let word = |index| match index {
+        0 => row.u32("Attributes"),
+        1 => row.u32("AttributesEx"),
+        _ => row.u32(&format!("AttributesEx{index}")),
+    };
+    build!(SpellTraits {
+        attributes: std::array::from_fn(word),
+        duration: row.has("DurationIndex").then(|| row.u32("DurationIndex")),
+        area_group: row.i32("RequiredAreasID"),
+        aura_interrupts: row.u32("AuraInterruptFlags"),
+        requirements: row.u32("SpellCastingRequirementsId"),
+        interrupts: row.u32("SpellInterruptsId"),
+        target_aura: SpellId(row.u32("TargetAuraSpell")),
+        barred_target_aura: SpellId(row.u32("ExcludeTargetAuraSpell")),
+        origin: row.origin,
+    })
 }
 
 /// The effect whose fields' names end with `suffix`.
@@ -63,6 +103,10 @@ fn effect(row: &Fields<'_>, index: u32, suffix: &str, aura_field: &str) -> Effec
         amount: amount(field("EffectBasePoints"), field("EffectDieSides")),
         misc: [field("EffectMiscValue"), field("EffectMiscValueB")],
         trigger_spell: SpellId(field("EffectTriggerSpell").cast_unsigned()),
+        targets: ["EffectImplicitTargetA", "EffectImplicitTargetB"]
+            .map(|name| field(name).cast_unsigned()),
+        period: field("EffectAuraPeriod").cast_unsigned(),
+        item: field("EffectItemType").cast_unsigned(),
         from_sql: true,
         origin: row.origin,
     })

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 
 use phasescope_core::world::{
-    Access, Area, ClientCopies, Coverage, DisabledMap, Map, NamedLocation, Requirement, Start,
-    Table, Teleport, Trigger, TriggerRole, TriggerUse,
+    Access, Area, ClientCopies, Coverage, DisabledMap, DisabledSpell, Map, NamedLocation,
+    Requirement, Start, Table, Teleport, Trigger, TriggerRole, TriggerUse,
 };
-use phasescope_core::{AreaId, GroupId, Location, MapId, PhaseId, QuestId, TriggerId};
+use phasescope_core::{
+    ALLIANCE, AreaId, GroupId, HORDE, Location, MapId, PhaseId, QuestId, SpellId, TriggerId,
+};
 
 use super::fields::{Fields, Tables};
+use super::scripts::script_name;
+use crate::client::add_difficulty;
 use crate::report::WarningKind;
 
 pub(super) fn places(tables: &mut Tables<'_>) {
@@ -44,7 +48,7 @@ pub(super) fn places(tables: &mut Tables<'_>) {
     });
 }
 
-/// `map_dbc` and `areatable_dbc`. The client's copy is kept for comparison.
+/// Rows that replace the client's. Its copies of maps and areas are kept for comparison.
 fn replacements(tables: &mut Tables<'_>) {
     let (maps, areas) = (tables.len("map_dbc") > 0, tables.len("areatable_dbc") > 0);
     let world = tables.world();
@@ -70,6 +74,12 @@ fn replacements(tables: &mut Tables<'_>) {
             origin: row.origin,
         });
         world.maps.insert(MapId(row.u32("ID")), map);
+    });
+    tables.each("mapdifficulty_dbc", |world, row| {
+        add_difficulty(world, MapId(row.u32("MapID")), row.u32("Difficulty"))
+    });
+    tables.each("gameobjectdisplayinfo_dbc", |world, row| {
+        world.object_displays.insert(row.u32("ID"));
     });
     let mut positions: BTreeMap<AreaId, usize> = tables
         .world()
@@ -121,7 +131,9 @@ pub(super) fn triggers(tables: &mut Tables<'_>) {
     ];
     for (name, key, role) in roles {
         tables.each(name, |world, row| {
+            let has_factions = name == "areatrigger_tavern" && row.has("faction");
             world.trigger_uses.push(build!(TriggerUse {
+                factions: has_factions.then(|| row.u32("faction")),
                 trigger: TriggerId(row.u32(key)),
                 role: role(&row),
                 origin: row.origin,
@@ -192,7 +204,6 @@ fn teleports(tables: &mut Tables<'_>) {
 }
 
 pub(super) fn access(tables: &mut Tables<'_>) {
-    const DISABLED_MAP: u32 = 2;
     tables.each("access_requirement", |world, row| {
         world.access.push(build!(Access {
             map: MapId(row.u32("mapId")),
@@ -205,28 +216,54 @@ pub(super) fn access(tables: &mut Tables<'_>) {
                 horde_quest: QuestId(row.u32("quest_done_H")),
                 achievement: row.u32("completed_achievement"),
             }),
+            refuses_all: row.u32("heroic_exclusive") != 0,
             origin: row.origin,
         }));
     });
     dungeon_access(tables);
     tables.cover(Table::Instances, "instance_template", |world, row| {
-        world.instances.insert(MapId(row.u32("map")), row.origin);
+        let (map, script) = (MapId(row.u32("map")), script_name(&row, "script"));
+        world.instances.insert(map, row.origin);
+        if !script.name.is_empty() {
+            world.instance_script_names.insert(map, script);
+        }
     });
+    disables(tables);
+}
+
+/// The other source types close battlegrounds, loot, pathfinding and the like.
+fn disables(tables: &mut Tables<'_>) {
+    const SPELL: u32 = 0;
+    const QUEST: u32 = 1;
+    const MAP: u32 = 2;
     tables.each("disables", |world, row| {
-        if row.u32("sourceType") == DISABLED_MAP {
-            world.disabled_maps.push(build!(DisabledMap {
-                map: MapId(row.u32("entry")),
+        let entry = row.u32("entry");
+        match row.u32("sourceType") {
+            SPELL => {
+                let list = |field| row.numbers(field, ',').into_iter();
+                let spell = build!(DisabledSpell {
+                    flags: row.u32("flags"),
+                    maps: list("params_0").map(MapId).collect(),
+                    areas: list("params_1").map(AreaId).collect(),
+                    origin: row.origin,
+                });
+                world.disabled_spells.insert(SpellId(entry), spell);
+            }
+            QUEST => {
+                world.disabled_quests.insert(QuestId(entry), row.origin);
+            }
+            MAP => world.disabled_maps.push(build!(DisabledMap {
+                map: MapId(entry),
                 difficulties: row.u32("flags"),
                 origin: row.origin,
-            }));
+            })),
+            _ => {}
         }
     });
 }
 
 /// AzerothCore's two tables: levels in one, and a row in the other for each further demand.
 fn dungeon_access(tables: &mut Tables<'_>) {
-    const ALLIANCE: u32 = 0;
-    const HORDE: u32 = 1;
     let mut dungeons = BTreeMap::new();
     tables.each("dungeon_access_template", |world, row| {
         let access = build!(Access {
@@ -245,8 +282,9 @@ fn dungeon_access(tables: &mut Tables<'_>) {
         let Some(mut access) = dungeons.get(&row.u32("dungeon_access_id")).copied() else {
             return;
         };
-        let (id, faction) = (row.u32("requirement_id"), row.u32("faction"));
-        let quest_unless = |exempt| QuestId(if faction == exempt { 0 } else { id });
+        let id = row.u32("requirement_id");
+        access.team = [ALLIANCE, HORDE].get(row.u32("faction") as usize).copied();
+        let quest_unless = |exempt| QuestId(if access.team == Some(exempt) { 0 } else { id });
         access.origin = row.origin;
         access.requirement = match row.u32("requirement_type") {
             0 => build!(Requirement { achievement: id }),

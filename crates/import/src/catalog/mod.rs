@@ -15,6 +15,11 @@ pub fn uses_table(name: &str) -> bool {
     spec(name).is_some()
 }
 
+/// Whether a column of a table that is used is read, or is known to have no bearing on any answer.
+pub fn knows_column(table: &str, column: &str) -> bool {
+    spec(table).is_some_and(|spec| spec.knows(column))
+}
+
 /// Whether a table that `database` lacks is one that its server lacks too.
 pub(crate) fn is_whole(database: &Database) -> bool {
     database

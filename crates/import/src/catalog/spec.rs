@@ -1,15 +1,21 @@
-//! The tables of `tables.txt`, and how their fields are found among a table's columns.
+//! The tables of `tables.txt` and `inert.txt`, and how their fields are found among a table's columns.
 
 use std::sync::LazyLock;
 
 use phasescope_sql::{Column, Key, Schema, Type, Value};
 
-pub(crate) static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| parse(include_str!("tables.txt")));
+pub(crate) static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
+    let mut specs = parse(include_str!("tables.txt"));
+    add_inert(&mut specs, include_str!("inert.txt"));
+    specs
+});
 
 pub(crate) struct Spec {
     pub name: &'static str,
     pub fields: Vec<Field>,
     layouts: Vec<Vec<&'static str>>,
+    /// Patterns of the columns that have no bearing on any answer.
+    inert: Vec<&'static str>,
 }
 
 pub(crate) struct Field {
@@ -67,6 +73,21 @@ impl Field {
 impl Spec {
     pub fn field(&self, column: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.is_named(column))
+    }
+
+    /// Whether a column is either read or listed as having no bearing.
+    pub fn knows(&self, column: &str) -> bool {
+        let name: String = plain(column).collect();
+        let matches = |pattern: &&str| {
+            let stem: String = plain(pattern).collect();
+            name.strip_prefix(&stem)
+                .is_some_and(|rest| match pattern.chars().last() {
+                    Some('*') => true,
+                    Some('#') => rest.bytes().all(|letter| letter.is_ascii_digit()),
+                    _ => rest.is_empty(),
+                })
+        };
+        name.is_empty() || self.field(column).is_some() || self.inert.iter().any(matches)
     }
 
     pub fn layout(&self, count: usize) -> Option<Vec<String>> {
@@ -132,10 +153,32 @@ fn parse(text: &'static str) -> Vec<Spec> {
                 name: line,
                 fields: Vec::new(),
                 layouts: Vec::new(),
+                inert: Vec::new(),
             }),
         }
     }
     specs
+}
+
+fn add_inert(specs: &mut [Spec], text: &'static str) {
+    let mut tables = "";
+    for line in text
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+    {
+        let Some(patterns) = line.strip_prefix("  ") else {
+            tables = line;
+            continue;
+        };
+        for spec in &mut *specs {
+            if tables
+                .split(' ')
+                .any(|table| table == "*" || table == spec.name)
+            {
+                spec.inert.extend(patterns.split(' '));
+            }
+        }
+    }
 }
 
 fn parse_fields(word: &'static str) -> impl Iterator<Item = Field> {
@@ -143,9 +186,10 @@ fn parse_fields(word: &'static str) -> impl Iterator<Item = Field> {
     let (rest, default) = split(word.trim_start_matches(['*', '!', '^', '+', '?']), '=');
     let (rest, kind) = split(rest, ':');
     let (names, count) = split(rest, '#');
-    let suffixes: Vec<String> = match count.parse::<u8>() {
-        Ok(count) => (1..=count).map(|number| number.to_string()).collect(),
-        Err(_) => vec![String::new()],
+    let (first, last) = count.split_once("..").unwrap_or(("1", count));
+    let suffixes: Vec<String> = match (first.parse::<u8>(), last.parse::<u8>()) {
+        (Ok(first), Ok(last)) => (first..=last).map(|number| number.to_string()).collect(),
+        _ => vec![String::new()],
     };
     suffixes.into_iter().map(move |suffix| Field {
         names: names

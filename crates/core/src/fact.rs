@@ -1,0 +1,248 @@
+//! What can be said of a player and a server beyond quests and auras: one number for each fact.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+use core::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use crate::spelling::deserialize_from_text;
+use crate::{ALLIANCE, AreaId, HORDE, ParseError, Player, QuestId, QuestState, Realm, SpellId};
+
+/// Something that [`Command::Set`](crate::Command::Set) gives a value. Yes is 1 and no is 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Fact {
+    /// `item ID`: how many the player carries.
+    Item(u32),
+    /// `equipped ID`: whether the player wears the item.
+    Equipped(u32),
+    /// `skill ID`: the player's points.
+    Skill(u32),
+    /// `reputation ID`: the player's points with the faction, where 0 is the start of neutral.
+    Reputation(u32),
+    /// `achievement ID`: whether the player has it.
+    Achievement(u32),
+    /// `spell ID`: whether the player knows it.
+    Spell(SpellId),
+    /// `title ID`: whether the player has it.
+    Title(u32),
+    /// `objective QUEST N`: the count of the quest's creature or game object objective 1 to 4.
+    Objective(QuestId, u32),
+    /// `done QUEST`: whether a daily, weekly or monthly quest was turned in since its last reset.
+    Done(QuestId),
+    /// `dead`: whether the player is a ghost, away from the corpse.
+    Dead,
+    /// `worldstate ID`: its value.
+    WorldState(u32),
+    /// `instance ID`: what the instance's script holds under this number.
+    Instance(u32),
+    /// `boss ID`: the encounter's state, of which 3 is done.
+    Boss(u32),
+    /// `wintergrasp`: the team that defends it.
+    Wintergrasp,
+    /// `battle`: whether the battle for Wintergrasp runs.
+    Battle,
+    /// `workshop AREA`: the team that holds this Wintergrasp workshop.
+    Workshop(AreaId),
+}
+
+/// The values that a [`Fact`] takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FactKind {
+    /// `on` or `off`.
+    Switch,
+    /// A number.
+    Number,
+    /// A number, or the name of a rank.
+    Reputation,
+    /// `alliance` or `horde`.
+    Team,
+}
+
+/// Each rank of reputation, with the points at which it starts.
+pub const RANKS: [(&str, i32); 8] = [
+    ("hated", -42_000),
+    ("hostile", -6000),
+    ("unfriendly", -3000),
+    ("neutral", 0),
+    ("friendly", 3000),
+    ("honored", 9000),
+    ("revered", 21_000),
+    ("exalted", 42_000),
+];
+
+const TEAMS: [(&str, i32); 2] = [("alliance", ALLIANCE as i32), ("horde", HORDE as i32)];
+const SWITCHES: [(&str, i32); 2] = [("off", 0), ("on", 1)];
+
+const FORMS: &str = "item ID, equipped ID, skill ID, reputation ID, achievement ID, spell ID, title ID, \
+    objective QUEST N, done QUEST, dead, worldstate ID, instance ID, boss ID, wintergrasp, battle or workshop AREA";
+
+impl Fact {
+    /// The values that it takes.
+    pub fn kind(self) -> FactKind {
+        match self {
+            Self::Equipped(_)
+            | Self::Achievement(_)
+            | Self::Spell(_)
+            | Self::Title(_)
+            | Self::Done(_)
+            | Self::Dead
+            | Self::Battle => FactKind::Switch,
+            Self::Item(_)
+            | Self::Skill(_)
+            | Self::Objective(..)
+            | Self::WorldState(_)
+            | Self::Instance(_)
+            | Self::Boss(_) => FactKind::Number,
+            Self::Reputation(_) => FactKind::Reputation,
+            Self::Wintergrasp | Self::Workshop(_) => FactKind::Team,
+        }
+    }
+
+    /// The values that have names.
+    pub fn named_values(self) -> &'static [(&'static str, i32)] {
+        match self.kind() {
+            FactKind::Switch => &SWITCHES,
+            FactKind::Number => &[],
+            FactKind::Reputation => &RANKS,
+            FactKind::Team => &TEAMS,
+        }
+    }
+
+    /// Reads one of its values, by name or by number.
+    pub fn parse_value(self, text: &str) -> Result<i32, ParseError> {
+        let (text, named) = (text.trim(), self.named_values());
+        let by_name = named
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text));
+        let is_allowed = |number: &i32| match self.kind() {
+            FactKind::Switch | FactKind::Team => named.iter().any(|value| value.1 == *number),
+            FactKind::Number => *number >= 0,
+            FactKind::Reputation => true,
+        };
+        let value = by_name
+            .map(|value| value.1)
+            .or(text.parse().ok().filter(is_allowed));
+        value.ok_or_else(|| {
+            let mut allowed: Vec<&str> = named.iter().map(|value| value.0).collect();
+            match self.kind() {
+                FactKind::Number => allowed.push("a whole number from 0"),
+                FactKind::Reputation => allowed.push("a whole number"),
+                FactKind::Switch | FactKind::Team => {}
+            }
+            ParseError::new(format!(
+                "`{text}` is not a value of `{self}`; use {}",
+                allowed.join(", ")
+            ))
+        })
+    }
+
+    /// One of its values, as [`Fact::parse_value`] reads it.
+    pub fn spell_value(self, value: i32) -> String {
+        let named = self.named_values().iter().find(|named| named.1 == value);
+        named.map_or_else(|| value.to_string(), |named| named.0.into())
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Item(id) => write!(out, "item {id}"),
+            Self::Equipped(id) => write!(out, "equipped {id}"),
+            Self::Skill(id) => write!(out, "skill {id}"),
+            Self::Reputation(id) => write!(out, "reputation {id}"),
+            Self::Achievement(id) => write!(out, "achievement {id}"),
+            Self::Spell(id) => write!(out, "spell {id}"),
+            Self::Title(id) => write!(out, "title {id}"),
+            Self::Objective(quest, number) => write!(out, "objective {quest} {number}"),
+            Self::Done(quest) => write!(out, "done {quest}"),
+            Self::Dead => out.write_str("dead"),
+            Self::WorldState(id) => write!(out, "worldstate {id}"),
+            Self::Instance(id) => write!(out, "instance {id}"),
+            Self::Boss(id) => write!(out, "boss {id}"),
+            Self::Wintergrasp => out.write_str("wintergrasp"),
+            Self::Battle => out.write_str("battle"),
+            Self::Workshop(area) => write!(out, "workshop {area}"),
+        }
+    }
+}
+
+impl FromStr for Fact {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let refused = || ParseError::new(format!("`{text}` is not a fact; use {FORMS}"));
+        let lower = text.to_lowercase();
+        let mut words = lower
+            .split(|letter: char| letter.is_whitespace() || letter == ':')
+            .filter(|word| !word.is_empty());
+        let name = words.next().unwrap_or_default();
+        let ids: Vec<u32> = words
+            .map(str::parse)
+            .collect::<Result<_, _>>()
+            .map_err(|_| refused())?;
+        Ok(match (name, &ids[..]) {
+            ("item", &[id]) => Self::Item(id),
+            ("equipped", &[id]) => Self::Equipped(id),
+            ("skill", &[id]) => Self::Skill(id),
+            ("reputation", &[id]) => Self::Reputation(id),
+            ("achievement", &[id]) => Self::Achievement(id),
+            ("spell", &[id]) => Self::Spell(SpellId(id)),
+            ("title", &[id]) => Self::Title(id),
+            ("objective", &[quest, number @ 1..=4]) => Self::Objective(QuestId(quest), number),
+            ("done", &[quest]) => Self::Done(QuestId(quest)),
+            ("dead", []) => Self::Dead,
+            ("worldstate", &[id]) => Self::WorldState(id),
+            ("instance", &[id]) => Self::Instance(id),
+            ("boss", &[id]) => Self::Boss(id),
+            ("wintergrasp", []) => Self::Wintergrasp,
+            ("battle", []) => Self::Battle,
+            ("workshop", &[area]) => Self::workshop(AreaId(area)),
+            _ => return Err(refused()),
+        })
+    }
+}
+
+impl Serialize for Fact {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+deserialize_from_text!(Fact);
+
+impl Fact {
+    /// The Chilled Quagmire goes with the Broken Temple (`BattlefieldWG::GetData`).
+    pub(crate) fn workshop(area: AreaId) -> Self {
+        Self::Workshop(if area.0 == 4589 { AreaId(4539) } else { area })
+    }
+}
+
+/// The index in [`RANKS`] of so many points.
+pub(crate) fn rank(points: i32) -> usize {
+    RANKS.iter().rposition(|rank| points >= rank.1).unwrap_or(0)
+}
+
+impl Realm {
+    /// The value that was set, else the one that plainly follows from the rest of the player.
+    pub fn fact(&self, player: &Player, fact: Fact) -> Option<i32> {
+        let default = || match fact {
+            Fact::Dead => Some(0),
+            Fact::Achievement(id) => Some(player.achievements.as_ref()?.contains(&id).into()),
+            Fact::Spell(id) => Some(player.known_spells.as_ref()?.contains(&id).into()),
+            Fact::Done(quest) => (!player.rewarded.contains(&quest)).then_some(0),
+            Fact::Objective(quest, number) if player.quest(quest) == QuestState::Complete => {
+                let counts = self.world().quests.get(&quest)?.objective_counts;
+                counts
+                    .get((number as usize).checked_sub(1)?)
+                    .map(|count| count.cast_signed())
+            }
+            _ => None,
+        };
+        player.facts.get(&fact).copied().or_else(default)
+    }
+}
