@@ -184,6 +184,12 @@ fn differences(a: &Session, b: &Session) -> Vec<Text> {
         );
         facts.extend(player.auras.iter().map(|aura| Fact::Aura(aura.spell)));
         facts.extend(player.events.iter().map(|&event| Fact::Event(event)));
+        facts.extend(
+            player
+                .facts
+                .iter()
+                .map(|(&fact, &value)| Fact::Claim(fact, value, value)),
+        );
     }
     facts.sort_unstable();
     facts.dedup();
@@ -240,6 +246,7 @@ fn name(realm: &Realm, fact: Fact) -> Text {
         Fact::Quest(quest) => text!(realm; quest),
         Fact::Aura(spell) => text!(realm; "the aura of ", spell),
         Fact::Event(event) => text!(realm; event),
+        Fact::Claim(fact, ..) => words::fact(realm, fact),
         Fact::Race => "race".into(),
         Fact::Class => "class".into(),
         Fact::Gender => "gender".into(),
@@ -251,6 +258,9 @@ fn name(realm: &Realm, fact: Fact) -> Text {
 fn value(fact: Fact, value: u32) -> String {
     match fact {
         Fact::Quest(_) => words::state(phasescope_core::QuestState::ALL[value as usize]).into(),
+        Fact::Claim(fact, set, _) if value == 1 => fact.spell_value(set),
+        Fact::Claim(..) if value == 0 => "something else".into(),
+        Fact::Claim(..) => "not set".into(),
         Fact::Aura(_) | Fact::Event(_) => switch(value != 0).into(),
         Fact::Race => words::name(words::RACES, value),
         Fact::Class => words::name(words::CLASSES, value),

@@ -1,6 +1,6 @@
 //! Commands as a GM types them on a server. What has no command becomes a `#` remark.
 
-use phasescope_core::{Command, Location, Player, QuestState, Session, SpawnKind};
+use phasescope_core::{Command, Fact, Location, Player, QuestState, Session, SpawnKind};
 
 use crate::words;
 
@@ -62,6 +62,22 @@ pub fn spell_out(session: &Session, commands: &[Command]) -> Vec<String> {
             Command::Talk(spawn) if spawn.kind == SpawnKind::Creature => {
                 lines.push(format!(".go creature {}", spawn.guid))
             }
+            Command::Talk(spawn) => lines.push(format!("# Use game object {}", spawn.guid)),
+            Command::Set(fact, Some(value)) => lines.push(set(fact, value)),
+            Command::Wait(seconds) => lines.push(format!(
+                "# Wait {}",
+                words::duration(seconds.saturating_mul(1000))
+            )),
+            Command::Gossip(spawn, menu, option) => lines.push(format!(
+                "# Pick option {option} of menu {menu} at {} {}",
+                spawn.kind, spawn.guid
+            )),
+            Command::Click(guid) => lines.push(format!("# Click creature {guid}")),
+            Command::Cast(spell, None) => lines.push(format!(".cast self {spell}")),
+            Command::UseItem(item, None) => lines.push(format!("# Use item {item}")),
+            Command::UseItem(item, Some(guid)) => {
+                lines.push(format!("# Use item {item} on creature {guid}"))
+            }
             _ => lines.push(format!("# {command}")),
         }
     }
@@ -109,10 +125,33 @@ pub fn recreate(session: &Session) -> Vec<String> {
     let rest: Vec<Command> = auras
         .chain(events)
         .chain(phases)
+        .chain(
+            player
+                .facts
+                .iter()
+                .map(|(&fact, &value)| Command::Set(fact, Some(value))),
+        )
         .chain(player.gm.then_some(Command::Gm(true)))
         .collect();
     lines.extend(spell_out(session, &rest));
     lines
+}
+
+fn set(fact: Fact, value: i32) -> String {
+    match (fact, value) {
+        (Fact::Item(item), 1..) => format!(".additem {item} {value}"),
+        (Fact::Skill(skill), 1..) => format!(".setskill {skill} {value}"),
+        (Fact::Reputation(faction), _) => format!(".modify reputation {faction} {value}"),
+        (Fact::Achievement(id), 1) => format!(".achievement add {id}"),
+        (Fact::Spell(spell), 0) => format!(".unlearn {spell}"),
+        (Fact::Spell(spell), _) => format!(".learn {spell}"),
+        (Fact::Title(id), 0) => format!(".titles remove {id}"),
+        (Fact::Title(id), _) => format!(".titles add {id}"),
+        (Fact::Boss(id), _) => format!(".instance setbossstate {id} {value}"),
+        (Fact::Dead, 0) => ".revive".into(),
+        (Fact::Dead, _) => ".die".into(),
+        _ => format!("# Bring about: {fact} {}", fact.spell_value(value)),
+    }
 }
 
 fn go(Location { map, point, .. }: Location) -> String {

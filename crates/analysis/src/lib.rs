@@ -22,6 +22,7 @@ mod sources;
 pub mod storyline;
 mod subject;
 mod text;
+mod timeline;
 mod travel;
 pub mod why;
 pub mod words;

@@ -4,7 +4,7 @@
 //! hidden. A new gate is one arm of [`Requirement::of_gate`]. Until then it is undetermined.
 
 use phasescope_core::{
-    Gate, PhaseId, PhaseKind, PhaseShift, Phasing, Player, Profile, Realm, flag,
+    Gate, PhaseId, PhaseKind, PhaseShift, Phasing, Player, Profile, Realm, Test, Truth, flag,
 };
 
 use crate::logic::{Fact, Formula};
@@ -24,6 +24,8 @@ pub(crate) enum Requirement {
     Occasion(Formula),
     /// No player can change it.
     Chance,
+    /// It fails until a script, or the end of an aura, changes that.
+    Scripted,
     /// A gate that is not described here, or whose data is not loaded.
     Unknown,
 }
@@ -56,9 +58,26 @@ impl Requirement {
                 let running = bringing.map(|&(event, _)| Fact::Event(event).is(1).into());
                 Self::Occasion(Formula::Any(running.collect()))
             }
-            // Real players die, but a simulated one cannot.
-            Gate::GhostOnly => Self::Occasion(Formula::FALSE),
-            Gate::Pool | Gate::SpawnGroup | Gate::UnknownAura => Self::Chance,
+            Gate::GhostOnly => Self::Occasion(Formula::Open(Test::Alive, true)),
+            Gate::Living => Self::Occasion(Formula::Open(Test::Alive, false)),
+            Gate::Conditions(list) => {
+                Self::Player(Formula::conditions(realm, realm.conditions(list)))
+            }
+            Gate::AlwaysShown | Gate::GmTag => Self::Player(Formula::TRUE),
+            Gate::Spawned if profile.spawned == Some(Truth::No) => Self::Scripted,
+            Gate::Shown if profile.shown == Some(Truth::No) => Self::Scripted,
+            Gate::PlayerInvisible(_) => Self::Scripted,
+            Gate::Pool
+            | Gate::SpawnGroup
+            | Gate::UnknownAura
+            | Gate::Spawned
+            | Gate::Shown
+            | Gate::Stealth
+            | Gate::Variant
+            | Gate::Unread => Self::Chance,
+            Gate::Invisible(needed, _) if profile.doubtful_invisibility.contains(&needed) => {
+                Self::Any(vec![Self::Has(Grant::Detection(needed.kind)), Self::Chance])
+            }
             Gate::Phases(_) => Self::of_phases(realm, profile),
             Gate::Invisible(needed, _) => Self::Has(Grant::Detection(needed.kind)),
             _ => Self::Unknown,
@@ -75,8 +94,12 @@ impl Requirement {
             profile
                 .scripted_shifts
                 .iter()
+                .chain(&profile.provoked_shifts)
                 .map(|shift| Self::of_shift(realm, shift)),
         );
+        if profile.any_phase {
+            ways.push(Self::Unknown);
+        }
         ways.push(Self::Has(Grant::AlwaysVisible));
         Self::Any(ways)
     }

@@ -1,7 +1,7 @@
 //! Anything that has an inspector, and the name it goes by.
 
 use phasescope_core::{
-    AreaId, EventId, GroupId, MapId, PhaseId, QuestId, Realm, SpawnId, SpawnKind, SpellId,
+    AreaId, EventId, GroupId, MapId, PhaseId, QuestId, Realm, Session, SpawnId, SpawnKind, SpellId,
     TemplateId, TriggerId,
 };
 use serde::{Deserialize, Serialize};
@@ -96,6 +96,9 @@ impl Subject {
     pub fn label(self, realm: &Realm) -> String {
         let (noun, id) = self.noun();
         match (self, self.name(realm)) {
+            (Self::Creature(_) | Self::Gameobject(_), None) if id >= Session::FIRST_SUMMON => {
+                format!("summoned {noun} {id}")
+            }
             // People know phases by number. Their names are the designers' notes.
             (Self::Phase(_) | Self::Swap(_), _) | (_, None) => format!("{noun} {id}"),
             (Self::Spell(_) | Self::Trigger(_) | Self::Event(_), Some(name)) => {

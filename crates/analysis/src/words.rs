@@ -1,10 +1,12 @@
 //! Masks, flags and condition rows in words.
 
+use phasescope_core::unstable::RANKS;
 use phasescope_core::{
-    ALLIANCE, FitPart, HORDE, QuestId, QuestState, Realm, Test, flag, mask_allows,
+    ALLIANCE, Fact, FactKind, FitPart, Gated, HORDE, QuestId, QuestState, Realm, Test, flag,
+    mask_allows,
 };
 
-use crate::{Subject, Text, text};
+use crate::{Subject, Text, counted, text};
 
 pub const RACES: &[(u32, &str)] = &[
     (1, "Human"),
@@ -115,7 +117,9 @@ pub fn test(realm: &Realm, test: Test, negative: bool) -> Text {
         Test::NotTaken(quest) if negative => text!(realm; quest, " is in the log or rewarded"),
         Test::NotTaken(quest) => text!(realm; quest, " is not taken"),
         Test::QuestIn(quest, mask) => quest_in(realm, quest, if negative { !mask } else { mask }),
-        Test::Zone(area) | Test::Area(area) => player(text!(realm; "in ", area)),
+        Test::Zone(area) | Test::Area(area) | Test::ExactArea(area) => {
+            player(text!(realm; "in ", area))
+        }
         Test::Map(map) => player(text!(realm; "on ", map)),
         Test::Team(team) => player(name(TEAMS, team).into()),
         Test::Class(mask) => player(allowed(realm, CLASSES, mask)),
@@ -133,6 +137,25 @@ pub fn test(realm: &Realm, test: Test, negative: bool) -> Text {
         Test::Swap(map) => text!(realm; Subject::Swap(map), is, "active"),
         Test::Difficulty(mask) => text!(realm; "the difficulty", is, difficulties(realm, mask)),
         Test::Alive => player("alive".into()),
+        Test::Fact(which, least, most) => fact_in(realm, which, least, most, negative),
+        Test::Rank(faction, mask) => {
+            let ranks = RANKS
+                .iter()
+                .zip(0..)
+                .filter(|(_, bit)| mask >> bit & 1 != 0);
+            player(
+                text!(realm; Text::list(realm, ranks.map(|(rank, _)| rank.0), "or"), " with faction ", faction),
+            )
+        }
+        Test::Mask(mask) => player(text!(realm; "in a phase of mask ", mask)),
+        Test::Objective(quest, number, count) => {
+            text!(realm; "objective ", number, " of ", quest, is, "at ", count)
+        }
+        Test::GameMaster => text!(realm; "the GM tag", is, "on"),
+        Test::Defends => text!(realm; "the player's team", is, "the defender of Wintergrasp"),
+        Test::Constant(holds) => {
+            text!(realm; "a test that ", if holds != negative { "every player passes" } else { "no player passes" })
+        }
         Test::LiveState(kind) => {
             text!(realm; live_state(kind), if negative { " fails" } else { " passes" })
         }
@@ -148,8 +171,121 @@ pub fn fit_part(realm: &Realm, part: FitPart) -> Text {
         FitPart::Aura(spell, present) => test(realm, Test::Aura(spell, 0), !present),
         FitPart::Race(mask) => test(realm, Test::Race(mask), false),
         FitPart::Gender(gender) => test(realm, Test::Gender(gender), false),
+        FitPart::Code(Test::LiveState(_)) => {
+            "the server's code, which reads a battle or the like for this spell, allows it".into()
+        }
+        FitPart::Code(asked) => {
+            text!(realm; test(realm, asked, false), ", which the server's code asks of this spell")
+        }
         other => format!("{other:?}").into(),
     }
+}
+
+/// `Soul Shard (item 6265)`.
+pub fn item(realm: &Realm, id: u32) -> Text {
+    match realm
+        .world()
+        .items
+        .get(&id)
+        .filter(|item| !item.name.is_empty())
+    {
+        Some(item) => format!("{} (item {id})", item.name).into(),
+        None => format!("item {id}").into(),
+    }
+}
+
+/// What a fact is about, as a noun.
+pub fn fact(realm: &Realm, fact: Fact) -> Text {
+    match fact {
+        Fact::Item(id) => item(realm, id),
+        Fact::Equipped(id) => text!(realm; "wearing ", item(realm, id)),
+        Fact::Reputation(id) => text!(realm; "reputation with faction ", id),
+        Fact::Spell(spell) => text!(realm; "knowing ", spell),
+        Fact::Objective(quest, number) => text!(realm; "objective ", number, " of ", quest),
+        Fact::Done(quest) => text!(realm; quest, " done since its reset"),
+        Fact::Dead => "being dead".into(),
+        Fact::WorldState(id) => text!(realm; "world state ", id),
+        Fact::Instance(id) => text!(realm; "instance data ", id),
+        Fact::Boss(id) => text!(realm; "the state of boss ", id),
+        Fact::Wintergrasp => "the defender of Wintergrasp".into(),
+        Fact::Battle => "the battle for Wintergrasp".into(),
+        Fact::Workshop(area) => text!(realm; "the holder of ", area),
+        other => other.to_string().into(),
+    }
+}
+
+/// That a fact's value lies between two numbers, as a clause.
+fn fact_in(realm: &Realm, which: Fact, least: i32, most: i32, negative: bool) -> Text {
+    let (name, is) = (
+        fact(realm, which),
+        if negative { " is not " } else { " is " },
+    );
+    let on = (least..=most).contains(&1) != negative;
+    let either = |yes: &'static str, no: &'static str| if on { yes } else { no };
+    let value = |value| which.spell_value(value);
+    match (which, which.kind()) {
+        (Fact::Dead, _) => text!(realm; "the player is ", either("dead", "alive")),
+        (Fact::Battle, _) => text!(realm; name, either(" is running", " is not running")),
+        (Fact::Done(quest), _) => {
+            text!(realm; quest, either(" was", " was not"), " done since its reset")
+        }
+        (Fact::Spell(spell), _) => test(realm, Test::KnowsSpell(spell), !on),
+        (Fact::Equipped(id), _) => {
+            text!(realm; "the player ", either("wears ", "does not wear "), item(realm, id))
+        }
+        (_, FactKind::Switch) => text!(realm; "the player ", either("has ", "lacks "), name),
+        (_, FactKind::Team) => {
+            text!(realm; name, is, "the ", self::name(TEAMS, least.cast_unsigned()))
+        }
+        (Fact::Item(_), _) if (least, most) == (1, i32::MAX) => {
+            text!(realm; "the player ", either("carries ", "does not carry "), name)
+        }
+        _ => {
+            let range = match (least, most) {
+                _ if least == most => value(least),
+                (_, i32::MAX) => format!("at least {}", value(least)),
+                (i32::MIN, _) => format!("below {}", value(most.saturating_add(1))),
+                _ => format!("from {} to {}", value(least), value(most)),
+            };
+            text!(realm; matches!(which, Fact::Item(_)).then_some("the count of "), name, is, range)
+        }
+    }
+}
+
+/// What a list of conditions gates, as a noun.
+pub fn gated(realm: &Realm, gated: Gated) -> Text {
+    match gated {
+        Gated::Sight(template, 0) => text!(realm; "seeing ", template),
+        Gated::Sight(template, guid) => {
+            text!(realm; "seeing ", phasescope_core::SpawnId { kind: template.kind, guid })
+        }
+        Gated::Hello(entry) => text!(realm; "the gossip of ", Subject::CreatureEntry(entry)),
+        Gated::GossipOption(menu, option) => {
+            text!(realm; "option ", option, " of gossip menu ", menu)
+        }
+        Gated::Cast(spell) => text!(realm; "casting ", spell),
+        Gated::SpellTarget(spell, _) => text!(realm; "the targets of ", spell),
+        Gated::Click(entry, _) => text!(realm; "clicking ", Subject::CreatureEntry(entry)),
+        Gated::Script(_, owner, id) => text!(realm; "row ", id, " of script ", owner),
+        _ => "a list of conditions".into(),
+    }
+}
+
+/// `28 seconds`, or `9 minutes 30 seconds`. A part of a second counts as one.
+pub fn duration(milliseconds: u32) -> String {
+    let seconds = milliseconds.div_ceil(1000) as usize;
+    let parts = [
+        (seconds / 3600, "hour"),
+        (seconds / 60 % 60, "minute"),
+        (seconds % 60, "second"),
+    ];
+    let parts = parts
+        .into_iter()
+        .filter(|&(count, unit)| count > 0 || seconds == 0 && unit == "second");
+    parts
+        .map(|(count, unit)| counted(count, unit))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The difficulties of a mask: `0 or 1`.
@@ -164,13 +300,10 @@ pub fn difficulties(realm: &Realm, mask: u32) -> Text {
 
 fn live_state(kind: i32) -> String {
     let about = match kind {
-        2 | 3 => "items",
-        5 => "reputation",
-        7 => "a skill",
-        11 => "a world state",
         13 => "instance data",
-        18 => "a title",
-        43 => "a daily quest",
+        21 => "a unit's state",
+        29 | 30 | 35 => "what is near",
+        37 | 38 => "health",
         _ => "live state",
     };
     format!("a test of {about} (type {kind})")

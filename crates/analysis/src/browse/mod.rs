@@ -9,14 +9,14 @@ pub use ground::{AreaPhases, area_phases};
 use members::members;
 use phasescope_core::world::Spawn;
 use phasescope_core::{
-    AreaId, Command, EventId, Gated, GroupId, MapId, PhaseEffect, PhaseId, QuestId, Realm, Session,
-    SpellId, Test,
+    AreaId, EventId, Gated, GroupId, MapId, PhaseEffect, PhaseId, QuestId, Realm, Session, SpellId,
+    Test,
 };
 pub use routes::{MapNode, Route, Routes, routes};
 use rows::{casting, gate, phase_row, readers, spell_row, teleport};
 use serde::{Deserialize, Serialize};
 
-use crate::sources::{Grant, SourceIndex, scripts_doing};
+use crate::sources::{Grant, Outcome, SourceIndex};
 
 use crate::{Node, QuestGraph, Subject, Text, grouped, text};
 
@@ -85,9 +85,9 @@ fn of_phase(session: &Session, phase: PhaseId) -> Vec<Section> {
     } else {
         "A script, until the next area change"
     };
-    let adding = [Command::Phase(phase, Some(true))];
-    let by_script = scripts_doing(realm, &adding)
-        .map(|script| Node::fact(how_long).citing(realm, [script.origin]));
+    let by_script = sources
+        .rows(Outcome::Phase(phase, true))
+        .map(|origin| Node::fact(how_long).citing(realm, [origin]));
     let mut grants = section("Granted by", by_area.chain(by_aura).chain(by_script));
     if grants.items.is_empty() {
         let is_ordinary = phase == realm.default_phase();
@@ -227,7 +227,7 @@ fn of_spell(session: &Session, spell: SpellId) -> Vec<Section> {
     let (realm, world) = (session.realm(), session.realm().world());
     let by_condition = readers(
         session,
-        |test| matches!(test, Test::Aura(own, _) | Test::KnowsSpell(own) if own == spell),
+        |test| matches!(test, Test::Aura(own, _) | Test::Fact(phasescope_core::Fact::Spell(own), ..) if own == spell),
     );
     let by_spell_area = realm
         .spell_rows_of_aura(spell)

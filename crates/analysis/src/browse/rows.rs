@@ -1,11 +1,12 @@
 //! Rows that grant, cast or read something, as nodes.
 
-use phasescope_core::world::{PhaseArea, ScriptAction, SpellArea, Teleport};
+use phasescope_core::world::{PhaseArea, SpellArea, Teleport};
 use phasescope_core::{FitPart, Gated, QuestState, Realm, Session, SpellId, Test};
 
-use crate::sources::{AuraSource, Grant, SourceIndex, grants_of};
-use crate::why::condition_nodes;
+use crate::sources::{AuraSource, Grant, Outcome, SourceIndex, grants_of, sites_naming};
+use crate::why::{chain_node, condition_nodes, site_node};
 use crate::{Node, Subject, Text, text, words};
+use phasescope_core::unstable::CodeId;
 
 /// `title`, over the conditions of what it names.
 pub(super) fn gate(session: &Session, gated: Gated, title: Text) -> Node {
@@ -39,7 +40,7 @@ pub(super) fn spell_row(session: &Session, row: &SpellArea) -> Node {
     } else {
         text!(realm; "in ", row.area)
     };
-    let verb = if row.autocast {
+    let verb = if realm.autocasts(row) {
         " is cast "
     } else {
         " is allowed "
@@ -81,17 +82,21 @@ pub(super) fn casting(session: &Session, sources: &SourceIndex, spell: SpellId) 
         }
         AuraSource::Spell(other) => Node::fact(text!(realm; other, " casts or removes it")),
     };
-    let scripts = world
-        .scripts
+    let chains = sources.chains(Outcome::Cast(spell));
+    let by_script = chains
         .iter()
-        .filter(|script| script.action == ScriptAction::Cast(spell));
-    let by_script =
-        scripts.map(|script| Node::fact("A script casts it").citing(realm, [script.origin]));
+        .filter(|chain| chain.is_scripted)
+        .map(|chain| chain_node(realm, Outcome::Cast(spell), chain));
+    let by_code = sites_naming(realm, CodeId::Spell(spell)).map(|site| Node {
+        truth: None,
+        ..site_node(realm, site, Some(spell))
+    });
     sources
         .of_aura(spell)
         .iter()
         .map(node)
         .chain(by_script)
+        .chain(by_code)
         .collect()
 }
 
@@ -113,6 +118,9 @@ pub(super) fn readers(
                 }
                 Gated::Quest(quest) => text!(realm; quest, " is offered"),
                 Gated::Trigger(trigger) => text!(realm; trigger, " fires"),
+                Gated::Sight(..) | Gated::Hello(_) | Gated::Click(..) | Gated::GossipOption(..) => {
+                    text!(realm; words::gated(realm, gated), " is possible")
+                }
                 _ => return None,
             };
             Some(gate(session, gated, title))

@@ -1,11 +1,12 @@
 //! What the answers to "Make visible" and "Put me just before this quest" have in common.
 
-use phasescope_core::{Command, QuestState, Realm, Session, Truth};
+use phasescope_core::{Command, Obstacle, QuestState, Realm, Session, Test, Truth};
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
 use super::{Block, Character, MAX_EFFORT, Solver, Way};
-use crate::{Node, Resumable, Subject, Text, grouped, text};
+use crate::logic::Formula;
+use crate::{Node, Resumable, Subject, Text, grouped, text, words};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
@@ -50,7 +51,7 @@ pub fn start_advice(asker: &Asker, subject: Subject) -> Resumable<Option<Advice>
             Subject::CreatureEntry(_) | Subject::GameobjectEntry(_) => {
                 adviser.any_visible(subject.template()?).await
             }
-            _ => Some(adviser.visible(realm.spawn(subject.spawn()?)?).await),
+            _ => Some(adviser.visible(session.spawn(subject.spawn()?)?).await),
         }
     })
 }
@@ -66,6 +67,15 @@ impl Block {
         let words = match self.quest {
             Some(quest) if realm.lacks_quest(quest) => {
                 text!(realm; quest, " is not in quest_template, so nobody can take it")
+            }
+            Some(quest)
+                if realm
+                    .demands(quest)
+                    .obstacles
+                    .iter()
+                    .any(|obstacle| matches!(obstacle, Obstacle::Disabled(_))) =>
+            {
+                text!(realm; quest, " is in disables, so nobody can take it")
             }
             Some(quest) if wants.is_empty() => {
                 text!(realm; "the conditions of ", quest, " let nobody take it")
@@ -121,8 +131,26 @@ impl Adviser<'_> {
         if !way.shortest {
             notes.push("The search reached its limit, so there may be a shorter way.".into());
         }
-        if !way.assumed.is_empty() {
-            let quests = Text::list(realm, &way.assumed, "and");
+        let mut unsimulated = Vec::new();
+        for &quest in &way.assumed {
+            let asks = self.solver.quests.acceptance(quest);
+            let tests = asks.leaves().into_iter().filter_map(|leaf| match *leaf {
+                Formula::Open(
+                    test @ (Test::Fact(..) | Test::Rank(..) | Test::Aura(..)),
+                    negative,
+                ) => Some(words::test(realm, test, negative)),
+                _ => None,
+            });
+            match Text::list(realm, tests, "and") {
+                tests if tests.is_empty() => unsimulated.push(quest),
+                tests => notes.push(
+                    text!(realm; quest, " also asks whether ", tests, ", which is taken to pass.")
+                        .capitalised(),
+                ),
+            }
+        }
+        if !unsimulated.is_empty() {
+            let quests = Text::list(realm, unsimulated, "and");
             notes.push(text!(realm; "The conditions of ", quests, " read something that is not simulated, and are taken to pass."));
         }
         if !way.refused.is_empty() {
@@ -130,6 +158,14 @@ impl Adviser<'_> {
             notes.push(text!(realm; "The server asks more for ", quests, " than this search can plan for."));
         }
         for command in &way.commands {
+            if let Command::Quest(quest, _) = command
+                && realm.world().quest_pools.contains_key(quest)
+            {
+                notes.push(
+                    text!(realm; quest, " is in a pool, and is offered only on some days.")
+                        .capitalised(),
+                );
+            }
             if let Command::Quest(quest, QuestState::Failed) = command {
                 notes.push(text!(realm; "This takes it that ", quest, " can be failed, as timed and escort quests can."));
             }

@@ -76,7 +76,7 @@ impl Adviser<'_> {
     ) -> (Plan, Vec<Text>) {
         let (realm, mut notes) = (self.realm, self.caveats(way));
         let meeting = meet(&way.session, Role::Giver, quest);
-        let giver = meeting.spawn.and_then(|id| realm.spawn(id));
+        let giver = meeting.spawn.and_then(|id| way.session.spawn(id));
         let travel = giver.filter(|giver| giver.location.point != way.session.location().point);
         let travel =
             travel.and_then(|giver| Some(approach(&way.session, giver.location, false)?.0));

@@ -7,6 +7,7 @@
 use phasescope_core::unstable::Refresh;
 use phasescope_core::{
     Gate, Gated, Ground, PhaseId, Probe, Profile, Session, SpellId, Test, Truth, Wildcard,
+    mask_phases,
 };
 
 use super::Solver;
@@ -14,8 +15,6 @@ use crate::logic::{Fact, Formula, Literal, Seen};
 use crate::sight_rule::{Phases, Requirement};
 use crate::sources::{AuraSource, Grant, grants_of, may_apply};
 
-/// How many of the spells that nothing casts are tried for one grant.
-const SCRIPTED_SPELLS: usize = 8;
 /// How many phases, auras and lists of conditions are followed back from one verdict.
 const MAX_CAUSES: usize = 1024;
 
@@ -70,8 +69,8 @@ enum Cause {
 pub(super) struct CauseFinder<'a> {
     solver: &'a Solver,
     session: &'a Session,
-    /// Whether a script may give or take any aura.
-    scripted: bool,
+    /// If set, a script may give these auras and take any.
+    scripted: Option<&'a [SpellId]>,
     visited: Vec<Cause>,
     wants: Vec<Literal>,
 }
@@ -82,7 +81,7 @@ impl<'a> CauseFinder<'a> {
         solver: &'a Solver,
         session: &'a Session,
         profile: &Profile,
-        scripted: bool,
+        scripted: Option<&'a [SpellId]>,
     ) -> Vec<Literal> {
         let mut finder = Self {
             solver,
@@ -126,6 +125,21 @@ impl<'a> CauseFinder<'a> {
         if reads_grants {
             self.terrain();
         }
+        if let Gate::PlayerInvisible(_) = unmet.gate {
+            let (realm, auras) = (self.session.realm(), &self.session.player().auras);
+            let hides = |&spell: &SpellId| {
+                realm
+                    .effects(spell)
+                    .into_iter()
+                    .flatten()
+                    .any(|effect| effect.invisibility().is_some())
+            };
+            auras
+                .iter()
+                .map(|aura| aura.spell)
+                .filter(hides)
+                .for_each(|spell| self.aura(spell));
+        }
         if matches!(unmet.gate, Gate::Phases(Some(certain)) if certain.sees()) {
             self.undetermined_phases();
         }
@@ -154,7 +168,7 @@ impl<'a> CauseFinder<'a> {
             }
             Requirement::HasNone(phases) => self.one_of(held(session, phases), Self::phase),
             Requirement::Player(formula) | Requirement::Occasion(formula) => self.reasons(formula),
-            Requirement::Chance | Requirement::Unknown => {}
+            Requirement::Chance | Requirement::Scripted | Requirement::Unknown => {}
         }
     }
 
@@ -226,16 +240,8 @@ impl<'a> CauseFinder<'a> {
             .filter(|&spell| grants_of(realm, spell).contains(&grant));
         let mut spells: Vec<SpellId> = held.collect();
         spells.extend(self.solver.sources.cast_spells(grant));
-        // Seeing every phase would answer any question, and tell nothing.
-        if self.scripted && grant != Grant::AlwaysVisible {
-            spells.extend(
-                self.solver
-                    .sources
-                    .spells(grant)
-                    .iter()
-                    .take(SCRIPTED_SPELLS),
-            );
-        }
+        let scripted = self.scripted.into_iter().flatten();
+        spells.extend(scripted.filter(|&&spell| grants_of(realm, spell).contains(&grant)));
         spells.into_iter().for_each(|spell| self.aura(spell));
     }
 
@@ -244,7 +250,10 @@ impl<'a> CauseFinder<'a> {
             return;
         }
         let (realm, player) = (self.session.realm(), self.session.player());
-        if self.scripted {
+        if self
+            .scripted
+            .is_some_and(|given| given.contains(&spell) || player.aura(spell).is_some())
+        {
             self.flip(Fact::Aura(spell).is(1));
         }
         for &source in self.solver.sources.of_aura(spell) {
@@ -291,7 +300,24 @@ impl<'a> CauseFinder<'a> {
                 Formula::Is(literal) => self.flip(literal),
                 Formula::Open(Test::Phase(phase), _) => self.phase(phase),
                 Formula::Open(Test::Swap(swap), _) => self.list(Gated::Swap(swap)),
+                Formula::Open(Test::Mask(mask), _) => {
+                    mask_phases(mask).for_each(|phase| self.phase(phase))
+                }
+                Formula::Open(test, _) => self.claim(test),
                 _ => {}
+            }
+        }
+    }
+
+    /// Wants a fact that a test reads to be set, or set otherwise.
+    fn claim(&mut self, test: Test) {
+        let player = self.session.player();
+        for literal in Fact::claim(test, player)
+            .into_iter()
+            .flat_map(|claim| [claim.is(1), claim.is(0)])
+        {
+            if !literal.holds(player) {
+                self.flip(literal);
             }
         }
     }
@@ -333,7 +359,7 @@ fn is_met(session: &Session, requirement: &Requirement) -> bool {
         Requirement::Player(formula) | Requirement::Occasion(formula) => {
             formula.truth(&Seen(session)).is_yes()
         }
-        Requirement::Chance | Requirement::Unknown => false,
+        Requirement::Chance | Requirement::Scripted | Requirement::Unknown => false,
     }
 }
 

@@ -1,7 +1,7 @@
 //! What searches are for.
 
 use phasescope_core::world::Spawn;
-use phasescope_core::{Profile, Session, Truth};
+use phasescope_core::{Location, Profile, Session, SpellId, Truth};
 
 use super::Solver;
 use super::causes::{CauseFinder, sight};
@@ -23,24 +23,30 @@ impl Goal for Formula {
 /// To see all of some spawns from where the player stands.
 pub(super) struct SeeAll<'a> {
     pub solver: &'a Solver,
-    pub profiles: Vec<Profile>,
-    /// Whether a script may give or take any aura.
-    pub scripted: bool,
+    pub spawns: Vec<Spawn>,
+    /// If set, a script may give these auras and take any.
+    pub scripted: Option<&'a [SpellId]>,
 }
 
 impl Goal for SeeAll<'_> {
     fn truth(&self, session: &Session) -> Truth {
-        Truth::all(self.profiles.iter().map(|profile| sight(session, profile)))
+        Truth::all(
+            self.spawns
+                .iter()
+                .map(|spawn| sight(session, &session.profile(spawn))),
+        )
     }
 
     fn wants(&self, session: &Session) -> Vec<Literal> {
-        let worst = self
-            .profiles
-            .iter()
-            .min_by_key(|profile| sight(session, profile));
+        let profiles = self.spawns.iter().map(|spawn| session.profile(spawn));
+        let worst = profiles.min_by_key(|profile| sight(session, profile));
         worst.map_or_else(Vec::new, |profile| {
-            CauseFinder::wants(self.solver, session, profile, self.scripted)
+            CauseFinder::wants(self.solver, session, &profile, self.scripted)
         })
+    }
+
+    fn places(&self) -> Vec<Location> {
+        self.spawns.iter().map(|spawn| spawn.location).collect()
     }
 }
 
@@ -53,17 +59,16 @@ pub(super) struct SeeAny<'a> {
 
 impl SeeAny<'_> {
     fn visits<'a>(&'a self, session: &'a Session) -> impl Iterator<Item = (Session, Profile)> {
-        let visit = |spawn: &&Spawn| {
-            (
-                session.visiting(spawn.location),
-                session.realm().profile(spawn),
-            )
-        };
+        let visit = |spawn: &&Spawn| (session.visiting(spawn.location), session.profile(spawn));
         self.spawns.iter().map(visit)
     }
 }
 
 impl Goal for SeeAny<'_> {
+    fn places(&self) -> Vec<Location> {
+        self.spawns.iter().map(|spawn| spawn.location).collect()
+    }
+
     fn cost(&self) -> usize {
         8 * self.spawns.len().max(1)
     }
@@ -82,7 +87,7 @@ impl Goal for SeeAny<'_> {
         if Goal::truth(&self.when, session).is_no() {
             return Goal::wants(&self.when, session);
         }
-        let wants = |(there, profile)| CauseFinder::wants(self.solver, &there, &profile, false);
+        let wants = |(there, profile)| CauseFinder::wants(self.solver, &there, &profile, None);
         self.visits(session).flat_map(wants).collect()
     }
 }

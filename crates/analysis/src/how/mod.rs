@@ -1,23 +1,27 @@
 //! How real play gets a player somewhere: to a visible spawn, or to just before a quest.
 //!
 //! Play takes quests that the player qualifies for, completes, fails, abandons and turns them in,
-//! gains levels, and waits for events. Every way that is found has been run in a [`Session`].
+//! gains levels and items, waits, and sets scripts off. Every way that is found has been run in a [`Session`].
 
 mod advice;
 mod before;
 mod causes;
+mod deeds;
 mod goals;
 mod partial_plan;
 mod plan;
 mod schedule;
 mod search;
+mod timing;
+mod unplayed;
 mod visible;
 
 use std::sync::Arc;
 
 pub use advice::{Advice, Asker, advise, start_advice};
 use goals::{SeeAll, SeeAny};
-use phasescope_core::{Command, QuestId, QuestState, Realm, Session, SpawnId};
+use phasescope_core::world::Origin;
+use phasescope_core::{Command, QuestId, QuestState, Realm, Session, SpawnId, SpellId};
 pub(crate) use plan::in_words;
 pub use plan::{Plan, PlanKind, PlanStep};
 use search::{Goal, Searcher};
@@ -61,6 +65,10 @@ pub struct Way {
     pub assumed: Vec<QuestId>,
     /// The quests that the server may refuse on the way, for a reason that the search does not model.
     pub refused: Vec<QuestId>,
+    /// For how many seconds the goal holds, if not for good.
+    pub lasts: Option<u32>,
+    /// The rows of scripts and spells that it sets off to get there.
+    pub rows: Vec<Origin>,
 }
 
 /// Something wanted that play cannot bring about.
@@ -79,6 +87,20 @@ pub struct Solver {
     realm: Arc<Realm>,
     pub(crate) quests: QuestGraph,
     pub(crate) sources: SourceIndex,
+}
+
+impl Way {
+    fn empty(session: Session) -> Self {
+        Self {
+            commands: Vec::new(),
+            session,
+            shortest: true,
+            assumed: Vec::new(),
+            refused: Vec::new(),
+            lasts: None,
+            rows: Vec::new(),
+        }
+    }
 }
 
 impl Search {
@@ -144,19 +166,24 @@ impl Solver {
         spawns: &[SpawnId],
         character: Character,
     ) -> Search {
-        self.search(session, &self.see_all(spawns, false), character)
+        self.search(session, &self.see_all(session, spawns, None), character)
             .await
     }
 
-    /// The same, if a script may also give or take any aura.
-    pub async fn visible_by_script(
+    /// The same, if a script may also give these auras and take any.
+    async fn visible_by_script(
         &self,
         session: &Session,
-        spawns: &[SpawnId],
+        spawn: SpawnId,
+        auras: &[SpellId],
         character: Character,
     ) -> Search {
-        self.search(session, &self.see_all(spawns, true), character)
-            .await
+        self.search(
+            session,
+            &self.see_all(session, &[spawn], Some(auras)),
+            character,
+        )
+        .await
     }
 
     /// To a state in which the player can take `quest` and a spawn of a giver is visible.
@@ -191,11 +218,16 @@ impl Solver {
         .await
     }
 
-    fn see_all(&self, spawns: &[SpawnId], scripted: bool) -> SeeAll<'_> {
-        let spawns = spawns.iter().filter_map(|&id| self.realm.spawn(id));
+    fn see_all<'a>(
+        &'a self,
+        session: &Session,
+        spawns: &[SpawnId],
+        scripted: Option<&'a [SpellId]>,
+    ) -> SeeAll<'a> {
+        let spawns = spawns.iter().filter_map(|&id| session.spawn(id));
         SeeAll {
             solver: self,
-            profiles: spawns.map(|spawn| self.realm.profile(spawn)).collect(),
+            spawns: spawns.copied().collect(),
             scripted,
         }
     }

@@ -52,7 +52,7 @@ impl Start<'_> {
             Fact::Level if is_new => up_to_cap,
             Fact::Level => up_to_cap & !(own - 1),
             Fact::Class | Fact::Gender | Fact::Difficulty => fact.values(),
-            Fact::Event(_) | Fact::Quest(_) | Fact::Aura(_) => fact.values(),
+            Fact::Event(_) | Fact::Quest(_) | Fact::Aura(_) | Fact::Claim(..) => fact.values(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! A way as it is shown: each command in words, and the whole as GM commands.
 
-use phasescope_core::{Command, QuestState, Realm, Session};
+use phasescope_core::{Command, Fact, QuestState, Realm, Session, SpawnId, SpawnKind, Test};
 use serde::{Deserialize, Serialize};
 
 use crate::{Text, gm, text, words};
@@ -98,6 +98,30 @@ pub(crate) fn in_words(realm: &Realm, command: &Command) -> Text {
             text!(realm; either(on == Some(true), "Add ", "Take away "), phase)
         }
         Command::Relog => "Log out and in again, so that the server looks at the conditions".into(),
+        Command::Set(Fact::Dead, Some(value)) => {
+            either(value != 0, "Die", "Come back to life").into()
+        }
+        Command::Set(Fact::Item(item), Some(1)) => text!(realm; "Carry ", words::item(realm, item)),
+        Command::Set(fact, Some(value)) => {
+            text!(realm; "Play until ", words::test(realm, Test::Fact(fact, value, value), false))
+        }
+        Command::Wait(seconds) => {
+            format!("Wait {}", words::duration(seconds.saturating_mul(1000))).into()
+        }
+        Command::Talk(spawn) => {
+            text!(realm; either(spawn.kind == SpawnKind::Creature, "Talk to ", "Use "), spawn)
+        }
+        Command::Gossip(spawn, menu, option) => match realm
+            .gossip_options(menu)
+            .find(|row| row.id == option && !row.text.is_empty())
+        {
+            Some(row) => text!(realm; "Say \"", row.text, "\" to ", spawn),
+            None => text!(realm; "Pick option ", option, " of menu ", menu, " at ", spawn),
+        },
+        Command::Click(guid) => text!(realm; "Click ", SpawnId::creature(guid)),
+        Command::UseItem(item, target) => {
+            text!(realm; "Use ", words::item(realm, item), target.map(|guid| text!(realm; " on ", SpawnId::creature(guid))))
+        }
         _ => command.to_string().into(),
     }
 }

@@ -6,13 +6,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use phasescope_core::{Command, QuestId, QuestState, Session, Truth};
+use phasescope_core::{Command, Location, QuestId, QuestState, Session, Truth};
 
 use super::partial_plan::{PartialPlan, Refinement, Start, accepts};
 use super::schedule::{Schedule, schedule};
+use super::timing::{brief_way, lasting_way, seconds_held};
 use super::{Block, Character, MAX_EFFORT, Search, Solver, Way};
 use crate::logic::{Fact, Literal};
 use crate::resumable::pause;
+use crate::timeline::moments;
 
 /// How many reasons for failure are kept.
 const MAX_BLOCKS: usize = 8;
@@ -27,6 +29,11 @@ pub(super) trait Goal: Sync {
 
     /// Literals that fail, one of which has to hold for the truth to change.
     fn wants(&self, session: &Session) -> Vec<Literal>;
+
+    /// Where the player has to be for it. Empty if that is anywhere.
+    fn places(&self) -> Vec<Location> {
+        Vec::new()
+    }
 
     /// What one test of it costs, in commands.
     fn cost(&self) -> usize {
@@ -71,6 +78,8 @@ pub(super) struct Searcher<'a> {
     queue: BTreeMap<(usize, usize), Candidate>,
     queued: usize,
     seen: HashSet<PartialPlan>,
+    /// The first way that holds only for a while.
+    brief: Option<Way>,
     undetermined: Option<Way>,
     blocks: Vec<Block>,
 }
@@ -92,6 +101,7 @@ impl<'a> Searcher<'a> {
             queue: BTreeMap::new(),
             queued: 0,
             seen: HashSet::new(),
+            brief: None,
             undetermined: None,
             blocks: Vec::new(),
         }
@@ -116,11 +126,7 @@ impl<'a> Searcher<'a> {
                         ..*way
                     });
                 }
-                _ if self.effort.left == 0 => {
-                    return self
-                        .undetermined
-                        .map_or(Search::TooHard, Search::Undetermined);
-                }
+                _ if self.effort.left == 0 => return self.next_best(|_| Search::TooHard),
                 Some((_, Candidate::PartialPlan(partial))) => {
                     if let Some(way) = self.expand(partial, goal).await {
                         return Search::Found(Way {
@@ -129,13 +135,16 @@ impl<'a> Searcher<'a> {
                         });
                     }
                 }
-                None => {
-                    return self
-                        .undetermined
-                        .map_or(Search::Impossible(self.blocks), Search::Undetermined);
-                }
+                None => return self.next_best(Search::Impossible),
             }
         }
+    }
+
+    fn next_best(self, otherwise: impl FnOnce(Vec<Block>) -> Search) -> Search {
+        let brief = self.brief.map(Search::Found);
+        brief
+            .or(self.undetermined.map(Search::Undetermined))
+            .unwrap_or_else(|| otherwise(self.blocks))
     }
 
     async fn expand(&mut self, mut partial: PartialPlan, goal: &dyn Goal) -> Option<Way> {
@@ -224,19 +233,36 @@ impl<'a> Searcher<'a> {
         for command in &commands {
             session.run(command).ok()?;
         }
-        let (truth, relogged) = (goal.truth(&session), session.relogged());
+        let moments = moments(&session);
+        self.effort
+            .spend(COMMAND_EFFORT * goal.cost() * (moments.len() - 1));
+        let truths: Vec<Truth> = moments
+            .iter()
+            .map(|moment| goal.truth(&moment.session))
+            .collect();
         let mut way = Way {
             commands,
             assumed,
-            session,
-            shortest: true,
-            refused: Vec::new(),
+            ..Way::empty(session)
         };
+        if way.commands.is_empty() && truths[0].is_yes() {
+            way.lasts = seconds_held(&moments, &truths, 0);
+            return Some(way);
+        }
+        if self.brief.is_none()
+            && truths.contains(&Truth::Yes)
+            && seconds_held(&moments, &truths, truths.len() - 1).is_some()
+        {
+            self.brief = brief_way(self.session, &way, goal);
+        }
+        let truth = truths[truths.len() - 1];
+        way = lasting_way(way, moments, &truths);
         match truth {
             Truth::Yes => return Some(way),
             Truth::Unknown if self.undetermined.is_none() => self.undetermined = Some(way.clone()),
             _ => {}
         }
+        let relogged = way.session.relogged();
         let mut wants = goal.wants(&way.session);
         if relogged.phasing().differs_from(way.session.phasing())
             || relogged.player() != way.session.player()

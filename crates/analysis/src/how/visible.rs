@@ -2,20 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use phasescope_core::world::{Quest, Spawn};
-use phasescope_core::{
-    Command, Gate, PhaseId, QuestId, Realm, Session, SpellId, TemplateId, Truth, Verdict,
-};
+use phasescope_core::world::Spawn;
+use phasescope_core::{Command, Gate, Realm, Session, TemplateId, Truth, Verdict};
 
 use super::advice::{Advice, Adviser};
 use super::causes::sight;
 use super::plan::{Plan, PlanKind, in_words};
+use super::unplayed::{forced_phases, unread_spells};
 use super::{Block, Character, Search, Way};
-use crate::sight_rule::Requirement;
-use crate::sources::scripts_doing;
-use crate::storyline::Role;
+use crate::sources::knows_code;
 use crate::travel::approach;
-use crate::{Node, Text, counted, text, why};
+use crate::{Node, Text, counted, text, why, words};
 
 /// How many spawns of one entry, each with other phases or in another area, are tried.
 const MAX_COPIES: usize = 16;
@@ -28,7 +25,9 @@ impl Adviser<'_> {
         let (realm, mut visited) = (self.realm, BTreeSet::new());
         let is_unlike =
             |spawn: &&Spawn| visited.insert((realm.profile(spawn), spawn.location.map, spawn.area));
-        let copies: Vec<&Spawn> = realm
+        let copies: Vec<&Spawn> = self
+            .asker
+            .session
             .spawns_of(template)
             .filter(is_unlike)
             .take(MAX_COPIES)
@@ -55,31 +54,63 @@ impl Adviser<'_> {
                 ..self.impossible(&[])
             };
         };
-        let (way, is_found) = match self
+        let search = self
             .solver
             .visible(&there, &[spawn.id], self.character())
-            .await
+            .await;
+        let is_sure = |search: &Search| match search {
+            Search::Found(way) => way
+                .session
+                .judge(spawn.id)
+                .is_some_and(|judgement| judgement.verdict == Verdict::Visible),
+            _ => false,
+        };
+        if !is_sure(&search)
+            && let Some(scripted) = self
+                .solver
+                .visible_by_deed(session, &there, spawn, self.character())
+                .await
+            && (is_sure(&scripted) || matches!(search, Search::Impossible(_) | Search::TooHard))
+            && let is_sure = is_sure(&scripted)
+            && let Search::Found(way) | Search::Undetermined(way) = scripted
         {
-            Search::Found(way) => (way, true),
-            Search::Undetermined(way) => (way, false),
-            Search::Impossible(blocks) => {
-                return self.next_best(spawn, travel, &there, &blocks).await;
+            return self.by_way(spawn, Vec::new(), &way, is_sure);
+        }
+        match &search {
+            Search::Found(way) | Search::Undetermined(way) => {
+                self.by_way(spawn, travel, way, is_sure(&search))
             }
-            Search::TooHard => return Advice::too_hard(),
+            Search::Impossible(blocks) => self.next_best(spawn, travel, &there, blocks).await,
+            Search::TooHard => Advice::too_hard(),
+        }
+    }
+
+    fn by_way(&self, spawn: &Spawn, travel: Vec<Command>, way: &Way, is_sure: bool) -> Advice {
+        let realm = self.realm;
+        let plan = |kind| {
+            Plan::new(
+                kind,
+                self.asker.session,
+                [&travel[..], &way.commands].concat(),
+            )
         };
-        let plan = |kind| Plan::new(kind, session, [&travel[..], &way.commands].concat());
-        let verdict = way
-            .session
-            .judge(spawn.id)
-            .map(|judgement| judgement.verdict);
-        let mut advice = if is_found && verdict == Some(Verdict::Visible) {
+        let mut advice = if is_sure {
             let plan = plan(PlanKind::Play);
-            Advice::found(visible_after(realm, spawn, &plan), plan)
+            let mut advice = Advice::found(visible_after(realm, spawn, &plan, way.lasts), plan);
+            advice.tree = why::script_nodes(&way.session, spawn);
+            advice
         } else {
-            self.doubtful(spawn, &way, plan(PlanKind::Doubtful))
+            self.doubtful(spawn, way, plan(PlanKind::Doubtful))
         };
-        advice.notes.extend(self.caveats(&way));
-        if is_found && sight(&way.session.relogged(), &realm.profile(spawn)).is_no() {
+        if !way.rows.is_empty() {
+            advice.tree.push(
+                Node::fact("The way sets these rows off")
+                    .citing(realm, way.rows.iter().rev().copied()),
+            );
+        }
+        advice.notes.extend(self.caveats(way));
+        let relogged = way.session.relogged();
+        if is_sure && sight(&relogged, &relogged.profile(spawn)).is_no() {
             advice.notes.push(
                 "It rests on a phase or aura that lingers, and a relog hides it again.".into(),
             );
@@ -105,43 +136,98 @@ impl Adviser<'_> {
             advice.plans.push(plan);
             return advice;
         }
+        let suspects = self.solver.suspects(there, spawn);
         let by_aura = self
             .solver
-            .visible_by_script(there, &[spawn.id], self.character())
-            .await
-            .found();
-        let Some(commands) = by_aura
+            .visible_by_script(there, spawn.id, &suspects.spells, self.character())
+            .await;
+        let commands = by_aura
+            .found()
             .map(|way| way.commands)
-            .or_else(|| forced_phases(there, spawn))
-        else {
+            .or_else(|| forced_phases(there, spawn));
+        let gates = there
+            .judge(spawn.id)
+            .into_iter()
+            .flat_map(|judgement| judgement.gates);
+        if gates
+            .into_iter()
+            .any(|(gate, _)| matches!(gate, Gate::Absent(_)))
+        {
             advice.summary = text!(realm; "No play makes it visible. ", reason);
             return advice;
-        };
-        let actions = script_actions(realm, &commands);
-        let scripts: Vec<_> = scripts_doing(realm, &commands)
-            .map(|script| script.origin)
+        }
+        let lacks_grant = !self.solver.wanted_grants(there, spawn).is_empty() || commands.is_some();
+        let unread = Text::list(
+            realm,
+            if lacks_grant {
+                unread_spells(there)
+            } else {
+                Vec::new()
+            },
+            "and",
+        );
+        let actions = commands
+            .as_ref()
+            .map(|commands| script_actions(realm, commands));
+        let has_to = actions
+            .as_ref()
+            .map(|actions| text!(realm; ": it has to ", actions));
+        let would = actions.as_ref().map_or_else(
+            || text!(realm; " ", reason),
+            |actions| text!(realm; " A script would have to ", actions, "."),
+        );
+        let chains = suspects
+            .chains
+            .iter()
             .take(CITED)
-            .collect();
-        let unread = Text::list(realm, self.unread_spells(there, spawn), "and");
-        advice.reachable = (scripts.is_empty() && unread.is_empty())
-            .then_some(false)
-            .into();
-        advice.summary = if !scripts.is_empty() {
-            advice.tree.insert(
-                0,
-                Node::test(Truth::Unknown, "These scripts do it").citing(realm, scripts),
-            );
-            text!(realm; "Only a script makes ", spawn.id, " visible: it has to ", actions, ". A loaded one does, and scripts are not run here.")
+            .map(|(outcome, chain)| why::chain_node(realm, *outcome, chain));
+        let code = suspects
+            .code
+            .iter()
+            .take(CITED)
+            .map(|&(site, spell)| why::site_node(realm, site, spell));
+        advice.tree.splice(..0, chains.chain(code));
+        (advice.reachable, advice.summary) = if !suspects.chains.is_empty() {
+            (
+                Truth::Unknown,
+                text!(realm; "Only a script makes ", spawn.id, " visible", has_to, ". A loaded one could, but no simulated play sets it off."),
+            )
+        } else if let Some((site, _)) = suspects.code.first() {
+            (
+                Truth::Unknown,
+                text!(realm; "Only a script makes ", spawn.id, " visible", has_to, ". The code of ", site.class, " could, and code is not run here."),
+            )
         } else if !unread.is_empty() {
-            text!(realm; "Whether play can make ", spawn.id, " visible is undetermined: no loaded row does it, but the effects of ", unread, " are not loaded. Add ", why::effect_files(realm), ".")
+            (
+                Truth::Unknown,
+                text!(realm; "Whether play can make ", spawn.id, " visible is undetermined: no loaded row does it, but the effects of ", unread, " are not loaded. Add ", why::effect_files(realm), "."),
+            )
+        } else if knows_code(realm) {
+            let also = realm
+                .behaviour()
+                .runs_scripts
+                .then_some(", and no script of the server's code was found that does it here");
+            (
+                Truth::No,
+                text!(realm; "No play that the loaded rows allow makes ", spawn.id, " visible", also, ".", would),
+            )
         } else {
-            text!(realm; "No play that the loaded rows allow makes ", spawn.id, " visible. A script would have to ", actions, ".")
+            advice.notes.push("The server's code is not loaded, and could do it. Add the core's checkout as a source to find out.".into());
+            // Where rows grant it and play cannot meet them, the fault is in those rows.
+            let is_blocked = !blocks.is_empty();
+            (
+                Truth::Unknown & (!is_blocked).into(),
+                text!(realm; "No play that the loaded rows allow makes ", spawn.id, " visible.", would),
+            )
         };
-        advice.plans.push(Plan::new(
-            PlanKind::Script,
-            self.asker.session,
-            [travel, commands].concat(),
-        ));
+        let plan = |commands| {
+            Plan::new(
+                PlanKind::Script,
+                self.asker.session,
+                [travel, commands].concat(),
+            )
+        };
+        advice.plans.extend(commands.map(plan));
         advice
     }
 
@@ -176,49 +262,6 @@ impl Adviser<'_> {
             notes,
         }
     }
-
-    /// The unread spells that the area or a quest of this map casts, if a spell could help.
-    fn unread_spells(&self, there: &Session, spawn: &Spawn) -> Vec<SpellId> {
-        let (realm, world, player) = (self.realm, self.realm.world(), there.player());
-        let gates = there
-            .judge(spawn.id)
-            .into_iter()
-            .flat_map(|judgement| judgement.gates);
-        let profile = realm.profile(spawn);
-        let could_help = |(gate, truth): (Gate, Truth)| {
-            !truth.is_yes() && Requirement::of_gate(realm, &profile, gate).reads_grants()
-        };
-        if !realm.behaviour().casts_spells() || !gates.into_iter().any(could_help) {
-            return Vec::new();
-        }
-        let rows = player
-            .area
-            .into_iter()
-            .chain(player.zone)
-            .flat_map(|area| realm.spell_rows_in(area));
-        let by_area = rows.map(|&row| world.spell_areas[row].spell);
-        let is_local = |&(&id, quest): &(&QuestId, &Quest)| {
-            let mut npcs = [Role::Giver, Role::Ender]
-                .into_iter()
-                .flat_map(|role| role.spawns(realm, id));
-            player
-                .zone
-                .is_some_and(|zone| zone.0.cast_signed() == quest.sort)
-                || npcs.any(|one| one.location.map == player.map)
-        };
-        let casting = world
-            .quests
-            .iter()
-            .filter(|(_, quest)| quest.accept_spell.0 != 0 || quest.reward_spell.0 != 0);
-        let by_quest = casting
-            .filter(is_local)
-            .flat_map(|(_, quest)| [quest.accept_spell, quest.reward_spell]);
-        let mut visited = BTreeSet::new();
-        let is_unread = |&spell: &SpellId| {
-            spell.0 != 0 && realm.effects(spell).is_none() && visited.insert(spell)
-        };
-        by_area.chain(by_quest).filter(is_unread).collect()
-    }
 }
 
 /// A player who is in the spawn's area already stays put.
@@ -238,7 +281,7 @@ fn travel_to(
     })
 }
 
-fn visible_after(realm: &Realm, spawn: &Spawn, plan: &Plan) -> Text {
+fn visible_after(realm: &Realm, spawn: &Spawn, plan: &Plan, lasts: Option<u32>) -> Text {
     let is_travel =
         |command: &&Command| matches!(command, Command::Map(_) | Command::Go(_) | Command::GoTo(_));
     let mut changes = plan.commands().filter(|command| !is_travel(command));
@@ -247,34 +290,13 @@ fn visible_after(realm: &Realm, spawn: &Spawn, plan: &Plan) -> Text {
         (None, _) => " where it stands".into(),
         (_, steps) => format!(" after {}", counted(steps, "step")),
     };
-    text!(realm; spawn.id, " is visible", when, ".").capitalised()
-}
-
-/// The phases that a script would have to add or take away, where no spell would do.
-fn forced_phases(there: &Session, spawn: &Spawn) -> Option<Vec<Command>> {
-    let (realm, profile) = (there.realm(), there.realm().profile(spawn));
-    let force = |on| move |phase: PhaseId| Command::Phase(phase, Some(on));
-    let own: Vec<PhaseId> = profile.shift.as_ref()?.ids().collect();
-    let held = || there.phasing().shift().ids();
-    let add = own
-        .iter()
-        .copied()
-        .chain([realm.default_phase()])
-        .map(|phase| vec![force(true)(phase)]);
-    let leave_its_own = held()
-        .filter(|phase| own.contains(phase))
-        .map(force(false))
-        .collect();
-    let leave_all = held()
-        .filter(|&phase| phase != realm.default_phase())
-        .map(force(false))
-        .collect();
-    add.chain([leave_its_own, leave_all])
-        .find(|commands: &Vec<Command>| {
-            let mut forced = there.fork();
-            commands.iter().all(|command| forced.run(command).is_ok())
-                && !sight(&forced, &profile).is_no()
-        })
+    let lasts = lasts.map(|seconds| {
+        format!(
+            ", for {} only",
+            words::duration(seconds.saturating_mul(1000))
+        )
+    });
+    text!(realm; spawn.id, " is visible", when, lasts, ".").capitalised()
 }
 
 /// `give the aura of Stonesight (spell 9001)`.

@@ -16,7 +16,7 @@ pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     let realm = &reach.realm;
     let read = lists_read(realm);
     let matters = |dropped: &Dropped| match dropped.row {
-        DroppedRow::Condition(row) => match realm.world().conditions[row].gated() {
+        DroppedRow::Condition(row) => match realm.gated(&realm.world().conditions[row]) {
             Some(Gated::Phase(..) | Gated::Swap(_)) => true,
             Some(Gated::SpellArea(spell, _)) => may_bear_on_sight(realm, spell),
             Some(Gated::Reference(list)) => read.contains(&list),
@@ -87,7 +87,7 @@ fn check(reach: &Reachability, Dropped { row, reason, .. }: Dropped) -> Option<F
 }
 
 fn condition(reach: &Reachability, row: &Condition, reason: DropReason) -> Option<Finding> {
-    let (realm, gated) = (&reach.realm, row.gated()?);
+    let (realm, gated) = (&reach.realm, reach.realm.gated(row)?);
     let meant = meant_rows(realm, row, reason);
     let affected = match meant[..] {
         [only] => Gated::Phase(only.area, only.phase),
@@ -103,7 +103,7 @@ fn condition(reach: &Reachability, row: &Condition, reason: DropReason) -> Optio
         [] => text!(realm; " Without it, ", name, " has no condition and applies to everyone."),
         _ => text!(realm; " Without it, ", name, " applies when ", list_words(realm, left), "."),
     };
-    let asks = words::test(realm, row.test(), row.negative);
+    let asks = words::test(realm, realm.test(row), row.negative);
     let message = text!(realm; "The server drops the condition of ", gate_words(realm, gated), " that ", asks, ", since ", reason, ".", outcome);
     let entry = |meant: &PhaseArea| vec![("SourceEntry", f64::from(meant.area.0))];
     let edits = match (reason, &meant[..]) {
@@ -144,7 +144,7 @@ fn condition(reach: &Reachability, row: &Condition, reason: DropReason) -> Optio
 
 /// The `phase_area` rows that a condition with the wrong area, or with none, was written for.
 fn meant_rows<'a>(realm: &'a Realm, row: &Condition, reason: DropReason) -> Vec<&'a PhaseArea> {
-    let Some(Gated::Phase(area, phase)) = row.gated() else {
+    let Some(Gated::Phase(area, phase)) = realm.gated(row) else {
         return Vec::new();
     };
     let rows = realm

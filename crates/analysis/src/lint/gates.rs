@@ -50,6 +50,7 @@ pub(super) fn gate_words(realm: &Realm, gated: Gated) -> Text {
         Gated::Phase(area, phase) => text!(realm; phase, region(area)),
         Gated::SpellArea(spell, area) => text!(realm; spell, region(area)),
         Gated::Reference(list) => text!(realm; "reference ", list),
+        other if gate_subject(other).is_none() => words::gated(realm, other),
         other => text!(realm; gate_subject(other)),
     }
 }
@@ -102,7 +103,7 @@ pub(super) fn list_nodes(realm: &Realm, list: &[usize]) -> Vec<Node> {
     let node = |row: &&Condition| {
         cite(
             realm,
-            words::test(realm, row.test(), row.negative),
+            words::test(realm, realm.test(row), row.negative),
             [row.origin],
         )
     };
@@ -125,7 +126,7 @@ pub(super) fn list_words(realm: &Realm, list: &[usize]) -> Text {
         Text::list(
             realm,
             rows.iter()
-                .map(|row| words::test(realm, row.test(), row.negative)),
+                .map(|row| words::test(realm, realm.test(row), row.negative)),
             "and",
         )
     };
@@ -220,7 +221,7 @@ fn check_spell_row(reach: &Reachability, row: usize) -> Option<Finding> {
     }
     let asks = Text::list(
         realm,
-        row.parts().map(|part| words::fit_part(realm, part)),
+        realm.parts(row).map(|part| words::fit_part(realm, part)),
         "and",
     );
     let repeatable = fits
@@ -323,8 +324,11 @@ fn regroup(realm: &Realm, gated: Gated, merge: bool) -> Option<(Formula, Vec<Edi
         .iter()
         .all(|row| row.source_entry == first.source_entry && row.negative == merge);
     // Only two mistakes are unambiguous: "not A, or not B" for "neither", and "A and B" for "either".
-    let repeats =
-        (1..rows.len()).any(|at| rows[..at].iter().any(|row| row.test() == rows[at].test()));
+    let repeats = (1..rows.len()).any(|at| {
+        rows[..at]
+            .iter()
+            .any(|row| realm.test(row) == realm.test(rows[at]))
+    });
     let is_one_fact = || {
         let facts: Vec<Fact> = Formula::conditions(realm, list)
             .literals()

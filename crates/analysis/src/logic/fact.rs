@@ -2,6 +2,7 @@
 
 use std::ops::Not;
 
+use phasescope_core::unstable::RANKS;
 use phasescope_core::{Command, EventId, Login, Player, QuestId, QuestState, Realm, SpellId, Test};
 
 use crate::{Text, text, words};
@@ -20,6 +21,8 @@ pub enum Fact {
     Quest(QuestId),
     /// 0 off, 1 on.
     Aura(SpellId),
+    /// Whether an item count, a reputation or the like lies between these two: 0 no, 1 yes, 2 not set.
+    Claim(phasescope_core::Fact, i32, i32),
 }
 
 /// A bit per value of a [`Fact`].
@@ -28,6 +31,7 @@ pub type Values = u128;
 /// The highest value that [`Values`] tells apart.
 pub const MAX_VALUE: u32 = Values::BITS - 1;
 
+const NOT_SET: u32 = 2;
 // The comparisons of `Test::Level`.
 const EXACTLY: u32 = 0;
 const AT_LEAST: u32 = 3;
@@ -64,7 +68,7 @@ impl Fact {
             Self::Level => !1,
             Self::Difficulty => 0b1111,
             Self::Quest(_) => 0b1_1111,
-            Self::Gender | Self::Event(_) | Self::Aura(_) => 0b11,
+            Self::Gender | Self::Event(_) | Self::Aura(_) | Self::Claim(..) => 0b11,
         }
     }
 
@@ -78,6 +82,13 @@ impl Fact {
             Self::Event(event) => player.events.contains(&event).into(),
             Self::Quest(quest) => player.quest(quest) as u32,
             Self::Aura(spell) => player.has_aura(spell).is_yes().into(),
+            Self::Claim(fact, least, most) => {
+                let value = match fact {
+                    phasescope_core::Fact::Dead => Some(player.is_dead().into()),
+                    _ => player.facts.get(&fact).copied(),
+                };
+                value.map_or(NOT_SET, |value| (least..=most).contains(&value).into())
+            }
         }
     }
 
@@ -85,7 +96,7 @@ impl Fact {
     pub fn is_trait(self) -> bool {
         match self {
             Self::Race | Self::Class | Self::Gender | Self::Level | Self::Difficulty => true,
-            Self::Event(_) | Self::Quest(_) | Self::Aura(_) => false,
+            Self::Event(_) | Self::Quest(_) | Self::Aura(_) | Self::Claim(..) => false,
         }
     }
 
@@ -101,6 +112,11 @@ impl Fact {
             Self::Event(event) => _ = login.events.insert(event),
             Self::Quest(quest) => _ = login.quests.insert(quest, QuestState::ALL[value as usize]),
             Self::Aura(spell) => login.auras.push(spell),
+            Self::Claim(fact, least, most) => {
+                _ = login
+                    .facts
+                    .insert(fact, witness(fact, least, most, value != 0))
+            }
         }
     }
 
@@ -115,7 +131,34 @@ impl Fact {
             Self::Event(event) => Command::Event(event, value != 0),
             Self::Quest(quest) => Command::Quest(quest, QuestState::ALL[value as usize]),
             Self::Aura(spell) => Command::Aura(spell, value != 0),
+            Self::Claim(fact, least, most) => Command::Set(
+                fact,
+                (value != NOT_SET).then(|| witness(fact, least, most, value != 0)),
+            ),
         }
+    }
+
+    /// The claim that a test makes of the player, if it reads something that `set` sets.
+    pub fn claim(test: Test, player: &Player) -> Option<Self> {
+        use phasescope_core::Fact::{Dead, Objective, Reputation, Wintergrasp};
+        let exactly =
+            |fact, value: u32| Self::Claim(fact, value.cast_signed(), value.cast_signed());
+        Some(match test {
+            Test::Fact(fact, least, most) => Self::Claim(fact, least, most),
+            Test::Alive => exactly(Dead, 0),
+            Test::Defends => exactly(Wintergrasp, player.team),
+            Test::Objective(quest, number, count) => exactly(Objective(quest, number), count),
+            Test::Rank(faction, mask) => {
+                let first = mask.trailing_zeros() as usize;
+                let end = first + mask.checked_shr(first as u32)?.trailing_ones() as usize;
+                Self::Claim(
+                    Reputation(faction),
+                    RANKS.get(first)?.1,
+                    RANKS.get(end).map_or(i32::MAX, |rank| rank.1 - 1),
+                )
+            }
+            _ => return None,
+        })
     }
 
     pub fn is(self, value: u32) -> Literal {
@@ -159,6 +202,9 @@ impl Literal {
             Fact::Difficulty => test(Test::Difficulty(mask)),
             Fact::Event(event) => words::test(realm, Test::Event(event), first == 0),
             Fact::Aura(spell) => words::test(realm, Test::Aura(spell, 0), first == 0),
+            Fact::Claim(fact, least, most) => {
+                words::test(realm, Test::Fact(fact, least, most), first == 0)
+            }
             Fact::Quest(quest) => {
                 let bit = |value| 1 << QuestState::ALL[value as usize].status();
                 words::quest_in(realm, quest, each(values).map(bit).sum())
@@ -176,6 +222,25 @@ impl Literal {
             },
         }
     }
+}
+
+/// A plain value of `fact` that lies between `least` and `most`, or one that does not.
+fn witness(fact: phasescope_core::Fact, least: i32, most: i32, inside: bool) -> i32 {
+    let named = fact.named_values().iter().map(|named| named.1);
+    let numbers = [
+        0,
+        least,
+        most,
+        least.saturating_sub(1),
+        most.saturating_add(1),
+    ];
+    let numbers = numbers
+        .into_iter()
+        .filter(|number| fact.parse_value(&number.to_string()).is_ok());
+    numbers
+        .chain(named)
+        .find(|value| (least..=most).contains(value) == inside)
+        .unwrap_or(0)
 }
 
 impl Not for Literal {

@@ -62,14 +62,15 @@ impl Leaves for Seen<'_> {
             | Fact::Level
             | Fact::Event(_)
             | Fact::Quest(_)
-            | Fact::Aura(_) => literal.holds(player).into(),
+            | Fact::Aura(_)
+            | Fact::Claim(..) => literal.holds(player).into(),
         }
     }
 
     fn open(&self, test: Test) -> Truth {
         match test {
             // The server reads these in the middle of an update, when they may have differed.
-            Test::Phase(_) | Test::Swap(_) => Truth::Unknown,
+            Test::Phase(_) | Test::Mask(_) | Test::Swap(_) => Truth::Unknown,
             _ => (self.0.realm()).holds(test, self.0.player(), self.0.phasing().holding()),
         }
     }

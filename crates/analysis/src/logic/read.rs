@@ -26,11 +26,16 @@ impl Formula {
             FitPart::Race(mask) => Self::test(realm, Test::Race(mask)),
             FitPart::Gender(gender) => Self::test(realm, Test::Gender(gender)),
             FitPart::Area(area) => Self::Open(Test::Area(area), false),
+            FitPart::Code(test) => Self::test(realm, test),
             _ => Self::Unknown,
         };
+        if realm.is_unread(row.origin) {
+            return Self::Unknown;
+        }
         let conditions = realm.conditions(Gated::SpellArea(row.spell, row.area));
         Self::All(
-            row.parts()
+            realm
+                .parts(row)
                 .map(part)
                 .chain([Self::conditions(realm, conditions)])
                 .collect(),
@@ -53,9 +58,16 @@ impl Formula {
             Test::Gender(_) => Fact::Gender,
             Test::Level(..) => Fact::Level,
             Test::Difficulty(mask) => return Fact::Difficulty.among(mask.into()).into(),
-            Test::Alive => return Self::TRUE,
+            Test::Constant(holds) => return holds.into(),
+            Test::GameMaster => return Self::FALSE,
             Test::Zone(_)
             | Test::Area(_)
+            | Test::ExactArea(_)
+            | Test::Mask(_)
+            | Test::Alive
+            | Test::Fact(..)
+            | Test::Rank(..)
+            | Test::Defends
             | Test::Map(_)
             | Test::Phase(_)
             | Test::Swap(_)
@@ -90,6 +102,7 @@ fn sampled(fact: Fact, otherwise: Formula, holds: impl Fn(&Player) -> Truth) -> 
             Fact::Level => player.level = value,
             Fact::Difficulty => player.difficulty = value,
             Fact::Event(_) | Fact::Aura(_) if value == 0 => {}
+            Fact::Claim(..) => {}
             Fact::Event(event) => _ = player.events.insert(event),
             Fact::Aura(spell) => player.auras.push(Aura::given(spell)),
             Fact::Quest(quest) => player.set_quest(quest, QuestState::ALL[value as usize]),
@@ -122,7 +135,11 @@ fn traced(realm: &Realm, trace: &Trace) -> Formula {
 
 fn traced_row(realm: &Realm, trace: &RowTrace) -> Formula {
     let row = &realm.world().conditions[trace.row];
-    if let Test::Reference(_) = row.test() {
+    let test = realm.test(row);
+    if realm.is_unread(row.origin) {
+        return Formula::Unknown;
+    }
+    if let Test::Reference(_) = test {
         return match &trace.referred {
             Some(list) => traced(realm, list),
             // The list is missing, or too deep to follow.
@@ -130,7 +147,7 @@ fn traced_row(realm: &Realm, trace: &RowTrace) -> Formula {
             None => trace.truth.is_yes().into(),
         };
     }
-    let holds = Formula::test(realm, row.test());
+    let holds = Formula::test(realm, test);
     let passes = if row.negative { !holds } else { holds };
     if row.scripted && realm.behaviour().conditions.is_full {
         return Formula::All(vec![passes, Formula::Unknown]);

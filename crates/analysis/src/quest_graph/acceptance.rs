@@ -3,25 +3,38 @@
 //! A new kind of [`Obstacle`] gets a part in [`formula`] and a place in [`is_modelled`]. Until then,
 //! play that runs into it is undetermined.
 
-use phasescope_core::world::Quest;
-use phasescope_core::{Gated, Obstacle, QuestId, QuestState, Realm, Session, Test};
+use phasescope_core::unstable::Demands;
+use phasescope_core::{Gated, Obstacle, QuestId, QuestState, Realm, Session, Test, Truth};
 
 use crate::logic::{Fact, Formula, Literal, MAX_VALUE, Values, only};
 
+/// How many breadcrumbs in a row are followed to their targets.
+const MAX_TARGETS: usize = 8;
+
 /// When a player who has not taken a quest can take it.
 pub(super) fn formula(realm: &Realm, id: QuestId) -> Formula {
-    if realm.lacks_quest(id) {
+    formula_within(realm, id, MAX_TARGETS)
+}
+
+fn formula_within(realm: &Realm, id: QuestId, targets: usize) -> Formula {
+    let demands = realm.demands(id);
+    if demands
+        .obstacles
+        .iter()
+        .any(|obstacle| obstacle.truth().is_no())
+    {
         return Formula::FALSE;
     }
-    let mut parts = realm
-        .world()
-        .quests
-        .get(&id)
-        .map(traits)
-        .unwrap_or_default();
+    let mut parts = traits(&demands);
     parts.push(prerequisites(realm, id));
     parts.extend(realm.exclusions(id).map(exclusion));
     parts.push(conditions(realm, id));
+    parts.extend(demands.tests.iter().map(|&test| Formula::Open(test, false)));
+    if let Some(target) = demands.open_target
+        && targets > 0
+    {
+        parts.push(formula_within(realm, target, targets - 1));
+    }
     Formula::All(parts)
 }
 
@@ -34,6 +47,9 @@ fn is_modelled(realm: &Realm, id: QuestId, obstacle: &Obstacle) -> bool {
         | Obstacle::Prerequisite
         | Obstacle::Excluded(_) => true,
         Obstacle::Conditions(_) => !conditions(realm, id).leaves().contains(&&Formula::Unknown),
+        // A player can gain a skill or a reputation, and wait for a pool's day.
+        Obstacle::Unmet(_, truth) | Obstacle::Target(_, truth) => *truth == Truth::Unknown,
+        Obstacle::Pool(_) => true,
         _ => false,
     }
 }
@@ -47,12 +63,9 @@ pub(crate) fn has_unmodelled_obstacle(session: &Session, quest: QuestId) -> bool
         .all(|obstacle| is_modelled(session.realm(), quest, obstacle))
 }
 
-fn traits(quest: &Quest) -> Vec<Formula> {
+fn traits(quest: &Demands) -> Vec<Formula> {
     let mut parts = Vec::new();
-    for (fact, mask) in [
-        (Fact::Race, quest.race_mask),
-        (Fact::Class, quest.class_mask),
-    ] {
+    for (fact, mask) in [(Fact::Race, quest.races), (Fact::Class, quest.classes)] {
         if mask != 0 {
             // Bit 0 of a mask stands for id 1.
             parts.push(fact.among(Values::from(mask) << 1).into());
@@ -69,7 +82,10 @@ fn traits(quest: &Quest) -> Vec<Formula> {
 }
 
 fn prerequisites(realm: &Realm, id: QuestId) -> Formula {
-    let in_state = |(quest, state)| Literal::quest(quest, [state]).into();
+    let in_state = |(quest, state)| match state {
+        QuestState::Rewarded if !realm.is_recorded(quest) => Formula::FALSE,
+        _ => Literal::quest(quest, [state]).into(),
+    };
     let history = |quests: Vec<_>| Formula::All(quests.into_iter().map(in_state).collect());
     Formula::Any(realm.prerequisites(id).into_iter().map(history).collect())
 }
@@ -88,6 +104,7 @@ fn conditions(realm: &Realm, id: QuestId) -> Formula {
         Formula::Is(literal) if let Fact::Aura(spell) = literal.fact => {
             Some(Formula::Open(Test::Aura(spell, 0), literal.allows(0)))
         }
+        Formula::Open(Test::Alive, false) => Some(Formula::TRUE),
         _ => None,
     })
 }

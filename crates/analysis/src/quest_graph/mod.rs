@@ -60,8 +60,7 @@ impl QuestGraph {
     }
 
     pub fn is_repeatable(&self, quest: QuestId) -> bool {
-        let row = self.realm.world().quests.get(&quest);
-        row.is_some_and(|row| row.repeatable)
+        self.realm.is_repeatable(quest)
     }
 
     /// The quests that come directly before this one in its story.

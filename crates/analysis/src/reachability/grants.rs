@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use phasescope_core::world::{Origin, SpellArea};
+use crate::storyline::Role;
+use phasescope_core::unstable::Owner;
+use phasescope_core::world::{Origin, Spawn, SpellArea};
 use phasescope_core::{AreaId, Gated, PhaseId, Phasing, Realm, SpellId};
 
 use super::{Reachability, Region};
 use crate::logic::{Fact, Formula, simplify};
-use crate::sources::{AuraSource, Grant, may_apply, script_owners};
+use crate::sources::{AuraSource, Chain, Grant, Lead, Outcome, may_apply};
 
 /// How many auras deep a row that asks for an aura is followed.
 const MAX_DEPTH: usize = 2;
@@ -153,7 +155,7 @@ impl Reachability {
         let rows = areas
             .flat_map(|area| self.realm.spell_rows_in(area))
             .copied();
-        rows.filter(|&row| self.realm.world().spell_areas[row].autocast)
+        rows.filter(|&row| self.realm.autocasts(&self.realm.world().spell_areas[row]))
     }
 
     fn localise(&self, region: Region, formula: &Formula, depth: usize) -> Formula {
@@ -217,10 +219,29 @@ impl Reachability {
             let zones = other.zone(realm).area.zip(zone.area);
             other.map == zone.map && zones.is_none_or(|(one, other)| one == other)
         };
-        self.sources.scripts(grant).iter().any(|&row| {
-            let owners = script_owners(realm, &realm.world().scripts[row]);
+        let starts_near = |chain: &Chain| {
+            let owners: Vec<&Spawn> = match (chain.leads[0], chain.leads[0].owner()) {
+                (Lead::Quest(quest, state), _) => Role::of(state).spawns(realm, quest).collect(),
+                (_, Some(Owner::Spawn(id))) => Vec::from_iter(realm.spawn(id)),
+                (_, Some(Owner::Template(template))) => realm.spawns_of(template).collect(),
+                _ => Vec::new(),
+            };
             // An owner without a spawn row can be anywhere.
             owners.is_empty() || owners.into_iter().any(|owner| is_near(self.region(owner)))
-        })
+        };
+        self.sources
+            .outcomes_granting(grant)
+            .into_iter()
+            .any(|outcome| {
+                // A spell that has `spell_area` rows obeys them, whoever casts it.
+                let is_confined =
+                    matches!(outcome, Outcome::Cast(spell) if !realm.spell_rows(spell).is_empty());
+                !is_confined
+                    && self
+                        .sources
+                        .chains(outcome)
+                        .iter()
+                        .any(|chain| chain.is_scripted && starts_near(chain))
+            })
     }
 }

@@ -76,7 +76,10 @@ impl Region {
     pub fn decide_place_tests(self, realm: &Realm, formula: &Formula) -> Formula {
         let player = self.player(realm);
         formula.map(&|leaf| match *leaf {
-            Formula::Open(test @ (Test::Area(_) | Test::Zone(_) | Test::Map(_)), negative) => {
+            Formula::Open(
+                test @ (Test::Area(_) | Test::ExactArea(_) | Test::Zone(_) | Test::Map(_)),
+                negative,
+            ) => {
                 let holds = realm.holds(test, &player, Holding::default());
                 (holds != Truth::Unknown).then(|| Formula::from(holds.is_yes() != negative))
             }

@@ -61,7 +61,7 @@ impl Reachability {
                 Formula::All(unwanted.map(|source| source.fails.clone()).collect())
             }
             Requirement::Player(formula) => self.localised(region, formula),
-            Requirement::Occasion(_) | Requirement::Chance => Formula::TRUE,
+            Requirement::Occasion(_) | Requirement::Chance | Requirement::Scripted => Formula::TRUE,
             Requirement::Unknown => Formula::Unknown,
         }
     }

@@ -1,7 +1,4 @@
-//! What puts auras on players.
-//!
-//! A new kind of source is a variant of [`AuraSource`], with its [`AuraSource::condition`], that
-//! [`direct_sources`] lists. Both solvers then follow it.
+//! What puts auras on players with no script: `spell_area`, quests, and the spells of those.
 
 use std::collections::BTreeMap;
 

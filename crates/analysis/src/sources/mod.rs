@@ -1,18 +1,21 @@
 //! The index of what grants a phase or an aura, and of what is summoned.
 
 mod auras;
-mod scripts;
+mod chains;
+mod code;
+mod outcomes;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use auras::Auras;
 pub(crate) use auras::{AuraSource, cast_or_removed_by, may_apply};
-use phasescope_core::world::ScriptAction;
+pub(crate) use chains::{Chain, Lead, spawns_of};
+pub(crate) use code::{knows_code, runs_here, sites_naming, sites_phasing, sites_summoning};
+use outcomes::Outcomes;
+pub(crate) use outcomes::{Outcome, template_of};
+use phasescope_core::world::Origin;
 use phasescope_core::{PhaseEffect, PhaseId, Realm, SpellId, TemplateId};
-pub(crate) use scripts::{script_owners, scripts_doing};
-
-use crate::why::summoned_by;
 
 /// Something that a player can be given, and that bears on what they see.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,8 +31,8 @@ pub(crate) struct SourceIndex {
     realm: Arc<Realm>,
     auras: OnceLock<Auras>,
     all_spells: OnceLock<BTreeMap<Grant, Vec<SpellId>>>,
-    scripts: OnceLock<BTreeMap<Grant, Vec<usize>>>,
-    summoned: OnceLock<BTreeSet<TemplateId>>,
+    outcomes: OnceLock<Outcomes>,
+    chains: Mutex<BTreeMap<Outcome, Arc<[Chain]>>>,
 }
 
 impl SourceIndex {
@@ -38,8 +41,8 @@ impl SourceIndex {
             realm: realm.clone(),
             auras: OnceLock::new(),
             all_spells: OnceLock::new(),
-            scripts: OnceLock::new(),
-            summoned: OnceLock::new(),
+            outcomes: OnceLock::new(),
+            chains: Mutex::default(),
         }
     }
 
@@ -74,51 +77,73 @@ impl SourceIndex {
         })
     }
 
-    /// The rows of `smart_scripts` that can give players this grant.
-    pub fn scripts(&self, grant: Grant) -> &[usize] {
-        listed(self.scripts_by_grant(), grant)
+    /// The ways in which something comes about, shortest first. For a cast, those that give a player its aura.
+    pub fn chains(&self, outcome: Outcome) -> Arc<[Chain]> {
+        let mut known = self
+            .chains
+            .lock()
+            .expect("nothing has panicked under the lock");
+        let find = || chains::chains(&self.realm, self.outcomes(), outcome).into();
+        known.entry(outcome).or_insert_with(find).clone()
+    }
+
+    /// What gives a player this grant: the aura of a spell, or a script's own change of phases.
+    pub fn outcomes_granting(&self, grant: Grant) -> Vec<Outcome> {
+        let mut outcomes: Vec<Outcome> = self
+            .spells(grant)
+            .iter()
+            .copied()
+            .map(Outcome::Cast)
+            .collect();
+        if let Grant::Phase(phase) = grant {
+            outcomes.push(Outcome::Phase(phase, true));
+        }
+        outcomes
+    }
+
+    /// The rows that bring something about directly, whether or not anything leads to them.
+    pub fn rows(&self, outcome: Outcome) -> impl Iterator<Item = Origin> {
+        listed(&self.outcomes().0, outcome)
+            .iter()
+            .map(|edge| edge.origin)
     }
 
     /// The phases that a cast spell or a script grants anywhere.
     pub fn phases(&self) -> impl Iterator<Item = PhaseId> {
-        let grants = self
-            .auras()
-            .spells
-            .keys()
-            .chain(self.scripts_by_grant().keys());
-        grants.filter_map(|grant| match grant {
-            Grant::Phase(phase) => Some(*phase),
-            _ => None,
-        })
-    }
-
-    /// Whether a loaded row, script or spell summons it.
-    pub fn is_summoned(&self, template: TemplateId) -> bool {
-        let find = || {
-            let world = self.realm.world();
-            let by_script = world
-                .scripts
-                .iter()
-                .filter_map(|script| match script.action {
-                    ScriptAction::Summon(template) => Some(template),
+        let is_given = |grant: &&Grant| {
+            let mut outcomes = self.outcomes_granting(**grant).into_iter();
+            !self.cast_spells(**grant).is_empty()
+                || outcomes.any(|outcome| !self.chains(outcome).is_empty())
+        };
+        let by_aura =
+            self.spells_by_grant()
+                .keys()
+                .filter(is_given)
+                .filter_map(|grant| match grant {
+                    Grant::Phase(phase) => Some(*phase),
                     _ => None,
                 });
-            let effects = world.spells.values().flat_map(|spell| &spell.effects);
-            let by_row = world.summons.iter().map(|row| row.template);
-            by_row
-                .chain(by_script)
-                .chain(effects.filter_map(summoned_by))
-                .collect()
-        };
-        self.summoned.get_or_init(find).contains(&template)
+        let [first, last] = [0, u32::MAX].map(|id| Outcome::Phase(PhaseId(id), true));
+        by_aura.chain(self.outcomes().0.range(first..=last).filter_map(
+            |(outcome, _)| match outcome {
+                Outcome::Phase(phase, true) => Some(*phase),
+                _ => None,
+            },
+        ))
+    }
+
+    /// Whether a loaded row, script or spell summons it, or loaded code names it.
+    pub fn is_summoned(&self, template: TemplateId) -> bool {
+        self.rows(Outcome::Summon(template)).next().is_some()
+            || sites_summoning(&self.realm, template).next().is_some()
     }
 
     fn auras(&self) -> &Auras {
         self.auras.get_or_init(|| Auras::new(&self.realm))
     }
 
-    fn scripts_by_grant(&self) -> &BTreeMap<Grant, Vec<usize>> {
-        self.scripts.get_or_init(|| scripts::by_grant(&self.realm))
+    fn outcomes(&self) -> &Outcomes {
+        self.outcomes.get_or_init(|| Outcomes::new(&self.realm))
     }
 }
 
@@ -129,11 +154,17 @@ pub(crate) fn grants_of(realm: &Realm, spell: SpellId) -> Vec<Grant> {
         match realm.phase_effect(effect) {
             Some(PhaseEffect::AlwaysVisible) => grants.push(Grant::AlwaysVisible),
             Some(effect) => grants.extend(effect.phases().iter().copied().map(Grant::Phase)),
-            None => grants.extend(
-                effect
-                    .detection()
-                    .map(|detection| Grant::Detection(detection.kind)),
-            ),
+            None => {
+                // Zones use a shared invisibility as they do a detection. Elsewhere it is a creature's.
+                let is_shared = realm.behaviour().sight.mutual_invisibility
+                    && !realm.spell_rows(spell).is_empty();
+                let detection = if is_shared {
+                    effect.detection().or(effect.invisibility())
+                } else {
+                    effect.detection()
+                };
+                grants.extend(detection.map(|detection| Grant::Detection(detection.kind)));
+            }
         }
     }
     grants

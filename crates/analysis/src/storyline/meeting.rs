@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use phasescope_core::world::Spawn;
-use phasescope_core::{AreaId, MapId, QuestId, Realm, Session, SpawnId, TemplateId, Verdict};
+use phasescope_core::{
+    AreaId, MapId, QuestId, QuestState, Realm, Session, SpawnId, TemplateId, Verdict,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::remoteness;
@@ -32,6 +34,15 @@ pub struct Meeting {
 }
 
 impl Role {
+    /// Whom the player talks to for a quest to reach this state.
+    pub fn of(state: QuestState) -> Self {
+        if state == QuestState::Rewarded {
+            Self::Ender
+        } else {
+            Self::Giver
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Giver => "giver",
@@ -54,7 +65,7 @@ impl Role {
 }
 
 pub(super) fn copies(realm: &Realm, template: TemplateId) -> impl Iterator<Item = &Spawn> {
-    realm.spawns_of(template).take(MAX_COPIES)
+    realm.spawns_that_may_be(template).take(MAX_COPIES)
 }
 
 /// Whether the player can see someone who gives, or takes in, a quest.
@@ -121,7 +132,7 @@ impl Visits<'_> {
         let judge = |there: &Session| {
             there
                 .phasing()
-                .verdict(realm, there.player(), &realm.profile(spawn))
+                .verdict(realm, there.player(), &self.session.profile(spawn))
         };
         let key = (self.session.phasing().visible_maps().to_vec(), spawn.id);
         let visited = self
@@ -144,9 +155,12 @@ impl Visits<'_> {
     pub fn meet(&mut self, role: Role, quest: QuestId) -> Meeting {
         let (realm, here) = (self.session.realm(), self.session.location());
         let gap = |spawn: &Spawn| remoteness(here, spawn.location);
-        let judged = role
+        let templates = role.templates(realm, quest);
+        let summons = self.session.summons().iter().map(|summon| &summon.spawn);
+        let spawns = role
             .spawns(realm, quest)
-            .map(|spawn| (self.verdict(spawn), spawn));
+            .chain(summons.filter(|spawn| templates.contains(&spawn.template())));
+        let judged = spawns.map(|spawn| (self.verdict(spawn), spawn));
         let best = judged.min_by_key(|&(verdict, spawn)| (std::cmp::Reverse(verdict), gap(spawn)));
         let may_appear = |template: TemplateId| {
             let spawns = realm.spawns_of(template).take(MAX_COPIES + 1).count();

@@ -200,11 +200,21 @@ impl Recorder {
             self.run(&mut step, command.clone());
         }
         // Only the last command is spelled out, since it is the one that opens the quest.
-        if let Some((last, earlier)) = setup.split_last() {
+        let is_told = |command: &&Command| {
+            !matches!(
+                command,
+                Command::Wait(_) | Command::Go(_) | Command::GoTo(_) | Command::Area(_)
+            )
+        };
+        let told: Vec<&Command> = setup.iter().filter(is_told).collect();
+        if let Some((last, earlier)) = told.split_last() {
+            let is_deed = matches!(
+                last,
+                Command::Talk(_) | Command::Gossip(..) | Command::Click(_) | Command::UseItem(..)
+            );
             let earlier = (!earlier.is_empty())
                 .then(|| format!(", after {}", counted(earlier.len(), "other step")));
-            step.text =
-                text!(&realm; step.text, ". Outside this story: ", in_words(&realm, last), earlier);
+            step.text = text!(&realm; step.text, if is_deed { ". " } else { ". Outside this story: " }, in_words(&realm, last), earlier);
         }
         step.next = next.and_then(|next| {
             Some(
@@ -213,7 +223,11 @@ impl Recorder {
                     .meet(next.role()?, next.quest),
             )
         });
-        if let Some(spawn) = step.next.and_then(|next| realm.spawn(next.spawn?)) {
+        if let Some(spawn) = step
+            .next
+            .and_then(|next| self.session.spawn(next.spawn?))
+            .copied()
+        {
             self.go(&mut step, spawn.location);
         }
         step.area = self.session.player().area;

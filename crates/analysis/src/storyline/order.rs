@@ -10,11 +10,17 @@ use phasescope_core::{Command, QuestId, QuestState, Realm, Session, Verdict, mas
 use super::meeting::VisitCache;
 use super::scope::read_by_rows;
 use super::{Role, Scope};
-use crate::how::{Character, Search, Solver};
+use crate::how::{Character, Search, Solver, Way};
 use crate::logic::{Fact, Literal};
 use crate::quest_graph::has_unmodelled_obstacle;
 use crate::resumable::pause;
+use crate::sources::Outcome;
+use crate::timeline::{Moment, moments};
 use crate::{Text, text, words};
+use phasescope_core::unstable::Demands;
+
+/// How many ways of summoning a giver or ender are tried.
+const TRIED_SUMMONS: usize = 4;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Itinerary {
@@ -73,6 +79,7 @@ pub(super) async fn order(session: &Session, scope: Scope) -> Itinerary {
     };
     player.choose_character(scope).await;
     while !player.left.is_empty() {
+        player.wait_for(&givers(&player.available()));
         match player.choose(player.available()).await {
             Some(quest) => {
                 let detour = player.detour(quest).await.unwrap_or_default();
@@ -82,6 +89,10 @@ pub(super) async fn order(session: &Session, scope: Scope) -> Itinerary {
         }
     }
     player.itinerary
+}
+
+fn givers(quests: &[QuestId]) -> Vec<(Role, QuestId)> {
+    quests.iter().map(|&quest| (Role::Giver, quest)).collect()
 }
 
 struct Playthrough<'a> {
@@ -103,7 +114,18 @@ struct Playthrough<'a> {
 impl Playthrough<'_> {
     async fn choose_character(&mut self, scope: Scope) {
         let Scope::Chain(quest) = scope else {
-            return self.choose_race();
+            self.choose_trait(
+                words::RACES,
+                self.session.player().race,
+                |quest| quest.races,
+                Command::Race,
+            );
+            return self.choose_trait(
+                words::CLASSES,
+                self.session.player().class,
+                |quest| quest.classes,
+                Command::Class,
+            );
         };
         self.wanted.insert(quest);
         let way = self
@@ -122,27 +144,130 @@ impl Playthrough<'_> {
         }
     }
 
-    /// The player's own race, unless the zone is plainly meant for another.
-    fn choose_race(&mut self) {
-        let quests = || {
-            self.left
-                .iter()
-                .filter_map(|quest| self.realm.world().quests.get(quest))
+    /// Keeps the player's own race or class, unless the zone is plainly meant for another.
+    fn choose_trait(
+        &mut self,
+        table: &[(u32, &str)],
+        own: u32,
+        mask: fn(&Demands) -> u32,
+        choose: fn(u32) -> Command,
+    ) {
+        let masks_of = |quest: QuestId| {
+            let history = self
+                .solver
+                .quests
+                .ancestors(quest)
+                .into_iter()
+                .chain([quest]);
+            history
+                .map(|quest| mask(&self.realm.demands(quest)))
+                .filter(|&mask| mask != 0)
+                .collect::<Vec<u32>>()
         };
-        let open_to = |race| {
-            quests()
-                .filter(|quest| quest.race_mask == 0 || mask_allows(quest.race_mask, race))
+        let quests: Vec<Vec<u32>> = self.left.iter().copied().map(masks_of).collect();
+        let open_to = |id| {
+            quests
+                .iter()
+                .filter(|masks| masks.iter().all(|&mask| mask_allows(mask, id)))
                 .count()
         };
-        let best = words::RACES
+        let best = table
             .iter()
             .rev()
-            .map(|&(race, _)| race)
-            .max_by_key(|&race| open_to(race));
-        if let Some(race) =
-            best.filter(|&race| open_to(race) > 2 * open_to(self.session.player().race))
+            .map(|&(id, _)| id)
+            .max_by_key(|&id| open_to(id));
+        if let Some(id) = best.filter(|&id| open_to(id) > 2 * open_to(own)) {
+            self.prepare(choose(id));
+        }
+    }
+
+    /// Lets auras and scripts run their course, but stops where that shows more of those who are needed.
+    fn wait_for(&mut self, needed: &[(Role, QuestId)]) {
+        let moments = moments(&self.session);
+        if moments.len() == 1 {
+            return;
+        }
+        let mut verdicts = |moment: &Moment| {
+            let mut visits = self.visit_cache.from(&moment.session);
+            needed
+                .iter()
+                .map(|&(role, quest)| visits.meet(role, quest).verdict)
+                .collect::<Vec<_>>()
+        };
+        let last = &moments[moments.len() - 1];
+        let at_last = verdicts(last);
+        // Only those who would be out of sight in the end can make an earlier moment better.
+        let can_gain = at_last.iter().any(|&verdict| verdict != Verdict::Visible);
+        let gains = |moment: &&Moment| {
+            can_gain
+                && verdicts(moment)
+                    .iter()
+                    .zip(&at_last)
+                    .any(|(now, last)| *now == Verdict::Visible && now > last)
+        };
+        let wait = moments.iter().find(gains).unwrap_or(last).wait();
+        wait.into_iter().for_each(|wait| self.prepare(wait));
+    }
+
+    /// Sets off a script that shows a giver or ender who is out of sight, if one does.
+    async fn reveal(&mut self, role: Role, quest: QuestId) {
+        let meeting = self.visit_cache.from(&self.session).meet(role, quest);
+        if meeting.verdict == Verdict::Visible {
+            return;
+        }
+        let log = self.session.player().clone();
+        let keeps_quests = |way: &Way| {
+            (&way.session.player().log, &way.session.player().rewarded) == (&log.log, &log.rewarded)
+        };
+        let mut ways = Vec::new();
+        if let Some(&spawn) = meeting.spawn.and_then(|id| self.session.spawn(id)) {
+            let there = self.session.visiting(spawn.location);
+            ways.extend(
+                self.solver
+                    .visible_by_deed(&self.session, &there, &spawn, Character::Present)
+                    .await
+                    .and_then(Search::found),
+            );
+        }
+        for template in role.templates(self.realm, quest) {
+            let chains = self.solver.sources.chains(Outcome::Summon(template));
+            for chain in chains
+                .iter()
+                .filter(|chain| chain.is_playable())
+                .take(TRIED_SUMMONS)
+            {
+                let Some(mut way) = self
+                    .solver
+                    .play(
+                        &self.session,
+                        chain,
+                        self.session.location(),
+                        Character::Present,
+                    )
+                    .await
+                else {
+                    continue;
+                };
+                let shows = |moment: &Moment| {
+                    self.visit_cache
+                        .from(&moment.session)
+                        .meet(role, quest)
+                        .verdict
+                        == Verdict::Visible
+                };
+                if let Some(moment) = moments(&way.session).into_iter().find(shows) {
+                    way.commands.extend(moment.wait());
+                    ways.push(way);
+                }
+            }
+        }
+        for command in ways
+            .into_iter()
+            .find(keeps_quests)
+            .into_iter()
+            .flat_map(|way| way.commands)
         {
-            self.prepare(Command::Race(race));
+            self.prepare(command);
         }
     }
 
@@ -256,10 +381,13 @@ impl Playthrough<'_> {
         loop {
             if let Some(quest) = next {
                 self.left.remove(&quest);
+                self.reveal(Role::Giver, quest).await;
                 self.make(quest, QuestState::Taken);
                 in_log.push(quest);
             } else if let Some(quest) = in_log.pop() {
                 self.make(quest, QuestState::Complete);
+                self.wait_for(&[(Role::Ender, quest)]);
+                self.reveal(Role::Ender, quest).await;
                 self.make(quest, QuestState::Rewarded);
             }
             pause().await;
@@ -298,7 +426,7 @@ impl Playthrough<'_> {
         let spawn = next
             .role()
             .and_then(|role| self.visit_cache.from(&self.session).meet(role, quest).spawn);
-        if let Some(spawn) = spawn.and_then(|id| self.realm.spawn(id)) {
+        if let Some(spawn) = spawn.and_then(|id| self.session.spawn(id)).copied() {
             self.session = self.session.visiting(spawn.location);
         }
         if state == QuestState::Taken && has_unmodelled_obstacle(&self.session, quest) {
@@ -341,6 +469,14 @@ impl Playthrough<'_> {
                     wants.into_iter().map(|literal| literal.words(realm)),
                     "or",
                 ) {
+                    _ if realm
+                        .demands(quest)
+                        .obstacles
+                        .iter()
+                        .any(|obstacle| obstacle.truth().is_no()) =>
+                    {
+                        "It is in disables".into()
+                    }
                     wants if wants.is_empty() => "Its conditions let nobody take it".into(),
                     wants => text!(realm; "It can be taken only when ", wants),
                 }

@@ -78,28 +78,58 @@ fn of_zone(realm: &Realm, zone: AreaId) -> Vec<QuestId> {
     let rows = realm
         .area_map(zone)
         .map_or(&[][..], |map| realm.rows_on(map));
+    let mut on_map = world
+        .areas
+        .iter()
+        .filter(|area| Some(area.map) == realm.area_map(zone))
+        .peekable();
+    let fills_map = on_map.peek().is_some() && on_map.all(|area| is_inside(area.id));
     let residents = rows
         .iter()
         .map(|&row| realm.spawn_at(row))
-        .filter(|spawn| spawn.zone == zone || spawn.area == zone);
+        .filter(|spawn| fills_map || spawn.zone == zone || spawn.area == zone);
     let templates: BTreeSet<_> = residents.map(|spawn| spawn.template()).collect();
     let given = templates
         .into_iter()
         .flat_map(|template| realm.given_by(template))
         .map(|row| row.quest);
-    let unsorted = given.filter(|id| {
+    let given: BTreeSet<QuestId> = given.collect();
+    let sorted_under = |sort: i32| {
+        let quests = world
+            .quests
+            .iter()
+            .filter(move |(_, quest)| quest.sort == sort && !quest.repeatable);
+        quests.map(|(&id, _)| id)
+    };
+    let unsorted = given.iter().copied().filter(|id| {
         world
             .quests
             .get(id)
             .is_none_or(|quest| quest.sort == 0 && !quest.repeatable)
     });
-    let listed = world
-        .quests
+    let mut listed: Vec<QuestId> = sorted_under(zone.0.cast_signed()).collect();
+    // A class's own start lists its quests under the class.
+    let sorts: BTreeSet<i32> = given
         .iter()
-        .filter(|(_, quest)| quest.sort == zone.0.cast_signed() && !quest.repeatable);
+        .filter_map(|id| world.quests.get(id))
+        .map(|quest| quest.sort)
+        .filter(|&sort| sort < 0)
+        .collect();
+    for sort in sorts {
+        let quests: Vec<QuestId> = sorted_under(sort).collect();
+        let is_local = |id: &QuestId| {
+            given.contains(id)
+                || crate::storyline::Role::Giver
+                    .spawns(realm, *id)
+                    .next()
+                    .is_none()
+        };
+        if 2 * quests.iter().filter(|id| given.contains(id)).count() > quests.len()
+            && quests.len() > listed.len()
+        {
+            listed.extend(quests.into_iter().filter(is_local));
+        }
+    }
     let read = read_by_rows(realm, |area| area.is_some_and(is_inside));
-    read.into_iter()
-        .chain(listed.map(|(&id, _)| id))
-        .chain(unsorted)
-        .collect()
+    read.into_iter().chain(listed).chain(unsorted).collect()
 }

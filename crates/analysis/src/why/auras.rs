@@ -4,13 +4,16 @@ use std::collections::HashSet;
 
 use phasescope_core::world::Table;
 use phasescope_core::{
-    AreaId, AuraCause, DroppedRow, FitPart, Gated, Realm, Session, SpellId, Truth,
+    AreaId, AuraCause, DroppedRow, FitPart, Gated, Lifetime, Realm, Session, SpellId, Truth,
 };
 
 use super::conditions::{dropped, gate_nodes};
 use super::doubts::effect_files;
+use super::scripts::{chain_node, script_words, site_node};
 use super::{SHOWN, has};
+use crate::sources::{Outcome, SourceIndex, runs_here, sites_naming};
 use crate::{Node, Text, text, words};
+use phasescope_core::unstable::{Bounds, CodeId};
 
 /// The spells that the player has or that a loaded row casts: those held, then those of this place.
 pub(super) fn castable(session: &Session) -> Vec<SpellId> {
@@ -46,6 +49,10 @@ pub fn aura_cause(realm: &Realm, cause: AuraCause) -> Text {
         AuraCause::QuestAccepted(quest) => text!(realm; "cast on accepting ", quest),
         AuraCause::QuestRewarded(quest) => text!(realm; "cast on turning in ", quest),
         AuraCause::Spell(spell, _) => text!(realm; "cast by ", spell),
+        AuraCause::Script(origin) => text!(realm; "cast by ", script_words(realm, origin)),
+        AuraCause::Item(item) => text!(realm; "cast by ", words::item(realm, item)),
+        AuraCause::Interaction(_) => "cast by a click or by using a game object".into(),
+        AuraCause::Cast => "cast by the player".into(),
         _ => "given by a command or saved with the character".into(),
     }
 }
@@ -63,7 +70,10 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
                 AuraCause::QuestAccepted(quest) | AuraCause::QuestRewarded(quest) => {
                     world.quests.get(&quest).and_then(|quest| quest.origin)
                 }
-                AuraCause::Spell(_, origin) => Some(origin),
+                AuraCause::Spell(_, origin)
+                | AuraCause::Script(origin)
+                | AuraCause::Interaction(origin) => Some(origin),
+                AuraCause::Item(item) => world.items.get(&item).map(|item| item.origin),
                 _ => None,
             };
             node.children.push(
@@ -120,6 +130,24 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
                 .citing(realm, quest.origin)
         }));
     }
+    node.children.extend(limits(session, spell));
+    if !held.is_yes() {
+        let (outcome, sources) = (Outcome::Cast(spell), SourceIndex::new(realm));
+        let chains = sources.chains(outcome);
+        node.children.extend(
+            chains
+                .iter()
+                .filter(|chain| chain.is_scripted)
+                .take(SHOWN)
+                .map(|chain| chain_node(realm, outcome, chain)),
+        );
+        let sites = sites_naming(realm, CodeId::Spell(spell))
+            .filter(|site| runs_here(session, site) != Some(false));
+        node.children.extend(sites.take(SHOWN).map(|site| Node {
+            truth: None,
+            ..site_node(realm, site, Some(spell))
+        }));
+    }
     let is_its_row =
         |row| matches!(row, DroppedRow::SpellArea(row) if world.spell_areas[row].spell == spell);
     node.children
@@ -140,6 +168,31 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
     node
 }
 
+/// How long an aura lasts, and where it may be.
+fn limits(session: &Session, spell: SpellId) -> Vec<Node> {
+    let (realm, player) = (session.realm(), session.player());
+    let left = player.aura(spell).and_then(|aura| aura.time_left);
+    let time = match (realm.lifetime(spell), left) {
+        (_, Some(left)) => Some(format!("It ends in {}", words::duration(left))),
+        (Lifetime::Timed(whole @ 1..), _) => Some(format!("It lasts {}", words::duration(whole))),
+        (Lifetime::Unknown, _) => Some("It may have ended: SpellDuration.dbc would tell".into()),
+        _ => None,
+    };
+    let place = match realm.bounds(spell) {
+        Bounds::Anywhere => None,
+        Bounds::Within(areas) => {
+            Some(text!(realm; "Its area group allows it only in ", Text::list(realm, areas, "and")))
+        }
+        Bounds::Unknown(file) => {
+            Some(text!(realm; "It is allowed only in some areas: ", file, " would tell"))
+        }
+    };
+    time.map(Node::fact)
+        .into_iter()
+        .chain(place.map(Node::fact))
+        .collect()
+}
+
 fn spell_area_node(session: &Session, row: usize) -> Node {
     let (realm, player) = (session.realm(), session.player());
     let row = &realm.world().spell_areas[row];
@@ -157,7 +210,7 @@ fn spell_area_node(session: &Session, row: usize) -> Node {
             },
         )
     };
-    let verb = match (row.autocast, fit.truth.is_yes()) {
+    let verb = match (realm.autocasts(row), fit.truth.is_yes()) {
         (true, true) => "A spell_area row casts it",
         (true, false) => "A spell_area row would cast it",
         (false, _) => "A spell_area row allows it, without casting it",

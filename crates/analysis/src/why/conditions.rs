@@ -3,7 +3,7 @@
 use phasescope_core::{DroppedRow, Gated, Player, Realm, RowTrace, Test, Trace, Truth};
 
 use super::SHOWN;
-use crate::{Node, text, words};
+use crate::{Node, logic, text, words};
 
 /// One node per row, grouped into alternatives where there are several.
 pub fn condition_nodes(realm: &Realm, player: &Player, trace: &Trace) -> Vec<Node> {
@@ -48,8 +48,8 @@ pub(super) fn dropped_conditions(
             return None;
         };
         let row = &realm.world().conditions[row];
-        row.gated().filter(|&gated| wanted(gated))?;
-        let asks = words::test(realm, row.test(), row.negative);
+        realm.gated(row).filter(|&gated| wanted(gated))?;
+        let asks = words::test(realm, realm.test(row), row.negative);
         let text =
             text!(realm; "Dropped at load, since ", dropped.reason, ": the condition that ", asks);
         Some(Node::fact(text).citing(realm, [row.origin]))
@@ -75,7 +75,7 @@ pub(super) fn dropped<'a>(
 
 fn row_node(realm: &Realm, player: &Player, trace: &RowTrace) -> Node {
     let row = &realm.world().conditions[trace.row];
-    let test = row.test();
+    let test = realm.test(row);
     let aside = match (test, test.quest()) {
         (Test::Reference(_), _) if trace.referred.is_some() => None,
         (Test::Reference(_), _) if trace.truth.is_yes() => {
@@ -83,6 +83,14 @@ fn row_node(realm: &Realm, player: &Player, trace: &RowTrace) -> Node {
         }
         (Test::Reference(_), _) => Some("its references never end, which hangs the server".into()),
         _ if row.scripted && trace.truth == Truth::Unknown => Some("its script decides".into()),
+        _ if realm.is_unread(row.origin) => {
+            Some("its row holds a value in a column that is not known".into())
+        }
+        _ if trace.truth == Truth::Unknown
+            && let Some(logic::Fact::Claim(fact, ..)) = logic::Fact::claim(test, player) =>
+        {
+            Some(format!("not set; `set {fact} …` settles it"))
+        }
         (Test::LiveState(_) | Test::Achievement(..) | Test::KnowsSpell(_), _)
             if trace.truth == Truth::Unknown =>
         {

@@ -1,7 +1,11 @@
 //! What keeps a session's answers from being certain or current.
 
+use std::collections::BTreeSet;
+
 use phasescope_core::world::Table;
-use phasescope_core::{Realm, Session, Truth, Wildcard};
+use phasescope_core::{FitPart, Realm, Session, Truth, Wildcard};
+
+use crate::logic::Fact;
 
 use crate::{Subject, Text, text};
 
@@ -17,6 +21,34 @@ pub fn doubts(session: &Session) -> Vec<Text> {
     let uncertain_aura = player.auras.iter().any(|aura| !aura.certain);
     if player.area.is_none() && (uncertain_aura || !phasing.area_checks().is_empty()) {
         doubts.push("No terrain is loaded here, so the player's area is unknown. Add the server's maps folder or the client's files, or pick an area.".into());
+    }
+    if let Some(area) = player.area
+        && !realm.knows_parent(area)
+        && (uncertain_aura || !phasing.possible().is_empty())
+    {
+        doubts.push(text!(realm; "Nothing loaded tells which zone ", area, " is in, and so which of a zone's rows apply. Add AreaTable.dbc."));
+    }
+    let rows = player
+        .auras
+        .iter()
+        .filter(|aura| !aura.certain)
+        .flat_map(|aura| realm.spell_rows(aura.spell));
+    let parts = rows
+        .map(|&row| realm.fit(&realm.world().spell_areas[row], player, phasing.holding()))
+        .filter(|fit| fit.truth == Truth::Unknown)
+        .flat_map(|fit| fit.parts);
+    let unset: BTreeSet<String> = parts
+        .filter_map(|part| match part {
+            (FitPart::Code(test), Truth::Unknown)
+                if let Some(Fact::Claim(fact, ..)) = Fact::claim(test, player) =>
+            {
+                Some(format!("`{fact}`"))
+            }
+            _ => None,
+        })
+        .collect();
+    if !unset.is_empty() {
+        doubts.push(text!(realm; "The player's auras here depend on what is not set: ", Text::list(realm, unset, "and"), "."));
     }
     let spells = phasing
         .wildcards()

@@ -1,7 +1,8 @@
 //! Why the player holds a phase, an aura or a terrain swap, or lacks it.
 
+use super::scripts::{chain_node, script_words, site_node};
+use crate::sources::{Grant, Outcome, SourceIndex, knows_code, runs_here, sites_phasing};
 use phasescope_core::unstable::PhaseModel;
-use phasescope_core::world::ScriptAction;
 use phasescope_core::{AreaCheck, DroppedRow, Gated, MapId, PhaseId, Session, SpellId, Truth};
 
 use super::auras::{aura_node, castable};
@@ -110,6 +111,23 @@ pub(super) fn phase_node(session: &Session, phase: PhaseId) -> Node {
         );
     }
 
+    for change in phasing
+        .scripted()
+        .iter()
+        .filter(|change| change.phases.contains(&phase))
+    {
+        let (truth, verb) = if change.adds {
+            (Truth::Yes, " has given it")
+        } else {
+            (Truth::No, " has taken it away")
+        };
+        let truth = if change.certain {
+            truth
+        } else {
+            Truth::Unknown
+        };
+        node.children.push(Node::test(truth, text!(realm; script_words(realm, change.origin), verb, (!change.certain).then_some(", if it ran"))).citing(realm, [change.origin]));
+    }
     let granted = Truth::any(node.children.iter().filter_map(|child| child.truth));
     if held.is_yes() && !granted.is_yes() {
         node.children.push(Node::test(
@@ -144,8 +162,14 @@ pub(super) fn phase_node(session: &Session, phase: PhaseId) -> Node {
     node.children
         .extend(dropped_conditions(realm, stray).take(SHOWN));
     if node.children.is_empty() {
-        node.children
-            .push(Node::fact("Nothing that is loaded grants it"));
+        let caveat = match (realm.behaviour().runs_scripts, knows_code(realm)) {
+            (true, true) => ", and no script of the server's code was found that does so here",
+            (true, false) => "; the server's code is not loaded, and could",
+            (false, _) => "",
+        };
+        node.children.push(Node::fact(format!(
+            "Nothing that is loaded grants it{caveat}"
+        )));
     }
     node
 }
@@ -201,16 +225,37 @@ fn elsewhere(session: &Session, phase: PhaseId) -> Vec<Node> {
                 .citing(realm, origins),
         );
     }
-    let scripts = world
-        .scripts
-        .iter()
-        .filter(|script| !script.on_self && script.action == ScriptAction::Phase(phase, true));
-    let scripts: Vec<_> = scripts.take(SHOWN).map(|script| script.origin).collect();
-    if !scripts.is_empty() && realm.behaviour().runs_scripts && !realm.behaviour().uses_masks() {
-        nodes.push(
-            Node::fact("A script can add it until the next area change; scripts are not run here")
-                .citing(realm, scripts),
-        );
+    let sources = SourceIndex::new(realm);
+    let castable = castable(session);
+    for outcome in sources.outcomes_granting(Grant::Phase(phase)) {
+        // A spell that a row casts has a node of its own.
+        if !matches!(outcome, Outcome::Cast(spell) if castable.contains(&spell)) {
+            let chains = sources.chains(outcome);
+            let local = chains
+                .iter()
+                .filter(|chain| chain.is_scripted && chain.is_local(session) != Some(false));
+            nodes.extend(
+                local
+                    .take(SHOWN)
+                    .map(|chain| chain_node(realm, outcome, chain)),
+            );
+            if let Outcome::Cast(spell) = outcome {
+                let sites = crate::sources::sites_naming(
+                    realm,
+                    phasescope_core::unstable::CodeId::Spell(spell),
+                )
+                .filter(|site| runs_here(session, site) == Some(true));
+                nodes.extend(sites.take(SHOWN).map(|site| Node {
+                    truth: None,
+                    ..site_node(realm, site, Some(spell))
+                }));
+            }
+        }
     }
+    let sites = sites_phasing(realm, phase).filter(|site| runs_here(session, site) == Some(true));
+    nodes.extend(sites.take(SHOWN).map(|site| Node {
+        truth: None,
+        ..site_node(realm, site, None)
+    }));
     nodes
 }

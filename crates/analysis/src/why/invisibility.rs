@@ -5,7 +5,10 @@ use phasescope_core::{Session, SpellId, Truth};
 
 use super::auras::{aura_node, castable};
 use super::doubts::effect_files;
+use super::scripts::{chain_node, change_nodes};
+use crate::sources::{Grant, SourceIndex};
 use crate::{Node, Text, text};
+use phasescope_core::unstable::Change;
 
 /// How many detection spells are shown.
 const SHOWN: usize = 8;
@@ -29,6 +32,14 @@ pub(super) fn invisibility_node(
     let hiding = Some(Text::list(realm, hiding, "and")).filter(|spells| !spells.is_empty());
     let detection = match (truth, held) {
         (Truth::Yes, _) => "which the player detects".into(),
+        (Truth::Unknown, _)
+            if session
+                .profile(spawn)
+                .doubtful_invisibility
+                .contains(&needed) =>
+        {
+            "which a script may give or take".into()
+        }
         (Truth::Unknown, _) => "which the player may detect".into(),
         (Truth::No, Some(held)) => format!(
             "and the player's detection of {held} is below its {}",
@@ -41,7 +52,14 @@ pub(super) fn invisibility_node(
     let mut spells = castable(session);
     spells.retain(|&spell| effects(spell).any(|effect| of_type(effect.detection())));
     spells.retain(|&spell| !truth.is_yes() || session.player().has_aura(spell).is_yes());
-    let node = Node::test(truth, text).citing(realm, addon.map(|addon| addon.origin));
+    let scripts = change_nodes(
+        session,
+        spawn,
+        |change| matches!(*change, Change::Aura(spell, _) if spell.0 == 0 || effects(spell).any(|effect| of_type(effect.invisibility()))),
+    );
+    let node = Node::test(truth, text)
+        .citing(realm, addon.map(|addon| addon.origin))
+        .with(scripts);
     if !spells.is_empty() {
         return node.with(
             spells
@@ -62,15 +80,39 @@ pub(super) fn invisibility_node(
     node.with([Node::fact(
         text!(realm; "No spell_area row or quest casts a spell that detects it", known),
     )])
+    .with(scripted_detection(session, needed.kind))
+}
+
+fn scripted_detection(session: &Session, kind: u32) -> Vec<Node> {
+    let (realm, mut nodes) = (session.realm(), Vec::new());
+    let sources = SourceIndex::new(realm);
+    for outcome in sources.outcomes_granting(Grant::Detection(kind)) {
+        let chains = sources.chains(outcome);
+        let local = chains
+            .iter()
+            .filter(|chain| chain.is_local(session) != Some(false));
+        nodes.extend(local.map(|chain| chain_node(realm, outcome, chain)));
+    }
+    nodes.truncate(SHOWN);
+    nodes
 }
 
 pub(super) fn unknown_aura_node(session: &Session, spawn: &Spawn) -> Node {
     let realm = session.realm();
     let addon = realm.addon(spawn);
+    let scripted = realm
+        .standing_changes(spawn)
+        .into_iter()
+        .filter_map(|one| match one.change {
+            Change::Aura(spell, true) => Some(spell),
+            _ => None,
+        });
     let spells = addon
         .iter()
         .flat_map(|addon| &addon.auras)
-        .filter(|&&spell| realm.effects(spell).is_none());
+        .copied()
+        .chain(scripted)
+        .filter(|&spell| realm.effects(spell).is_none());
     let text = text!(realm; "it has the aura of ", Text::list(realm, spells, "and"), ", which could make it invisible; ", effect_files(realm), " would tell");
     Node::test(Truth::Unknown, text).citing(realm, addon.map(|addon| addon.origin))
 }

@@ -5,6 +5,8 @@ mod conditions;
 mod doubts;
 mod grants;
 mod invisibility;
+mod presence;
+mod scripts;
 mod spawn;
 mod template;
 mod trigger;
@@ -15,8 +17,8 @@ pub use auras::aura_cause;
 pub use conditions::condition_nodes;
 pub(crate) use doubts::effect_files;
 pub use doubts::{doubts, staleness};
+pub(crate) use scripts::{chain_node, script_nodes, site_node};
 pub(crate) use spawn::judged;
-pub(crate) use template::summoned_by;
 
 use crate::{Explanation, Subject, Text, text};
 
@@ -69,10 +71,9 @@ pub fn outcome(subject: Subject, verdict: Verdict) -> &'static str {
 
 fn explain(session: &Session, subject: Subject) -> Option<Explanation> {
     match subject {
-        Subject::Creature(_) | Subject::Gameobject(_) => Some(spawn::explain(
-            session,
-            session.realm().spawn(subject.spawn()?)?,
-        )),
+        Subject::Creature(_) | Subject::Gameobject(_) => {
+            Some(spawn::explain(session, session.spawn(subject.spawn()?)?))
+        }
         Subject::CreatureEntry(_) | Subject::GameobjectEntry(_) => {
             Some(template::explain(session, subject.template()?))
         }

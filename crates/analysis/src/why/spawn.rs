@@ -2,14 +2,16 @@
 
 use phasescope_core::world::Spawn;
 use phasescope_core::{
-    Absence, Gate, PhaseId, PhaseShift, Profile, Realm, Session, Sight, SpawnKind, Truth, Verdict,
-    flag,
+    Gate, PhaseId, PhaseShift, Profile, Realm, Session, Sight, Truth, Verdict, flag,
 };
 
 use super::grants::phase_node;
 use super::invisibility::{invisibility_node, unknown_aura_node};
-use super::sentence;
+use super::scripts::change_nodes;
+use super::{presence, sentence};
+use crate::sources::knows_code;
 use crate::{Explanation, Node, Text, text, words};
+use phasescope_core::unstable::Change;
 
 /// How many phases of one shift are traced.
 const TRACED: usize = 8;
@@ -38,15 +40,18 @@ pub(super) fn explain(session: &Session, spawn: &Spawn) -> Explanation {
 
 pub(crate) fn judged(session: &Session, spawn: &Spawn) -> Explanation {
     let realm = session.realm();
-    let profile = realm.profile(spawn);
+    let profile = session.profile(spawn);
     let judgement = session.phasing().judge(realm, session.player(), &profile);
     let verdict = judgement.verdict;
     let mut gates = judgement.gates;
     // A gate that passes says little, unless it is about phases or the user asked for it.
-    gates.retain(|&(gate, truth)| !(truth.is_yes() && matches!(gate, Gate::Difficulty(_))));
+    gates.retain(|&(gate, truth)| {
+        !(truth.is_yes() && matches!(gate, Gate::Difficulty(_) | Gate::PlayerInvisible(_)))
+    });
     gates.sort_by_key(|&(gate, truth)| {
         (
             truth,
+            gate != Gate::Unread,
             !matches!(gate, Gate::Phases(_) | Gate::GmTag | Gate::Absent(_)),
         )
     });
@@ -71,11 +76,17 @@ pub(crate) fn judged(session: &Session, spawn: &Spawn) -> Explanation {
     if is_trigger && verdict != Verdict::Hidden && !session.player().gm {
         notes.push("It is a trigger NPC: the client is sent an invisible model, and only a GM sees a body.".into());
     }
+    if let Some(name) = realm.script_name(spawn)
+        && !knows_code(realm)
+        && realm.world().code.script(name).is_none()
+    {
+        notes.push(format!("It runs the script {name}, whose code is not loaded and is taken to leave it as its rows have it. Add the core's checkout as a source to check that.").into());
+    }
     let gap = session
         .location()
         .point
         .horizontal_distance(spawn.location.point);
-    if session.range().is_some_and(|range| gap >= range) && verdict == Verdict::Visible {
+    if session.range_of(spawn).is_some_and(|range| gap >= range) && verdict == Verdict::Visible {
         notes.push(format!("It is {gap:.0} yards away, so the server sends it only when the player comes nearer.").into());
     }
     Explanation {
@@ -93,77 +104,11 @@ fn gate_node(
     gate: Gate,
     truth: Truth,
 ) -> Node {
-    let (realm, world) = (session.realm(), session.realm().world());
-    let node = |text: Text| Node::test(truth, text);
-    let template = world
-        .templates
-        .get(&spawn.template())
-        .map(|template| template.origin);
-    let links = |removes: bool| {
-        realm
-            .event_links(spawn)
-            .filter(move |link| link.removes == removes)
-    };
-    let running = |running: bool| {
-        if running {
-            ", which is running"
-        } else {
-            ", which is not running"
-        }
-    };
     match gate {
         Gate::Phases(sight) => phases_node(session, spawn, profile, sight, truth),
         Gate::Invisible(needed, held) => invisibility_node(session, spawn, needed, held, truth),
         Gate::UnknownAura => unknown_aura_node(session, spawn),
-        Gate::GmTag => node("the GM tag sees every phase".into()).citing(realm, [spawn.origin]),
-        Gate::Absent(Absence::NoGameObjects) => {
-            node(text!(realm; realm.rules(), " spawns no game objects from the database"))
-                .citing(realm, [spawn.origin])
-        }
-        Gate::Absent(_) => {
-            let table = if spawn.id.kind == SpawnKind::Creature {
-                "creature_template"
-            } else {
-                "gameobject_template"
-            };
-            node(text!(realm; "its entry ", spawn.entry, " is not in ", table, ", so the server skips it")).citing(realm, [spawn.origin])
-        }
-        Gate::Difficulty(mask) => {
-            let own = realm.difficulty(session.player());
-            let text = text!(realm; "its spawn mask allows difficulty ", words::difficulties(realm, mask), ", and the player's is ", own);
-            node(text).citing(realm, [spawn.origin])
-        }
-        Gate::BroughtByEvent => {
-            let events = Text::list(realm, links(false).map(|link| link.event), "or");
-            node(text!(realm; "it comes with ", events, running(truth.is_yes())))
-                .citing(realm, links(false).map(|link| link.origin))
-        }
-        Gate::RemovedByEvent(event) => {
-            let origins = links(true)
-                .filter(|link| link.event == event)
-                .map(|link| link.origin);
-            node(text!(realm; "it leaves during ", event, running(truth.is_no())))
-                .citing(realm, origins)
-        }
-        Gate::Pool => {
-            let member = world.pool_members.get(&spawn.id);
-            let pool = member.and_then(|member| world.pools.get(&member.pool));
-            let limit = pool.map(|pool| format!(", {} at a time", pool.limit));
-            let origins = member
-                .map(|member| member.origin)
-                .into_iter()
-                .chain(pool.map(|pool| pool.origin));
-            node(text!(realm; "pool ", member.map(|member| member.pool), " spawns its members at random", limit)).citing(realm, origins)
-        }
-        Gate::SpawnGroup => {
-            let group = world.spawn_groups.get(&spawn.id);
-            let text = text!(realm; "its spawn group ", group.map(|group| group.group), " waits for a script to spawn it");
-            node(text).citing(realm, group.map(|group| group.origin))
-        }
-        Gate::GhostOnly => {
-            node("its flags_extra shows it only to the dead".into()).citing(realm, template)
-        }
-        other => node(format!("{other:?}").into()),
+        _ => presence::gate_node(session, spawn, gate, truth),
     }
 }
 
@@ -197,7 +142,8 @@ fn phases_node(
     };
     let scripted = truth == Truth::Unknown && phasing.sees(realm, shift) != Truth::Unknown;
     let text = match sight {
-        _ if scripted => text!(realm; it_is, ", and its own script changes that"),
+        _ if profile.unread => it_is,
+        _ if scripted => text!(realm; it_is, ", and a script can change that"),
         _ if truth == Truth::Unknown => {
             text!(realm; it_is, ", and the player's phases are not all known")
         }
@@ -246,13 +192,16 @@ fn phases_node(
             ..node
         }
     });
-    let scripts = realm
-        .own_phase_scripts(spawn)
-        .map(|script| script.origin)
-        .filter(|_| scripted);
+    let scripts = change_nodes(session, spawn, |change| match *change {
+        Change::Visible(_) | Change::Spawned(_) => false,
+        Change::Aura(spell, _) => realm.phase_effects(spell).next().is_some(),
+        _ => true,
+    });
+    let is_summon = realm.spawn(spawn.id).is_none();
+    let columns = (!is_summon).then(|| columns_node(realm, spawn));
     Node::test(truth, text)
-        .citing(realm, scripts)
-        .with([columns_node(realm, spawn)])
+        .with(columns)
+        .with(scripts)
         .with(nodes)
 }
 

@@ -1,20 +1,20 @@
 //! Every copy of an entry, and a quest's givers and enders, each judged where it stands.
 
-use phasescope_core::world::{Effect, Origin, QuestRelation, ScriptAction, Table};
+use phasescope_core::world::{Origin, QuestRelation, Table};
 use phasescope_core::{
     Obstacle, QuestId, QuestState, Realm, Session, SpawnKind, TemplateId, Truth, Verdict,
 };
 
 use super::conditions::condition_nodes;
+use super::scripts::chain_node;
 use super::spawn::judged;
+use crate::sources::{Outcome, SourceIndex, knows_code, sites_summoning};
 use crate::{Explanation, Node, Text, counted, text, words};
 
 /// How many copies get a tree of their own. The rest are counted.
 const TRACED: usize = 12;
 /// How many rows that summon are cited.
 const CITED: usize = 8;
-/// The spell effects that summon a creature, and those that summon a game object.
-const SUMMONS: [&[u32]; 2] = [&[28, 56], &[50, 76, 104, 105, 106, 107, 171]];
 
 pub(super) fn explain(session: &Session, template: TemplateId) -> Explanation {
     let node = template_node(session, template);
@@ -103,21 +103,24 @@ fn role_node<'a>(
 
 fn template_node(session: &Session, template: TemplateId) -> Node {
     let realm = session.realm();
-    let mut copies: Vec<_> = realm
+    let verdict = |spawn: &phasescope_core::world::Spawn| {
+        let beside = session.visiting(spawn.location);
+        let seen = Truth::from(beside.phasing().verdict(
+            realm,
+            beside.player(),
+            &beside.profile(spawn),
+        ));
+        // The server may pick another of the spawn's entries.
+        let is_picked = Truth::Unknown | realm.entries(spawn).all(|entry| entry == template).into();
+        Verdict::from(seen & is_picked)
+    };
+    let mut copies: Vec<_> = session
         .spawns_of(template)
-        .map(|spawn| {
-            let beside = session.visiting(spawn.location);
-            (
-                beside
-                    .phasing()
-                    .verdict(realm, beside.player(), &realm.profile(spawn)),
-                spawn,
-            )
-        })
+        .map(|spawn| (verdict(spawn), spawn))
         .collect();
     copies.sort_by_key(|&(verdict, _)| std::cmp::Reverse(verdict));
     let Some(&(best, _)) = copies.first() else {
-        return unspawned_node(realm, template);
+        return unspawned_node(session, template);
     };
 
     let count = |wanted: Verdict| copies.iter().filter(|copy| copy.0 == wanted).count();
@@ -139,14 +142,19 @@ fn template_node(session: &Session, template: TemplateId) -> Node {
                 mut summary, tree, ..
             } = judged(&session.visiting(spawn.location), spawn);
             summary.text.pop();
+            if realm.entries(spawn).any(|entry| entry != template) {
+                summary = text!(realm; summary, ". The server picks its entry at random from ", Text::list(realm, realm.entries(spawn), "and"));
+            }
             Node::test(*verdict, summary).with(tree)
         }));
     node.children.extend(
         (copies.len() > TRACED).then(|| Node::fact(format!("And {} more", copies.len() - TRACED))),
     );
     // A copy that is summoned can stand in for those that are hidden.
-    let summoned = summons(realm, template);
-    if best == Verdict::Hidden && !summoned.is_empty() {
+    if best == Verdict::Hidden
+        && let summoned = summons(&SourceIndex::new(realm), realm, template)
+        && !summoned.is_empty()
+    {
         node.truth = Some(Truth::Unknown);
         node.text = text!(realm; node.text, ", and it can be summoned");
         node.children
@@ -156,18 +164,31 @@ fn template_node(session: &Session, template: TemplateId) -> Node {
 }
 
 /// Tells an entry that is summoned from one that is scripted, and from one that is never spawned.
-fn unspawned_node(realm: &Realm, id: TemplateId) -> Node {
-    let world = realm.world();
+fn unspawned_node(session: &Session, id: TemplateId) -> Node {
+    let (realm, world) = (session.realm(), session.realm().world());
+    let sources = SourceIndex::new(realm);
     let template = world.templates.get(&id);
     let node = |truth, words: &str| Node::test(truth, text!(realm; id, " has no spawn row", words));
-    let summoned = summons(realm, id);
+    let summoned = summons(&sources, realm, id);
     let spawns = if id.kind == SpawnKind::Creature {
         Table::Creatures
     } else {
         Table::GameObjects
     };
     if !summoned.is_empty() {
-        node(Truth::Unknown, ": it is summoned").citing(realm, summoned)
+        let chains = sources.chains(Outcome::Summon(id));
+        let ways = chains
+            .iter()
+            .take(CITED)
+            .map(|chain| chain_node(realm, Outcome::Summon(id), chain));
+        let words = if sources.rows(Outcome::Summon(id)).next().is_some() {
+            ": it is summoned"
+        } else {
+            ": the server's code names it, and may summon it"
+        };
+        node(Truth::Unknown, words)
+            .citing(realm, summoned)
+            .with(ways)
     } else if let Some(template) = template.filter(|template| !template.script.is_empty()) {
         node(
             Truth::Unknown,
@@ -195,9 +216,14 @@ fn unspawned_node(realm: &Realm, id: TemplateId) -> Node {
                 .map(|(_, name)| *name),
             "and",
         );
-        let caveat = Node::fact(
-            text!(realm; "The server's own code could still summon it", (!unread.is_empty()).then(|| text!(realm; ", as could ", unread, " that are not loaded"))),
-        );
+        let caveat = Node::fact(match (knows_code(realm), unread.is_empty()) {
+            (true, true) => "No script of the server's code names it either".into(),
+            (true, false) => text!(realm; unread, " that are not loaded could still summon it"),
+            (false, true) => "The server's own code could still summon it".into(),
+            (false, false) => {
+                text!(realm; "The server's own code could still summon it, as could ", unread, " that are not loaded")
+            }
+        });
         let never = node(
             Truth::No,
             " and nothing loaded summons it, so it is never spawned",
@@ -207,37 +233,19 @@ fn unspawned_node(realm: &Realm, id: TemplateId) -> Node {
     }
 }
 
-/// Whom a spell effect summons.
-pub(crate) fn summoned_by(effect: &Effect) -> Option<TemplateId> {
-    let mut kinds = [SpawnKind::Creature, SpawnKind::GameObject]
-        .into_iter()
-        .zip(SUMMONS);
-    let (kind, _) = kinds.find(|(_, effects)| effects.contains(&effect.effect))?;
-    let entry = effect.misc[0].cast_unsigned();
-    Some(TemplateId { kind, entry })
-}
-
-fn summons(realm: &Realm, id: TemplateId) -> Vec<Origin> {
-    let world = realm.world();
-    let effects = world.spells.values().flat_map(|spell| &spell.effects);
-    let by_spell = effects.filter(|effect| summoned_by(effect) == Some(id));
-    let by_script = world
-        .scripts
-        .iter()
-        .filter(|script| script.action == ScriptAction::Summon(id));
-    let by_row = world.summons.iter().filter(|row| row.template == id);
-    let origins = by_row
-        .map(|row| row.origin)
-        .chain(by_script.map(|script| script.origin));
-    origins
-        .chain(by_spell.map(|effect| effect.origin))
+/// The rows and lines of code that summon a template.
+fn summons(sources: &SourceIndex, realm: &Realm, id: TemplateId) -> Vec<Origin> {
+    let by_code = sites_summoning(realm, id).map(|site| site.origin);
+    sources
+        .rows(Outcome::Summon(id))
+        .chain(by_code)
         .take(CITED)
         .collect()
 }
 
 fn obstacle_node(session: &Session, id: QuestId, obstacle: &Obstacle) -> Node {
     let (realm, player) = (session.realm(), session.player());
-    let quest = realm.world().quests.get(&id).cloned().unwrap_or_default();
+    let quest = realm.demands(id);
     let history = |history: Vec<(QuestId, QuestState)>| {
         Text::list(
             realm,
@@ -247,18 +255,22 @@ fn obstacle_node(session: &Session, id: QuestId, obstacle: &Obstacle) -> Node {
             "and",
         )
     };
-    Node::test(
-        false,
-        match obstacle {
+    let origin = match *obstacle {
+        Obstacle::Disabled(origin) | Obstacle::Pool(origin) | Obstacle::Unread(origin) => {
+            Some(origin)
+        }
+        _ => None,
+    };
+    Node::test(obstacle.truth(), match obstacle {
             Obstacle::Conditions(trace) => {
                 return Node::test(trace.truth, "Its conditions")
                     .with(condition_nodes(realm, player, trace));
             }
             Obstacle::Race => {
-                text!(realm; "It is for ", words::allowed(realm, words::RACES, quest.race_mask))
+                text!(realm; "It is for ", words::allowed(realm, words::RACES, quest.races))
             }
             Obstacle::Class => {
-                text!(realm; "It is for ", words::allowed(realm, words::CLASSES, quest.class_mask))
+                text!(realm; "It is for ", words::allowed(realm, words::CLASSES, quest.classes))
             }
             Obstacle::Level if player.level < quest.min_level => {
                 text!(realm; "It needs level ", quest.min_level)
@@ -268,7 +280,13 @@ fn obstacle_node(session: &Session, id: QuestId, obstacle: &Obstacle) -> Node {
                 text!(realm; "It needs ", Text::list(realm, realm.prerequisites(id).into_iter().map(history), "or"))
             }
             Obstacle::Excluded(other) => text!(realm; other, " rules it out"),
+            Obstacle::Missing => "It is not in quest_template".into(),
+            Obstacle::Disabled(_) => "It is in disables".into(),
+            Obstacle::Unmet(test, _) => text!(realm; "It asks that ", words::test(realm, *test, false)),
+            Obstacle::Timed(other) => text!(realm; "It has a time limit, and so has ", other, ", which is in the log"),
+            Obstacle::Target(target, _) => text!(realm; "It is a breadcrumb, and is offered only while ", target, " is"),
+            Obstacle::Pool(_) => "Its pool offers only some of its quests at a time".into(),
+            Obstacle::Unread(_) => "Its row holds a value in a column that is not known".into(),
             _ => "It is taken already".into(),
-        },
-    )
+        }).citing(realm, origin)
 }

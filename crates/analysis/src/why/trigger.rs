@@ -142,7 +142,7 @@ fn gate_text(session: &Session, trigger: &Trigger, check: &PortalCheck) -> Text 
             format!("{}, and is {}", check.gate, player.level).into()
         }
         PortalGate::Item(_) | PortalGate::Achievement(_) if check.truth == Truth::Unknown => {
-            format!("{}, which is not simulated", check.gate).into()
+            format!("{}, which is not set", check.gate).into()
         }
         ref other => other.to_string().into(),
     }

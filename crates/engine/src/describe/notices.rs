@@ -9,6 +9,7 @@ use phasescope_core::{Realm, SpawnKind};
 pub fn notices(realm: &Realm) -> Vec<String> {
     let mut notices = ignored(realm);
     notices.extend(dropped(realm));
+    notices.extend(unknown(realm));
     notices.extend(assumed(realm).map(str::to_owned));
     notices
 }
@@ -28,6 +29,33 @@ fn dropped(realm: &Realm) -> impl Iterator<Item = String> {
         let rows = counted(count, &format!("{} row", first.table));
         format!("The server drops {rows} at load, the first at {first}, since {reason}.")
     })
+}
+
+/// The columns and condition source types that hold values and are not known.
+fn unknown(realm: &Realm) -> Vec<String> {
+    let (world, dialect) = (realm.world(), &realm.behaviour().conditions);
+    let mut notices = Vec::new();
+    for column in world.unread.columns() {
+        let (first, rows) = (
+            world.provenance.cite(column.first),
+            counted(column.rows, "row"),
+        );
+        notices.push(format!("{}.{} is not a known column, and holds a value in {rows}, the first at {first}. What those rows could decide is undetermined.", first.table, column.name));
+    }
+    let mut sources = BTreeMap::new();
+    for row in world.conditions.iter().filter(|row| {
+        dialect.is_full && row.source_type >= 0 && !dialect.knows_source(row.source_type)
+    }) {
+        sources.entry(row.source_type).or_insert((0, row.origin)).0 += 1;
+    }
+    for (source, (count, first)) in sources {
+        let (first, rows) = (
+            world.provenance.cite(first),
+            counted(count, "conditions row"),
+        );
+        notices.push(format!("Source type {source} is not one that {} has, so {rows} gate nothing here, the first at {first}. If your core adds that type, answers leave it out.", realm.rules()));
+    }
+    notices
 }
 
 fn ignored(realm: &Realm) -> Vec<String> {
@@ -97,6 +125,14 @@ fn assumed(realm: &Realm) -> impl Iterator<Item = &'static str> {
         (
             server.casts_spells() && !world.has(Table::SpellAreas) && !world.spawns.is_empty(),
             "The spell_area table is not loaded, so no area is taken to cast a spell.",
+        ),
+        (
+            server.casts_spells() && world.has_all(Table::Spells) && !world.has(Table::Durations),
+            "SpellDuration.dbc is not loaded, so an aura that may be timed is undetermined once time has passed.",
+        ),
+        (
+            server.casts_spells() && world.has_all(Table::Spells) && !world.has(Table::AreaGroups),
+            "AreaGroup.dbc is not loaded, so an aura that is bound to some areas is undetermined.",
         ),
     ];
     assumptions

@@ -1,0 +1,79 @@
+//! The lines of a server's code that could decide something where a player is.
+
+use phasescope_core::unstable::{CallTarget, CodeId, CodeSite};
+use phasescope_core::{PhaseId, Realm, Session, SpawnKind, TemplateId};
+
+use super::chains::is_in_zone;
+
+/// The lines outside the core's general workings that name something.
+pub(crate) fn sites_naming(realm: &Realm, id: CodeId) -> impl Iterator<Item = &CodeSite> {
+    let code = &realm.world().code;
+    code.naming(id)
+        .filter(|site| realm.behaviour().runs_scripts && !code.is_engine(site))
+}
+
+/// The lines that could summon a template.
+pub(crate) fn sites_summoning(
+    realm: &Realm,
+    template: TemplateId,
+) -> impl Iterator<Item = &CodeSite> {
+    sites_naming(
+        realm,
+        match template.kind {
+            SpawnKind::Creature => CodeId::Creature(template.entry),
+            SpawnKind::GameObject => CodeId::GameObject(template.entry),
+        },
+    )
+}
+
+/// The lines that could put a player, or a creature other than their own, in a phase.
+pub(crate) fn sites_phasing(realm: &Realm, phase: PhaseId) -> impl Iterator<Item = &CodeSite> {
+    let (code, server) = (&realm.world().code, realm.behaviour());
+    let gives = move |value: u32| {
+        if server.uses_masks() {
+            value & phase.0 != 0
+        } else {
+            value == phase.0
+        }
+    };
+    let calls = code
+        .phase_calls()
+        .filter(move |call| call.on != CallTarget::Owner && call.value.is_none_or(gives));
+    calls
+        .map(|call| &call.site)
+        .filter(|site| server.runs_scripts && !code.is_engine(site))
+}
+
+/// Whether a line runs in the player's zone. `None` if nothing ties it to a place.
+pub(crate) fn runs_here(session: &Session, site: &CodeSite) -> Option<bool> {
+    let (realm, map) = (session.realm(), session.player().map);
+    let world = realm.world();
+    if !site.maps.is_empty() && !site.maps.contains(&map) {
+        return Some(false);
+    }
+    if !site.maps.is_empty()
+        && world
+            .maps
+            .get(&map)
+            .is_some_and(|row| row.instance_type != 0)
+    {
+        return Some(true);
+    }
+    let templates = world
+        .templates
+        .iter()
+        .filter(|(_, row)| site.scripts.contains(&row.script));
+    let named = world
+        .spawn_script_names
+        .iter()
+        .filter(|(_, name)| site.scripts.contains(name));
+    let spawns = templates
+        .flat_map(|(&id, _)| realm.spawns_of(id))
+        .chain(named.filter_map(|(&id, _)| realm.spawn(id)));
+    is_in_zone(session, spawns.map(|spawn| spawn.location))
+}
+
+/// Whether all that could cast, summon or phase on this server is loaded, as far as code goes.
+pub(crate) fn knows_code(realm: &Realm) -> bool {
+    !realm.behaviour().runs_scripts || realm.world().code.is_whole()
+}
