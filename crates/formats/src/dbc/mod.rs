@@ -17,6 +17,7 @@ mod displays;
 mod raw;
 mod row;
 mod schema;
+mod sounds;
 mod spells;
 mod surroundings;
 mod world;
@@ -25,6 +26,7 @@ pub use displays::*;
 pub use raw::{Dbc, Record};
 pub use row::{Row, Table};
 pub use schema::{Client, Column, Kind, Layout, Schema, Value};
+pub use sounds::*;
 pub use spells::*;
 pub use surroundings::*;
 pub use world::*;
@@ -50,6 +52,8 @@ pub static SCHEMAS: &[&Schema] = &[
     MapDifficulty::SCHEMA,
     Phase::SCHEMA,
     PhaseXPhaseGroup::SCHEMA,
+    SoundAmbience::SCHEMA,
+    SoundEntries::SCHEMA,
     Spell::SCHEMA,
     SpellCastingRequirements::SCHEMA,
     SpellDuration::SCHEMA,
@@ -57,6 +61,8 @@ pub static SCHEMAS: &[&Schema] = &[
     SpellInterrupts::SCHEMA,
     WmoAreaTable::SCHEMA,
     WorldSafeLocs::SCHEMA,
+    ZoneIntroMusicTable::SCHEMA,
+    ZoneMusic::SCHEMA,
 ];
 
 /// The schema for a name or path such as `Map`, `map.dbc` or `DBFilesClient\Map.dbc`.

@@ -35,6 +35,12 @@ table! {
         /// The number by which older server tiles name this area.
         area_bit: u32 = "AreaBit" 3,
         flags: u32 = "Flags" 4,
+        /// A row of SoundAmbience, or 0.
+        ambience: u32 = "AmbienceID" 7,
+        /// A row of ZoneMusic, or 0.
+        music: u32 = "ZoneMusic" 8,
+        /// A row of ZoneIntroMusicTable, or 0.
+        intro_music: u32 = "IntroSound" 9,
         name: String = "AreaName_lang" 11 localized,
     }
 }
@@ -74,6 +80,12 @@ table! {
         name_set: u32 = "NameSetID" 2,
         /// -1 for the building as a whole.
         group: i32 = "WMOGroupID" 3,
+        /// A row of SoundAmbience, or 0.
+        ambience: u32 = "AmbienceID" 6,
+        /// A row of ZoneMusic, or 0.
+        music: u32 = "ZoneMusic" 7,
+        /// A row of ZoneIntroMusicTable, or 0.
+        intro_music: u32 = "IntroSound" 8,
         flags: u32 = "Flags" 9,
         /// 0 when the room has no area of its own.
         area: u32 = "AreaTableID" 10,
