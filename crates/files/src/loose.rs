@@ -8,7 +8,7 @@ use crate::path::{extension, file_name, key, strip_prefix};
 use crate::source::SourceFile;
 
 /// The folders at the top of a client's file tree.
-const TOP_FOLDERS: [&str; 14] = [
+const TOP_FOLDERS: [&str; 15] = [
     "cameras",
     "character",
     "creature",
@@ -18,6 +18,7 @@ const TOP_FOLDERS: [&str; 14] = [
     "interface",
     "item",
     "particles",
+    "sound",
     "spells",
     "textures",
     "tileset",
@@ -33,7 +34,7 @@ const LANDMARKS: [&str; 3] = ["/dbfilesclient/", "/world/maps/", "/world/wmo/"];
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     Client,
-    /// A `.map` tile, or a table outside a `DBFilesClient` folder.
+    /// A `.map` tile, a vmap, or a table outside a `DBFilesClient` folder.
     Server,
 }
 
@@ -45,7 +46,7 @@ pub(crate) struct LooseFile {
 }
 
 impl LooseFile {
-    fn place(file: &SourceFile, roots: &Roots) -> Self {
+    fn place(file: &SourceFile, roots: &Roots, vmap_folders: &HashSet<&str>) -> Self {
         let name = file_name(&file.path);
         let (path, side) = match extension(name).as_str() {
             "dbc" | "db2" if key(&file.path).contains("dbfilesclient/") => {
@@ -53,6 +54,11 @@ impl LooseFile {
             }
             "dbc" | "db2" => (format!("DBFilesClient/{name}"), Side::Server),
             "map" => (format!("maps/{name}"), Side::Server),
+            "vmo" | "vmtile" | "vmtileidx" | "vmtree" => (format!("vmaps/{name}"), Side::Server),
+            // Extractors write the collision meshes of a building's doodads without `.vmo`.
+            "m2" if vmap_folders.contains(folder(&file.path)) => {
+                (format!("vmaps/{name}"), Side::Server)
+            }
             "adt" | "wdt" | "wdl" => {
                 let path = format!("World/Maps/{}/{name}", map_folder(name));
                 (path, Side::Client)
@@ -71,9 +77,10 @@ impl LooseFile {
         }
         let pairs = given.rsplit('/').zip(wanted.rsplit('/'));
         let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
-        let is_placed = path
-            .split_once('/')
-            .is_some_and(|(top, _)| TOP_FOLDERS.contains(&top));
+        let is_placed = self.side == Side::Server
+            || path
+                .split_once('/')
+                .is_some_and(|(top, _)| TOP_FOLDERS.contains(&top));
         (!is_placed || (shared > 1 && shared == wanted.split('/').count())).then_some(shared)
     }
 
@@ -89,6 +96,10 @@ impl LooseFile {
             }
         }
     }
+}
+
+fn folder(path: &str) -> &str {
+    &path[..path.len() - file_name(path).len()]
 }
 
 /// `Azeroth` for `Azeroth.wdt`, `Azeroth_32_48.adt` and `Azeroth_32_48_tex0.adt`.
@@ -150,7 +161,11 @@ impl LooseFiles {
     /// Places every file of a source, and keeps those that `wanted` accepts.
     pub fn new(files: &[SourceFile], wanted: impl FnMut(&LooseFile) -> bool) -> Self {
         let roots = Roots::find(files);
-        let placed = files.iter().map(|file| LooseFile::place(file, &roots));
+        let meshes = files.iter().filter(|file| extension(&file.path) == "vmo");
+        let vmap_folders = meshes.map(|file| folder(&file.path)).collect();
+        let placed = files
+            .iter()
+            .map(|file| LooseFile::place(file, &roots, &vmap_folders));
         let mut files: Vec<LooseFile> = placed.filter(wanted).collect();
         files.sort_by_cached_key(|loose| (loose.precedence(), key(&loose.file.path)));
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();

@@ -28,8 +28,27 @@ pub(crate) fn strip_prefix<'a>(path: &'a str, prefix: &str) -> Option<&'a str> {
 
 /// Whether [`Vfs`](crate::Vfs) takes a file of this name: an archive, or a client or server file.
 pub fn is_game_file(path: &str) -> bool {
-    const EXTENSIONS: [&str; 14] = [
-        "adt", "anim", "blp", "db2", "dbc", "m2", "map", "mpq", "skin", "tex", "trs", "wdl", "wdt",
+    const EXTENSIONS: [&str; 21] = [
+        "adt",
+        "anim",
+        "blp",
+        "db2",
+        "dbc",
+        "m2",
+        "map",
+        "mp3",
+        "mpq",
+        "ogg",
+        "skin",
+        "tex",
+        "trs",
+        "vmo",
+        "vmtile",
+        "vmtileidx",
+        "vmtree",
+        "wav",
+        "wdl",
+        "wdt",
         "wmo",
     ];
     let extension = extension(path);

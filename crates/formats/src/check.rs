@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::path::without_extension;
-use crate::{Result, adt, blp, dbc, m2, server_map, wdl, wdt, wmo};
+use crate::{Result, adt, blp, dbc, m2, server_map, vmap, wdl, wdt, wmo};
 
 /// What [`check`] found in a file that can be read.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -46,9 +46,15 @@ fn checker(path: &str) -> Option<Checker> {
         (_, "adt") => tile,
         (_, "blp") => |_, bytes, _| blp::Blp::parse(bytes).map(drop),
         (_, "dbc") => table,
+        // See `vmap::Placement::model_file`.
+        (_, "m2") if stem.rsplit(['/', '\\']).nth(1) == Some("vmaps") => vmap_model,
         (_, "m2") => model,
         (_, "map") => |_, bytes, _| server_map::ServerMap::parse(bytes).map(drop),
         (_, "skin") => |_, bytes, _| m2::Skin::parse(bytes).map(drop),
+        (_, "vmo") => vmap_model,
+        (_, "vmtile") => vmap_tile,
+        (_, "vmtileidx") => |_, bytes, _| vmap::check_slots(bytes),
+        (_, "vmtree") => vmap_tree,
         (_, "wdl") => |_, bytes, _| wdl::Wdl::parse(bytes).map(drop),
         (_, "wdt") => map_index,
         (_, "wmo") => building,
@@ -151,4 +157,23 @@ fn model(path: &str, bytes: &[u8], report: &mut Report) -> Result<()> {
         .references
         .extend(model.needs_skin_file().then(|| m2::skin_path(path)));
     Ok(())
+}
+
+fn vmap_model(_: &str, bytes: &[u8], _: &mut Report) -> Result<()> {
+    vmap::Model::parse(bytes).map(drop)
+}
+
+fn vmap_tile(_: &str, bytes: &[u8], report: &mut Report) -> Result<()> {
+    report.references = vmap_paths(&vmap::Tile::parse(bytes)?.placements);
+    Ok(())
+}
+
+fn vmap_tree(_: &str, bytes: &[u8], report: &mut Report) -> Result<()> {
+    report.references = vmap_paths(&vmap::Tree::parse(bytes)?.placements);
+    Ok(())
+}
+
+fn vmap_paths(placements: &[vmap::Placement<'_>]) -> Vec<String> {
+    let path = |placement: &vmap::Placement<'_>| format!("vmaps/{}", placement.model_file());
+    placements.iter().map(path).collect()
 }

@@ -1,5 +1,5 @@
 //! Checked readers for the files of World of Warcraft clients from 1.12 to 4.3.4, and for the map
-//! tiles of their server emulators.
+//! tiles and vmaps of their server emulators.
 //!
 //! Each reader takes the bytes of one file and gives a view that borrows them. No input makes a
 //! reader panic or hang: a fault is an [`Error`] that names the chunk and the offset. The crate
@@ -10,6 +10,7 @@
 //! | Tables: `.dbc` | [`dbc`] |
 //! | Maps: `.wdt`, `.wdl`, `.adt` | [`wdt`], [`wdl`], [`adt`], [`placement`] |
 //! | A server's tiles: `.map` | [`server_map`] |
+//! | A server's collision meshes: `.vmtree`, `.vmtile`, `.vmo` | [`vmap`] |
 //! | Buildings: `.wmo` | [`wmo`] |
 //! | Models: `.m2`, `.skin` | [`m2`] |
 //! | Textures: `.blp` | [`blp`] |
@@ -41,6 +42,7 @@ pub mod dbc;
 pub mod m2;
 pub mod placement;
 pub mod server_map;
+pub mod vmap;
 pub mod wdl;
 pub mod wdt;
 pub mod wmo;

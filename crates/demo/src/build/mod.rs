@@ -1,10 +1,11 @@
-//! Writers of the client's file formats, for the demo and for the fixtures of tests.
+//! Writers of the client's and the server's file formats, for the demo and for the fixtures of tests.
 //!
 //! They take the server's axes (X north, Y west, Z up) and red, green and blue in that order, and
 //! turn both into what each format stores.
 
 pub mod adt;
 pub mod m2;
+pub mod vmap;
 pub mod wdt;
 pub mod wmo;
 

@@ -40,6 +40,23 @@ fn files_take_their_in_game_paths() {
 }
 
 #[test]
+fn vmaps_are_placed_by_name_and_are_never_taken_for_a_clients_models() {
+    let given = [
+        "data/vmaps/0609/0609_42_27.vmtile",
+        "data/vmaps/Inn.wmo.vmo",
+        "data/vmaps/Chair.m2",
+    ];
+    let files = dropped(&given);
+    let wanted = [
+        "vmaps/0609_42_27.vmtile",
+        "vmaps/inn.wmo.vmo",
+        "vmaps/chair.m2",
+    ];
+    assert_eq!(wanted.map(|path| text(&files, path).unwrap()), given);
+    assert_eq!(text(&files, "World/Chair.m2"), None);
+}
+
+#[test]
 fn a_placed_file_does_not_answer_for_its_namesake() {
     let files = dropped(&["client/World/Elwynn/Tree.m2"]);
     assert_eq!(text(&files, "World/Duskwood/Tree.m2"), None);

@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use glam::Vec3;
 use phasescope_demo::build;
-use phasescope_formats::{Result, adt, blp, check, dbc, m2, server_map, wmo};
+use phasescope_formats::{Result, adt, blp, check, dbc, m2, server_map, vmap, wmo};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -123,6 +123,47 @@ fn server_tiles() {
     let file = server::full();
     let liquid = file.windows(4).position(|tag| tag == b"MLIQ").unwrap();
     survives("a.map", &file, &[0, liquid], visit);
+}
+
+#[test]
+fn vmaps() {
+    let placements = [crate::vmaps::inn(), crate::vmaps::crate_of_apples()];
+    for version in build::vmap::Version::ALL {
+        survives("a.vmtile", &version.tile(&placements), &[0], nothing_more);
+        survives(
+            "a.vmtree",
+            &version.tree(&placements, false),
+            &[0],
+            nothing_more,
+        );
+        survives(
+            "a.vmo",
+            &version.model(&placements[0].model),
+            &[0],
+            |bytes| {
+                for group in vmap::Model::parse(bytes)?.groups {
+                    group
+                        .hierarchy
+                        .along([1.0, 1.0, 9.0], [0.0, 0.0, -1.0], 99.0, |triangle| {
+                            let corners = group.triangles.get(triangle).unwrap();
+                            assert!(
+                                corners
+                                    .iter()
+                                    .all(|&at| (at as usize) < group.vertices.len())
+                            );
+                            99.0
+                        });
+                    let places = [0, 1, usize::MAX];
+                    black_box(
+                        group.liquid.map(|grid| {
+                            places.map(|at| (grid.is_wet(at, at), grid.height(at, at)))
+                        }),
+                    );
+                }
+                Ok(())
+            },
+        );
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod server_tiles;
 mod tables;
 mod textures;
 mod tiles;
+mod vmaps;
 
 #[cfg(not(target_arch = "wasm32"))]
 mod peers;

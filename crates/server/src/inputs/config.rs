@@ -10,7 +10,7 @@ const MAX_BYTES: u64 = 16 << 20;
 pub struct Config {
     pub world: Address,
     pub characters: Option<Address>,
-    /// The `dbc` and `maps` folders that exist.
+    /// The `dbc`, `maps` and `vmaps` folders that exist.
     pub folders: Vec<PathBuf>,
 }
 
@@ -57,7 +57,8 @@ fn data_folders(config: &Path, data_dir: &str) -> Vec<PathBuf> {
     let here = config.parent().unwrap_or(Path::new(""));
     let under = |program: PathBuf| {
         let data = program.join(data_dir.replace('\\', "/"));
-        let folders = ["dbc", "maps"].map(|name| data.join(name).components().collect::<PathBuf>());
+        let folders =
+            ["dbc", "maps", "vmaps"].map(|name| data.join(name).components().collect::<PathBuf>());
         Vec::from_iter(folders.into_iter().filter(|folder| folder.is_dir()))
     };
     let programs = [here.to_owned(), here.join(".."), here.join("../bin")];
@@ -93,7 +94,10 @@ mod tests {
         assert_eq!(config.world.password.as_deref(), Some("a=b#c"));
         assert_eq!(config.characters.unwrap().database, "characters");
         let data = root.path().join("etc/../bin/data");
-        assert_eq!(config.folders, [data.join("dbc"), data.join("maps")]);
+        assert_eq!(
+            config.folders,
+            ["dbc", "maps", "vmaps"].map(|name| data.join(name))
+        );
     }
 
     #[test]
