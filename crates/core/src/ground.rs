@@ -1,6 +1,10 @@
 //! The one thing that the rules need from map files: what is underfoot.
 
-use crate::{AreaId, MapId, Point};
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::{AreaId, MapId, Point, Rules};
 
 /// A question about the ground at one point.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -17,6 +21,11 @@ pub struct Probe<'a> {
     /// With a height: the highest floor, terrain or building, that is at most a step (two yards)
     /// above it. Without: the terrain, or on a map that is one building, its highest floor.
     pub z: Option<f32>,
+    /// Whose way of finding a room to follow, where the files themselves do not tell.
+    pub rules: Option<Rules>,
+    /// Asks for the area at `z` itself, as a server does for a spawn. Otherwise a point that is a
+    /// little under a floor has the area of a player who stands on that floor.
+    pub is_exact: bool,
 }
 
 impl<'a> Probe<'a> {
@@ -28,7 +37,15 @@ impl<'a> Probe<'a> {
             x,
             y,
             z,
+            rules: None,
+            is_exact: false,
         }
+    }
+
+    /// The same probe, as the server with these rules makes it.
+    pub fn under(self, rules: Rules) -> Self {
+        let rules = Some(rules);
+        Self { rules, ..self }
     }
 }
 
@@ -47,8 +64,8 @@ pub enum Footing {
     NoFloor {
         /// The terrain's area, which servers use at any height.
         area: Option<AreaId>,
-        /// Whether the buildings here were searched. A server's height tile has none, so a
-        /// cellar or a cave could still hold a floor.
+        /// Whether the buildings here were searched. A server's height tile has none, so without
+        /// its vmaps a cellar or a cave could still hold a floor.
         buildings_known: bool,
     },
     /// No loaded file covers this point.
@@ -73,10 +90,72 @@ impl Footing {
     }
 }
 
+/// Why a point may be in another area than the loaded files give.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AreaDoubt {
+    /// It is well above or below the terrain, and no buildings are loaded there.
+    NoBuildings,
+    /// It could be in a room that only the file at this path can tell of.
+    NoFile(String),
+    /// It is in a room that has the area of the terrain, which is not loaded.
+    NoTerrain,
+}
+
+/// The reason, and the files that would settle it.
+impl fmt::Display for AreaDoubt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const OFF: &str = "This point is not on the terrain, so it could be in a building or cave with an area of its own.";
+        match self {
+            Self::NoBuildings => write!(formatter, "{OFF} Add the server's vmaps folder or the client's files"),
+            Self::NoFile(path) => write!(formatter, "{OFF} Add a readable {path}"),
+            Self::NoTerrain => formatter.write_str("This room has the area of the terrain, which is not loaded. Add the server's maps folder"),
+        }
+    }
+}
+
+/// A [`Footing`], and how far its area can be trusted.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// What the loaded files give.
+    pub footing: Footing,
+    /// Set if files that are not loaded could give another area.
+    pub doubt: Option<AreaDoubt>,
+    /// With a doubt, all the areas that the point could be in. Empty if nothing bounds them.
+    pub possible_areas: Vec<AreaId>,
+}
+
+impl Reading {
+    /// A reading of `footing`, whose area is certain unless there is a `doubt`.
+    pub fn new(footing: Footing, doubt: Option<AreaDoubt>) -> Self {
+        Self {
+            footing,
+            doubt,
+            possible_areas: Vec::new(),
+        }
+    }
+
+    /// Whether the ground decides the area here. Where it then names none, the map's applies.
+    pub fn decides_area(&self) -> bool {
+        self.footing != Footing::NotLoaded && self.doubt.is_none()
+    }
+
+    /// The area, if the files name one and there is no doubt of it.
+    pub fn area(&self) -> Option<AreaId> {
+        self.footing.area().filter(|_| self.doubt.is_none())
+    }
+}
+
 /// Terrain and buildings, as far as they are loaded.
 pub trait Ground {
     /// What is underfoot at one point.
     fn probe(&self, probe: Probe<'_>) -> Footing;
+
+    /// The same, with any doubt about the area.
+    fn read(&self, probe: Probe<'_>) -> Reading {
+        Reading::new(self.probe(probe), None)
+    }
 
     /// Somewhere to stand in the middle of what is loaded of `map`, for maps that no table leads to.
     fn landing(&self, _map: MapId) -> Option<Point> {

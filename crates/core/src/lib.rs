@@ -59,7 +59,7 @@ pub use error::{CommandError, ParseError};
 pub use event::{Event, Guids};
 pub use fact::{Fact, FactKind};
 pub use geometry::{Location, MAP_HALF_SIZE, Point, TILE_SIZE};
-pub use ground::{Footing, Ground, NoGround, Probe};
+pub use ground::{AreaDoubt, Footing, Ground, NoGround, Probe, Reading};
 pub use id::{
     AreaId, EventId, GroupId, MapId, PhaseId, QuestId, SpawnId, SpawnKind, SpellId, TemplateId,
     TriggerId,

@@ -2,6 +2,7 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
@@ -158,8 +159,10 @@ pub struct Player {
     pub map: MapId,
     /// The area, as the server resolved it; `None` when nothing loaded tells.
     pub area: Option<AreaId>,
-    /// The area's parent, or the area itself if it has none.
+    /// The area's parent, or the area itself if it has none. It can be known where the area is not.
     pub zone: Option<AreaId>,
+    /// Where the area is unknown, those that it could be. `None` if nothing bounds them.
+    pub possible_areas: Option<Arc<[AreaId]>>,
     /// The race id.
     pub race: u32,
     /// [`ALLIANCE`] or [`HORDE`].
@@ -199,6 +202,7 @@ impl Default for Player {
             map: MapId(0),
             area: None,
             zone: None,
+            possible_areas: None,
             race: 1,
             team: ALLIANCE,
             class: 1,

@@ -209,9 +209,10 @@ impl Realm {
             .into(),
             Test::Zone(zone) => self.is_in_zone(player, zone),
             Test::Area(area) => self.is_under(player, area),
-            Test::ExactArea(area) => player
-                .area
-                .map_or(self.may_be_in(player, area), |own| (own == area).into()),
+            Test::ExactArea(area) => match player.area {
+                Some(own) => (own == area).into(),
+                None => self.may_be_in(player, area, |own| own == area),
+            },
             Test::Map(map) => (player.map == map).into(),
             Test::Team(team) => (player.team == team).into(),
             Test::Class(mask) => mask_allows(mask, player.class).into(),

@@ -36,7 +36,7 @@ pub fn unchecked(
         .count();
     let has_groups = world.has_all(Table::ClientGroups) || world.has_all(Table::ServerGroups);
     let gaps = [
-        (has_rows && placeless > 0, format!("The area of {} is unknown, so they are only checked against their whole map. Add the server's maps folder or the client's files.", counted(placeless, "spawn"))),
+        (has_rows && placeless > 0, format!("The area of {} is unknown, so they are only checked against their whole map. Add the server's maps and vmaps folders or the client's files.", counted(placeless, "spawn"))),
         (has_rows && !world.has(Table::Areas), "Without AreaTable.dbc, zones and their sub-areas are taken from the spawns' own columns.".to_owned()),
         (unspawned > 0, format!("No giver or ender has a spawn row for {}, which are not checked.", counted(unspawned, "quest"))),
         (!realm.behaviour().filters_spawns() && world.has(Table::GameObjects), format!("{} spawns no game objects, so their quests and phases are not checked.", realm.rules())),

@@ -38,14 +38,20 @@ impl Reachability {
         self.surveyed == self.areas.len()
     }
 
-    /// The area underfoot at a point, on the terrain that `spawn` stands on.
+    /// The area underfoot at a point, on the terrain that `spawn` stands on. Where a building that
+    /// is not loaded could give another, the ground counts as not loaded.
     pub fn footing_near(&self, spawn: &Spawn, Point { x, y, z }: Point) -> Footing {
         let swaps = if self.realm.behaviour().swaps_terrain {
             spawn.terrain_swap.as_slice()
         } else {
             &[]
         };
-        (self.ground).probe(Probe::new(spawn.location.map, swaps, x, y, Some(z)))
+        let probe = Probe::new(spawn.location.map, swaps, x, y, Some(z));
+        let reading = self.ground.read(probe.under(self.realm.rules()));
+        match reading.doubt {
+            Some(_) => Footing::NotLoaded,
+            None => reading.footing,
+        }
     }
 
     /// The area in a spawn's own row. Those on transports carry another map's.

@@ -83,7 +83,8 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
         }
     }
     let in_reach = |row: &usize| {
-        [Some(AreaId(0)), player.area, player.zone].contains(&Some(world.spell_areas[*row].area))
+        let area = world.spell_areas[*row].area;
+        area == AreaId(0) || !realm.is_in_area_or_zone(player, area).is_no()
     };
     let (near, far): (Vec<usize>, Vec<usize>) = realm
         .spell_rows(spell)
@@ -109,7 +110,7 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
             .map(|&row| world.spell_areas[row].origin);
         node.children.push(
             Node::test(
-                player.area.map(|_| false),
+                Some(false),
                 text!(realm; "spell_area has it in ", areas, here),
             )
             .citing(realm, origins),

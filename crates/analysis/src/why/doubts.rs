@@ -20,7 +20,10 @@ pub fn doubts(session: &Session) -> Vec<Text> {
     let mut doubts = Vec::new();
     let uncertain_aura = player.auras.iter().any(|aura| !aura.certain);
     if player.area.is_none() && (uncertain_aura || !phasing.area_checks().is_empty()) {
-        doubts.push("No terrain is loaded here, so the player's area is unknown. Add the server's maps folder or the client's files, or pick an area.".into());
+        doubts.push(match session.area_doubt() {
+            Some(doubt) => format!("The player's area is unknown. {doubt}, or pick an area.").into(),
+            None => "No terrain is loaded here, so the player's area is unknown. Add the server's maps folder or the client's files, or pick an area.".into(),
+        });
     }
     if let Some(area) = player.area
         && !realm.knows_parent(area)

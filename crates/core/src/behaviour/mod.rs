@@ -26,6 +26,8 @@ pub struct Behaviour {
     pub area: AreaLookup,
     /// Whether it climbs an area's parents without a limit, so that a cycle among them hangs it.
     pub hangs_on_area_cycle: bool,
+    /// For vmaps whose magic does not tell which server they are for.
+    pub rooms: RoomRule,
     pub conditions: ConditionDialect,
     pub quests: QuestRules,
     pub spawns: SpawnRules,
@@ -101,6 +103,15 @@ pub enum AreaLookup {
     Position,
     /// From the client's report, by [`Realm::resolve_hint`].
     Reported,
+}
+
+/// How a server chooses among the groups of a building.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RoomRule {
+    /// Of the groups whose box holds the point, the one with the nearest floor.
+    Box,
+    /// Of the groups along a ray, where one with no floor may borrow that of a group below.
+    Ray,
 }
 
 /// What opens and closes a quest.

@@ -2,7 +2,7 @@
 
 use super::{
     AreaLookup, Behaviour, Breadcrumbs, Interrupts, OwnAction, PacketForm, PhaseModel, QuestChain,
-    QuestRules, Range, Refresh, SightRules, SpawnRules, SpellRules, conditions, spells,
+    QuestRules, Range, Refresh, RoomRule, SightRules, SpawnRules, SpellRules, conditions, spells,
 };
 use crate::{AreaId, Rules};
 
@@ -36,6 +36,7 @@ static FIRELANDS: Behaviour = Behaviour {
     area: AreaLookup::Reported,
     // PhaseAreaCatalog::ResolveForArea
     hangs_on_area_cycle: false,
+    rooms: RoomRule::Box,
     conditions: conditions::FIRELANDS,
     // PlayerMayTakeStarterQuest, PlayerQuestProgressStore::IsQuestRewarded
     quests: QuestRules {
@@ -91,6 +92,8 @@ static TRINITY: Behaviour = Behaviour {
     area: AreaLookup::Position,
     // PhasingHandler::OnAreaChange
     hangs_on_area_cycle: true,
+    // GroupModel::IsInsideObject
+    rooms: RoomRule::Box,
     conditions: conditions::TRINITY,
     // Player::CanTakeQuest, Player::GetQuestRewardStatus
     quests: QuestRules {
@@ -159,6 +162,8 @@ static AZEROTHCORE: Behaviour = Behaviour {
     // Map::GetAreaId
     area: AreaLookup::Position,
     hangs_on_area_cycle: false,
+    // GroupModel::IsInsideObject, WorldModel::GetLocationInfo
+    rooms: RoomRule::Ray,
     conditions: conditions::AZEROTHCORE,
     // Player::CanTakeQuest, Player::GetQuestRewardStatus
     quests: QuestRules {

@@ -149,13 +149,7 @@ impl Phasing {
 /// The rows that the server visits for the player, in its order, and whether each applies.
 fn rows_for(realm: &Realm, player: &Player) -> Vec<(usize, Truth)> {
     let all = &realm.world().phase_areas;
-    let Some(own_area) = player.area else {
-        let on_map = realm
-            .all_phase_rows()
-            .filter(|&row| realm.may_lie_on(all[row].area, player.map));
-        return on_map.map(|row| (row, Truth::Unknown)).collect();
-    };
-    let replaced = |row: usize| {
+    let replaced = |row: usize, own_area| {
         realm.behaviour().phases == PhaseModel::Set
             && all[row].area != own_area
             && realm
@@ -163,14 +157,26 @@ fn rows_for(realm: &Realm, player: &Player) -> Vec<(usize, Truth)> {
                 .iter()
                 .any(|&own| all[own].phase == all[row].phase)
     };
+    let Some(own_area) = player.area else {
+        let on_map = realm
+            .all_phase_rows()
+            .filter(|&row| realm.may_lie_on(all[row].area, player.map));
+        let judged = on_map.map(|row| {
+            let applies = |own| realm.ancestry(own).contains(&all[row].area) && !replaced(row, own);
+            (row, realm.area_passes(player, applies))
+        });
+        return judged.filter(|(_, applies)| !applies.is_no()).collect();
+    };
     let ancestry = realm.ancestry(own_area);
     let rows = ancestry.iter().flat_map(|&area| realm.phase_rows(area));
-    let mut rows: Vec<_> = rows.map(|&row| (row, (!replaced(row)).into())).collect();
+    let mut rows: Vec<_> = rows
+        .map(|&row| (row, (!replaced(row, own_area)).into()))
+        .collect();
     if ancestry.last().is_some_and(|&top| !realm.knows_parent(top)) {
         let may_be_above = |area| !ancestry.contains(&area) && realm.may_be_above(player, area);
         let others = realm
             .all_phase_rows()
-            .filter(|&row| may_be_above(all[row].area) && !replaced(row));
+            .filter(|&row| may_be_above(all[row].area) && !replaced(row, own_area));
         rows.extend(others.map(|row| (row, Truth::Unknown)));
     }
     rows

@@ -130,9 +130,17 @@ impl Realm {
             && (player.area.is_none() || self.parent(area).is_none())
     }
 
-    /// Whether a player whose area is unknown is in `area`.
-    pub(crate) fn may_be_in(&self, player: &Player, area: AreaId) -> Truth {
-        Truth::Unknown & self.may_lie_on(area, player.map).into()
+    /// Whether a player whose area is unknown is in `area`, given a `test` of each that it could be.
+    pub(crate) fn may_be_in(
+        &self,
+        player: &Player,
+        area: AreaId,
+        test: impl Fn(AreaId) -> bool,
+    ) -> Truth {
+        match self.may_lie_on(area, player.map) {
+            true => self.area_passes(player, test),
+            false => Truth::No,
+        }
     }
 
     pub(crate) fn is_in_zone(&self, player: &Player, zone: AreaId) -> Truth {
@@ -140,26 +148,54 @@ impl Realm {
             Some(own) if own != zone && !self.knows_parent(own) => {
                 Truth::Unknown & self.may_be_above(player, zone).into()
             }
-            _ => player
-                .zone
-                .map_or(self.may_be_in(player, zone), |own| (own == zone).into()),
+            _ => match player.zone {
+                Some(own) => (own == zone).into(),
+                None => self.may_be_in(player, zone, |own| self.zone(own) == zone),
+            },
         }
     }
 
     /// Whether `area` is the player's own or its zone, as spells ask it.
-    pub(crate) fn is_in_area_or_zone(&self, player: &Player, area: AreaId) -> Truth {
+    #[doc(hidden)]
+    pub fn is_in_area_or_zone(&self, player: &Player, area: AreaId) -> Truth {
         match player.area {
             Some(own) => self.is_in_zone(player, area) | (own == area).into(),
-            None => self.may_be_in(player, area),
+            None if player.zone == Some(area) => Truth::Yes,
+            None => self.may_be_in(player, area, |own| own == area || self.zone(own) == area),
         }
     }
 
     /// Whether the player is in `area` or anywhere below it.
     pub(crate) fn is_under(&self, player: &Player, area: AreaId) -> Truth {
-        if player.area.is_some_and(|own| self.is_within(own, area)) {
-            return Truth::Yes;
+        match player.area {
+            Some(own) if self.is_within(own, area) => Truth::Yes,
+            Some(_) => Truth::Unknown & self.may_be_above(player, area).into(),
+            None => self.may_be_in(player, area, |own| self.is_within(own, area)),
         }
-        Truth::Unknown & self.may_be_above(player, area).into()
+    }
+
+    /// The zone of all these areas, if they share one.
+    #[doc(hidden)]
+    pub fn shared_zone(&self, areas: &[AreaId]) -> Option<AreaId> {
+        let zone = self.zone(*areas.first()?);
+        areas
+            .iter()
+            .all(|&area| self.zone(area) == zone)
+            .then_some(zone)
+    }
+
+    /// Whether the player's area passes `test`. An unknown one does if all that it could be do.
+    pub(crate) fn area_passes(&self, player: &Player, test: impl Fn(AreaId) -> bool) -> Truth {
+        let areas = match (&player.area, &player.possible_areas) {
+            (Some(own), _) => core::slice::from_ref(own),
+            (None, Some(possible)) => possible,
+            (None, None) => &[],
+        };
+        let mut outcomes = areas.iter().map(|&area| test(area));
+        match outcomes.next() {
+            Some(first) if outcomes.all(|other| other == first) => first.into(),
+            _ => Truth::Unknown,
+        }
     }
 
     fn lineage(&self, area: AreaId) -> Option<(MapId, AreaId)> {

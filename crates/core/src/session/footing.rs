@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Arrival, Session};
 use crate::behaviour::AreaLookup;
 use crate::world::{Spawn, Table};
-use crate::{AreaId, Event, Footing, MapId, Point, Probe, TriggerId};
+use crate::{AreaDoubt, AreaId, Event, Footing, MapId, Point, Probe, Reading, TriggerId};
 
 /// Within this of a floor, the player stands on it.
 const STANDING: f32 = 2.5;
@@ -42,6 +42,7 @@ pub(super) struct Stance {
     /// The triggers that hold the player. Only entering one sets it off.
     pub(super) inside: BTreeSet<TriggerId>,
     area_source: AreaSource,
+    area_doubt: Option<AreaDoubt>,
     /// The terrain swaps that were active when the ground was last read.
     terrain: Vec<MapId>,
     on_floor: bool,
@@ -69,15 +70,18 @@ impl Session {
         self.stance.area_source
     }
 
+    /// Why the loaded ground does not tell the player's area, if that is so.
+    pub fn area_doubt(&self) -> Option<&AreaDoubt> {
+        self.stance.area_doubt.as_ref()
+    }
+
     /// What is underfoot at a point of the player's map, with the player's terrain swaps.
     pub fn probe(&self, x: f32, y: f32, z: Option<f32>) -> Footing {
-        self.ground.probe(Probe::new(
-            self.player.map,
-            self.phasing.visible_maps(),
-            x,
-            y,
-            z,
-        ))
+        self.ground.probe(self.probe_at(x, y, z))
+    }
+
+    fn probe_at(&self, x: f32, y: f32, z: Option<f32>) -> Probe<'_> {
+        Probe::new(self.player.map, self.phasing.visible_maps(), x, y, z).under(self.realm.rules())
     }
 
     /// Puts the player somewhere, before anything follows from it.
@@ -108,7 +112,7 @@ impl Session {
 
     /// The player has moved, so the ground overrules a picked area where it names one.
     pub(super) fn moved(&mut self, new_map: bool) {
-        if self.stance.picked.is_some() && self.footing().area().is_some() {
+        if self.stance.picked.is_some() && self.reading().area().is_some() {
             self.stance.picked = None;
         }
         self.update_area(new_map);
@@ -135,13 +139,16 @@ impl Session {
 
     fn update_area(&mut self, new_map: bool) {
         let (area, zone) = (self.player.area, self.player.zone);
+        let possible = self.player.possible_areas.clone();
         self.read_ground();
-        if self.player.area == area && !new_map {
+        if self.player.area == area && self.player.possible_areas == possible && !new_map {
             return;
         }
-        self.outbox.push(Event::Area {
-            area: self.player.area,
-        });
+        if self.player.area != area || new_map {
+            self.outbox.push(Event::Area {
+                area: self.player.area,
+            });
+        }
         self.phasing.area_changed(&self.realm, &self.player);
         self.refreshed();
         self.apply_area_spells(new_map || self.player.zone != zone);
@@ -149,11 +156,12 @@ impl Session {
 
     /// Sets the player's height, area and zone from what is loaded here.
     pub(super) fn read_ground(&mut self) {
-        let footing = self.footing();
-        let beside = (footing == Footing::NotLoaded)
-            .then(|| self.spawn_beside())
-            .flatten()
-            .copied();
+        let reading = self.reading();
+        let footing = reading.footing;
+        let beside = match reading.decides_area() {
+            true => None,
+            false => self.spawn_beside().copied(),
+        };
         if self.stance.height != Height::Exact {
             let height = footing
                 .height()
@@ -174,20 +182,30 @@ impl Session {
             area.filter(|area| area.0 != 0).map(|area| (source, area))
         };
         let found = from(AreaSource::Picked, self.stance.picked)
-            .or_else(|| from(AreaSource::Ground, footing.area()))
+            .or_else(|| from(AreaSource::Ground, reading.area()))
             .or_else(|| from(AreaSource::Spawn, beside.map(|spawn| spawn.area)))
-            .or_else(|| from(AreaSource::Map, self.map_area(footing)));
+            .or_else(|| from(AreaSource::Map, self.map_area(&reading)));
+        self.stance.area_doubt = reading.doubt;
         self.stance.area_source = found.map_or(AreaSource::Unknown, |(source, _)| source);
-        self.player.area = found.map(|(_, area)| match self.realm.behaviour().area {
+        let resolved = |area| match self.realm.behaviour().area {
             AreaLookup::Reported => self.realm.resolve_hint(self.player.map, area),
             AreaLookup::Position => area,
-        });
-        self.player.zone = self.player.area.map(|area| self.realm.zone(area));
+        };
+        let area = found.map(|(_, area)| resolved(area));
+        let possible: Vec<AreaId> = match area {
+            Some(area) => alloc::vec![area],
+            None => reading.possible_areas.into_iter().map(resolved).collect(),
+        };
+        self.player.area = area;
+        self.player.zone = self.realm.shared_zone(&possible);
+        self.player.possible_areas =
+            (area.is_none() && !possible.is_empty()).then(|| possible.into());
     }
 
-    fn footing(&self) -> Footing {
+    fn reading(&self) -> Reading {
         let Point { x, y, z } = self.stance.point;
-        self.probe(x, y, (self.stance.height == Height::Exact).then_some(z))
+        let z = (self.stance.height == Height::Exact).then_some(z);
+        self.ground.read(self.probe_at(x, y, z))
     }
 
     fn spawn_beside(&self) -> Option<&Spawn> {
@@ -207,9 +225,9 @@ impl Session {
     }
 
     /// The map's own area where the ground names none. Without ground, only a sole area is certain.
-    fn map_area(&self, footing: Footing) -> Option<AreaId> {
+    fn map_area(&self, reading: &Reading) -> Option<AreaId> {
         let (world, map) = (self.realm.world(), self.player.map);
-        if footing != Footing::NotLoaded {
+        if reading.decides_area() {
             return world.maps.get(&map).map(|map| map.area);
         }
         let mut areas = world

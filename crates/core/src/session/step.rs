@@ -133,6 +133,7 @@ impl Session {
                 map,
                 area,
                 zone,
+                possible_areas: None,
                 ..self.player.clone()
             }),
             Setting::Here | Setting::Routine | Setting::Past => Cow::Borrowed(&self.player),

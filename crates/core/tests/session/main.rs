@@ -5,6 +5,7 @@ wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
 mod commands;
 mod phases;
+mod rooms;
 mod spells;
 mod travel;
 mod world;
