@@ -12,9 +12,9 @@ pub enum AssetKey {
     Map(u32),
     /// Answered with [`Asset::Tile`]. For a terrain swap, `map` is the swap's own id.
     Tile { map: u32, tile: TileId },
-    /// A WMO root file, answered with [`Asset::Building`].
+    /// A WMO root file or a vmap model, answered with [`Asset::Building`].
     Building(String),
-    /// An M2 file, answered with [`Asset::Model`].
+    /// An M2 file or a vmap model, answered with [`Asset::Model`].
     Model(String),
     /// A creature display id, answered with an [`Asset::Model`] that has the display's skins,
     /// geosets and scale applied.

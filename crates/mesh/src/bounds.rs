@@ -41,6 +41,11 @@ impl Bounds {
         !self.min.cmple(self.max).all()
     }
 
+    /// Its faces count as inside.
+    pub fn contains(self, point: Vec3) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+
     pub fn centre(self) -> Vec3 {
         (self.min + self.max) / 2.0
     }

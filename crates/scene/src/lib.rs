@@ -13,6 +13,7 @@ mod reader;
 mod relief;
 mod space;
 mod tables;
+mod vmap_files;
 
 pub use draw::Scene;
-pub use ground::Terrain;
+pub use ground::{Sound, Sounds, Terrain};

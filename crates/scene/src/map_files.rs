@@ -7,6 +7,7 @@ use phasescope_mesh::TileId;
 
 use crate::reader::{File, Reader, canonical};
 use crate::space::{Origin, Site};
+use crate::vmap_files::{Fixture, VmapFiles, maps_with_trees};
 
 /// The client's and the server's files of one map or terrain swap.
 pub(crate) struct MapFiles<'a> {
@@ -21,7 +22,9 @@ pub(crate) enum Layout {
     /// Those for which a client or server file is at hand.
     Tiles(BTreeSet<TileId>),
     Building(Box<Site>),
-    /// The map is one building, whose root file at this path is not at hand.
+    /// One building, of which only the server's mesh is at hand.
+    CollisionMesh(Fixture),
+    /// The map is one building, whose file at this path is not at hand.
     MissingBuilding(String),
     Nothing,
 }
@@ -87,7 +90,8 @@ impl<'a> MapFiles<'a> {
         if let Some(building) = index.as_ref().and_then(global_building) {
             return match self.has_root_of(&building) {
                 true => Layout::Building(Box::new(building)),
-                false => Layout::MissingBuilding(building.placement.path),
+                false => (self.collision_mesh())
+                    .unwrap_or(Layout::MissingBuilding(building.placement.path)),
             };
         }
         let mut tiles = self.listed_tiles();
@@ -100,10 +104,18 @@ impl<'a> MapFiles<'a> {
             }
         }
         if tiles.is_empty() {
-            Layout::Nothing
+            self.collision_mesh().unwrap_or(Layout::Nothing)
         } else {
             Layout::Tiles(tiles)
         }
+    }
+
+    fn collision_mesh(&self) -> Option<Layout> {
+        let fixture = VmapFiles::new(self.reader, self.id).whole_map()?;
+        Some(match self.reader.files.contains(&fixture.path) {
+            true => Layout::CollisionMesh(fixture),
+            false => Layout::MissingBuilding(fixture.path.to_string()),
+        })
     }
 
     fn listed_tiles(&self) -> BTreeSet<TileId> {
@@ -150,6 +162,12 @@ pub(crate) fn loaded_maps(reader: &Reader) -> BTreeSet<u32> {
             files.has_index() && matches!(files.layout(), Layout::Tiles(_) | Layout::Building(_))
         };
         if folders.contains(&canonical(&row.directory)) || (!maps.contains(&id) && is_indexed()) {
+            maps.insert(id);
+        }
+    }
+    for id in maps_with_trees(reader) {
+        let mesh = || MapFiles::new(reader, id).collision_mesh();
+        if !maps.contains(&id) && matches!(mesh(), Some(Layout::CollisionMesh(_))) {
             maps.insert(id);
         }
     }

@@ -60,6 +60,7 @@ macro_rules! tables {
         #[derive(Default)]
         pub(crate) struct Tables {
             $($name: OnceLock<Rows<$key, dbc::$row>>,)*
+            room_areas: OnceLock<BTreeSet<(u32, u32)>>,
         }
 
         impl<'a> Reader<'a> {$(
@@ -78,7 +79,13 @@ macro_rules! tables {
 tables! {
     maps: Map by u32 = |row| row.id;
     areas_by_bit: AreaTable by (u32, u32) = |row| (row.area_bit, row.map);
-    rooms: WmoAreaTable by (u32, u32, i32) = |row| (row.wmo, row.name_set, row.group);
+    areas: AreaTable by u32 = |row| row.id;
+    // Servers cut the first two parts of the key to these sizes.
+    rooms: WmoAreaTable by (u16, u8, i32) = |row| (row.wmo as u16, row.name_set as u8, row.group);
+    ambiences: SoundAmbience by u32 = |row| row.id;
+    music: ZoneMusic by u32 = |row| row.id;
+    intro_music: ZoneIntroMusicTable by u32 = |row| row.id;
+    sound_entries: SoundEntries by u32 = |row| row.id;
     liquids: LiquidType by u32 = |row| row.id;
     lights: Light by u32 = |row| row.id;
     colour_bands: LightIntBand by u32 = |row| row.id;
@@ -93,4 +100,18 @@ tables! {
         |row| [row.race, row.sex, row.variation];
     sections like creature_displays: CharSections by [u32; 5] =
         |row| [row.race, row.sex, row.section, row.color, row.variation];
+}
+
+impl<'a> Reader<'a> {
+    /// Each area that a room has, after the map that it lies on.
+    pub fn room_areas(&self) -> &'a BTreeSet<(u32, u32)> {
+        self.game_data.tables.room_areas.get_or_init(|| {
+            let (rooms, areas) = (self.rooms(), self.areas());
+            let named = rooms
+                .by_key
+                .values()
+                .filter_map(|room| areas.get(room.area));
+            named.map(|area| (area.map, area.id)).collect()
+        })
+    }
 }

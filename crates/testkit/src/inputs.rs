@@ -36,6 +36,12 @@ pub fn wotlk_sources() -> Option<[PathBuf; 3]> {
     Some(sources.map(|source| folder.join(source)))
 }
 
+/// One of the corpus's server data folders that have vmaps, such as `wotlk-v30`.
+pub fn vmap_set(name: &str) -> Option<PathBuf> {
+    let packed = existing(corpus("vmaps")?)?;
+    Some(unpacked(&[packed.join("sets.tar.xz")]).join(name))
+}
+
 fn unpacked(archives: &[PathBuf]) -> PathBuf {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock().expect("unpacking has not failed");

@@ -39,7 +39,8 @@ impl Setting {
         };
         let mut light =
             atlas.map_or_else(Light::default, |a| light_at(a.light, &a.light_zones, at));
-        if around.sites.is_empty() && !around.tiles.iter().any(|terrain| terrain.is_textured()) {
+        let is_dungeon = around.sites.iter().any(|site| site.is_global);
+        if !is_dungeon && !around.tiles.iter().any(|terrain| terrain.is_textured()) {
             light = for_bare_ground(light);
         }
         let room = around.sites.iter().find_map(|site| site.room_at(lens.eye));
@@ -47,7 +48,6 @@ impl Setting {
         let room_fog = room
             .and_then(|room| room.fog)
             .filter(|fog| fog.start < fog.end);
-        let is_dungeon = around.sites.iter().any(|site| site.is_global);
         let needs_grid = !around.has_ground || (is_from_above && !is_dungeon);
         let cut = (is_from_above && view.layers.cut_away).then(|| cut(view.subject(), around));
         Self {

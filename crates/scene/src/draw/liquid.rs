@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use phasescope_formats::server_map::ServerMap;
-use phasescope_formats::{self as formats, adt, wmo};
+use phasescope_formats::{self as formats, adt, vmap, wmo};
 use phasescope_mesh::{Liquid, LiquidKind, LiquidVertex, TILE_CHUNKS, TileId};
 
 use crate::reader::Reader;
@@ -83,18 +83,31 @@ pub(super) fn on_server_tile(
 pub(super) fn in_group(reader: &Reader, root: &wmo::Root, group: &wmo::Group) -> Vec<Liquid> {
     let mut surfaces = Surfaces::default();
     if let Some(grid) = group.liquid {
-        let corner = |x: usize, y: usize| {
-            let place =
-                Vec2::from(grid.origin.map(finite)) + Vec2::new(x as f32, y as f32) * CELL_SIZE;
-            LiquidVertex {
-                position: [place.x, place.y, grid.height(x, y).map_or(0.0, finite)],
-                depth: POOL_DEPTH,
-            }
-        };
+        let corner = |x, y| in_pool(grid.origin, [x, y], grid.height(x, y));
         let kind = kind(reader, group.liquid_kind(&root.header));
         surfaces.add_grid(kind, grid.size, |x, y| grid.is_wet(x, y), corner);
     }
     surfaces.finish()
+}
+
+pub(super) fn in_collision_mesh(reader: &Reader, magic: &str, group: &vmap::Group) -> Vec<Liquid> {
+    let mut surfaces = Surfaces::default();
+    if let Some(grid) = group.liquid {
+        // The oldest extractors number the four kinds from 0.
+        let id = grid.kind.saturating_add(u32::from(magic == "VMAP_3.0"));
+        let corner = |x, y| in_pool(grid.origin, [x, y], grid.height(x, y));
+        let kind = kind(reader, formats::Liquid::Type(id));
+        surfaces.add_grid(kind, grid.size, |x, y| grid.is_wet(x, y), corner);
+    }
+    surfaces.finish()
+}
+
+fn in_pool(origin: [f32; 2], [x, y]: [usize; 2], level: Option<f32>) -> LiquidVertex {
+    let place = Vec2::from(origin.map(finite)) + Vec2::new(x as f32, y as f32) * CELL_SIZE;
+    LiquidVertex {
+        position: [place.x, place.y, level.map_or(0.0, finite)],
+        depth: POOL_DEPTH,
+    }
 }
 
 fn over_terrain(

@@ -6,6 +6,7 @@ use phasescope_mesh::{HorizonTile, MapIndex, TileId};
 use super::daylight;
 use crate::map_files::{Layout, MapFiles};
 use crate::reader::Reader;
+use crate::vmap_files::is_vmap;
 
 pub(super) fn load(reader: &Reader, id: u32) -> MapIndex {
     let files = MapFiles::new(reader, id);
@@ -21,11 +22,17 @@ pub(super) fn load(reader: &Reader, id: u32) -> MapIndex {
             index.horizon = horizon(reader, &files).unwrap_or_default();
         }
         Layout::Building(site) => index.global_building = Some(site.placement),
+        Layout::CollisionMesh(fixture) => index.global_building = Some(fixture.as_building()),
         Layout::MissingBuilding(path) => {
             reader.note(&path, "not found");
+            let groups = if is_vmap(&path) {
+                ""
+            } else {
+                " and its group files"
+            };
             index.why_no_terrain = Some(format!(
-                "This map is one building, which is not loaded. Add {path} and its group files, \
-                 or the client's Data folder."
+                "This map is one building, which is not loaded. Add {path}{groups}, or the \
+                 client's Data folder."
             ));
         }
         Layout::Nothing => index.why_no_terrain = Some(why_no_terrain(reader, &files, id)),

@@ -2,6 +2,7 @@
 
 mod baked_light;
 mod building;
+mod collision;
 mod daylight;
 mod display;
 mod furniture;
@@ -21,6 +22,7 @@ use phasescope_formats::blp::{Blp, PixelFormat};
 use phasescope_mesh::{Asset, AssetKey, Loaded, Texture, TextureFormat};
 
 use crate::reader::{GameData, Reader};
+use crate::vmap_files::is_vmap;
 
 /// Loads things to draw. It keeps the DBC tables that it has read, and nothing else.
 pub struct Scene {
@@ -40,6 +42,12 @@ impl Scene {
         let asset = match key {
             AssetKey::Map(id) => Some(Asset::Map(map::load(&reader, *id))),
             AssetKey::Tile { map, tile } => tile::load(&reader, *map, *tile).map(Asset::Tile),
+            AssetKey::Building(path) if is_vmap(path) => {
+                collision::building(&reader, path).map(Asset::Building)
+            }
+            AssetKey::Model(path) if is_vmap(path) => {
+                collision::doodad(&reader, path).map(Asset::Model)
+            }
             AssetKey::Building(path) => building::load(&reader, path).map(Asset::Building),
             AssetKey::Model(path) => model::load_plain(&reader, path).map(Asset::Model),
             AssetKey::Creature(id) => display::creature(&reader, *id).map(Asset::Model),

@@ -1,4 +1,4 @@
-//! A terrain tile: the client's where there is one, else the server's bare heights.
+//! A terrain tile: the client's where there is one, else the server's bare heights and vmaps.
 
 use phasescope_formats::server_map::ServerMap;
 use phasescope_formats::{adt, m2};
@@ -6,7 +6,7 @@ use phasescope_mesh::{
     CHUNK_VERTICES, Chunk, ModelPlacement, TILE_CHUNKS, TerrainVertex, Tile, TileId, pack_normal,
 };
 
-use super::{PathList, liquid, paint};
+use super::{PathList, collision, liquid, paint};
 use crate::map_files::MapFiles;
 use crate::reader::{File, Reader, canonical};
 use crate::relief::{ChunkArea, Node, Relief};
@@ -25,10 +25,10 @@ pub(super) fn load(reader: &Reader, map: u32, id: TileId) -> Option<Tile> {
     };
     let relief = Relief::of_server(reader, map, &server);
     let Some(mut tile) = from_client else {
-        return Some(Tile {
-            liquids: liquid::on_server_tile(reader, id, &relief, &server),
-            ..bare_tile(&relief)
-        });
+        let mut tile = bare_tile(&relief);
+        tile.liquids = liquid::on_server_tile(reader, id, &relief, &server);
+        collision::add_to_tile(reader, map, id, &mut tile);
+        return Some(tile);
     };
     // Borders are drawn where the server changes the player's area.
     for (chunk, area) in tile.chunks.iter_mut().zip(relief.areas) {

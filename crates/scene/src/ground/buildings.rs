@@ -39,8 +39,8 @@ pub(super) struct Floor {
 /// The outcome of a look through the buildings at a point.
 pub(super) struct Search {
     pub highest: Option<Floor>,
-    /// Whether every file that could hold a floor here was read.
-    pub is_complete: bool,
+    /// A file that could hold a floor here, and was not read.
+    pub missing: Option<String>,
 }
 
 pub(super) struct Buildings {
@@ -66,12 +66,12 @@ impl Buildings {
     ) -> Search {
         let mut search = Search {
             highest: None,
-            is_complete: true,
+            missing: None,
         };
         for site in sites {
             let outline = self.outline(reader, site);
             let Some(outline) = &*outline else {
-                search.is_complete = false;
+                search.missing = Some(site.placement.path.clone());
                 continue;
             };
             let world_from_building = site.placement.world_from_building;
@@ -88,7 +88,7 @@ impl Buildings {
                 }
                 let solid = self.solid(reader, outline, group);
                 let Some(solid) = &*solid else {
-                    search.is_complete = false;
+                    search.missing = Some(wmo::group_path(&outline.path, group));
                     continue;
                 };
                 let is_highest = |&z: &f32| search.highest.is_none_or(|floor| z > floor.z);

@@ -17,6 +17,15 @@ impl Terrain {
         let mut tiles = match MapFiles::new(reader, map).layout() {
             Layout::Tiles(tiles) => Vec::from_iter(tiles),
             Layout::Building(site) => return self.buildings.landing(reader, &site),
+            Layout::CollisionMesh(fixture) => {
+                let floor = self
+                    .vmaps
+                    .collider(reader, &fixture)
+                    .as_ref()
+                    .as_ref()?
+                    .landing()?;
+                return Some(fixture.world_from_model().transform_point3(floor));
+            }
             Layout::MissingBuilding(_) | Layout::Nothing => return None,
         };
         let centre = |tile: &TileId| tile.corner() - TILE_SIZE / 2.0;
@@ -36,6 +45,15 @@ impl Terrain {
         let rank = |spot: &&Spot| (!spot.is_pleasant, remoteness(spot.point.truncate()));
         Some(spots.iter().min_by_key(rank)?.point)
     }
+}
+
+/// The middle of the triangle that offers the most room to stand on.
+pub(super) fn widest_floor(triangles: impl Iterator<Item = [Vec3; 3]>) -> Option<Vec3> {
+    let floors = triangles.filter_map(|[first, second, third]| {
+        let area = (second - first).cross(third - first).z;
+        (area > 0.0 && area.is_finite()).then_some((area, (first + second + third) / 3.0))
+    });
+    Some(floors.max_by(|a, b| a.0.total_cmp(&b.0))?.1)
 }
 
 struct Spot {

@@ -108,14 +108,8 @@ impl Solid {
         floors.reduce(f32::max)
     }
 
-    /// The middle of the triangle that offers the most room to stand on.
     pub fn widest_floor(&self) -> Option<Vec3> {
-        let floors = self.triangles.iter().filter_map(|&triangle| {
-            let [first, second, third] = self.corners(triangle);
-            let area = (second - first).cross(third - first).z;
-            (area > 0.0).then_some((area, (first + second + third) / 3.0))
-        });
-        Some(floors.max_by(|a, b| a.0.total_cmp(&b.0))?.1)
+        super::landing::widest_floor(self.triangles.iter().map(|&each| self.corners(each)))
     }
 }
 

@@ -9,8 +9,10 @@ mod ground;
 mod meshes;
 mod real_ground;
 mod real_meshes;
+mod real_vmaps;
 mod split;
 mod support;
+mod vmaps;
 mod world;
 
 fn main() {
