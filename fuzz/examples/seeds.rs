@@ -5,8 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use phasescope_core::Command;
+use phasescope_demo::build::vmap::Version;
 use phasescope_files::Source;
-use phasescope_fuzz::{CLIENT_FILES, CSV_FILES};
+use phasescope_fuzz::{CLIENT_FILES, CSV_FILES, vmaps};
 use testkit::mpq;
 
 /// How many of the smallest files of each kind are taken.
@@ -70,6 +71,11 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .replace(['[', ']'], "")
                 .as_bytes(),
         )?;
+    }
+    for version in Version::ALL {
+        for (choice, file) in (0..).zip(vmaps::files(version)) {
+            write("vmap", &[&[choice], &file[..]].concat())?;
+        }
     }
     write("link", LINK.as_bytes())?;
 

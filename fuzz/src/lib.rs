@@ -2,6 +2,8 @@
 //!
 //! Internal to Phasescope.
 
+pub mod vmaps;
+
 use std::sync::{Arc, LazyLock};
 
 use phasescope_engine::api::{Reply, Subject};
