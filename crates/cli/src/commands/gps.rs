@@ -12,7 +12,7 @@ use crate::arguments::{Global, Sources};
 use crate::load::ask;
 use crate::output::{self, BOLD, plain};
 
-/// Show the ground's height, area and zone at a point
+/// Show the ground's height, area, zone and sounds at a point
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  phasescope gps Data --map 0 --at -4900,-6600")]
 pub struct Arguments {
@@ -37,15 +37,12 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         swaps: arguments.swap.into_iter().map(MapId).collect(),
     };
     let gps = ask(&mut engine, query)?;
+    for note in engine.project().terrain.notes() {
+        output::warning(format_args!("{}: {}", note.path, note.problem));
+    }
     if !gps.loaded {
-        engine
-            .project()
-            .terrain
-            .notes()
-            .iter()
-            .for_each(|note| output::warning(format_args!("{}: {}", note.path, note.problem)));
         output::warning(
-            "no loaded file covers this point; add the client's files or the server's maps folder",
+            "no loaded file covers this point; add the client's files or the server's maps and vmaps folders",
         );
     }
     if global.json {
@@ -67,8 +64,20 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         ("Area", area(gps.area)),
         ("Zone", area(gps.zone)),
     ];
-    for (name, value) in lines.into_iter().chain(gps.room.map(|room| ("Room", room))) {
-        writeln!(out, "{BOLD}{name:7}{BOLD:#} {}", plain(value))?;
+    let room = gps.room.map(|room| ("Room", room));
+    let sounds = gps
+        .sounds
+        .titled()
+        .map(|(title, sound)| match &*sound.name {
+            "" => (title, sound.id.to_string()),
+            name => (title, format!("{name} ({})", sound.id)),
+        });
+    let width = if gps.sounds.ambience.is_some() { 8 } else { 7 };
+    for (name, value) in lines.into_iter().chain(room).chain(sounds) {
+        writeln!(out, "{BOLD}{name:width$}{BOLD:#} {}", plain(value))?;
+    }
+    for note in gps.notes {
+        writeln!(out, "{}", plain(note))?;
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)

@@ -14,7 +14,7 @@ use crate::arguments::{Global, Sources};
 use crate::load::finish;
 use crate::output::{self, BOLD, RED, plain};
 
-/// Read every client file whole, and name the ones that cannot be read
+/// Read every client and server file whole, and name the ones that cannot be read
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  phasescope scan Data")]
 pub struct Arguments {

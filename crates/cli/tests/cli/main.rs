@@ -7,6 +7,7 @@ mod archives;
 mod checks;
 mod corpus;
 mod release;
+mod rooms;
 mod screenshot;
 mod serve;
 mod servers;

@@ -4,6 +4,7 @@ use phasescope_core::world::Citation;
 use phasescope_core::{
     AreaId, Event, Location, MapId, PhaseId, Rules, SpellId, TriggerRules, Verdict,
 };
+pub use phasescope_scene::{Sound, Sounds};
 use serde::{Deserialize, Serialize};
 
 use super::{Explained, Failure, Node, Subject};
@@ -60,6 +61,12 @@ pub struct Gps {
     pub zone: Option<AreaId>,
     /// The name of the building's room, indoors.
     pub room: Option<String>,
+    /// What is heard there by day.
+    #[serde(flatten)]
+    pub sounds: Sounds,
+    /// Why the area is unknown, or differs from that of a player who stands there.
+    #[serde(default)]
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,9 @@
-//! The answers of `see` and `gps`.
+//! The answer of `see`.
 
 use phasescope_analysis::why::{doubts, staleness};
-use phasescope_core::{Event, Footing, Ground, Probe, Realm, Rules, Session, SpawnKind, Verdict};
+use phasescope_core::{Event, Rules, Session, SpawnKind, Verdict};
 
-use crate::Project;
-use crate::api::{Gps, SavedSession, See, SeenPlayer, Verdicts};
+use crate::api::{SavedSession, See, SeenPlayer, Verdicts};
 
 pub fn see(session: &Session, saved: &SavedSession, events: Vec<Event>) -> Box<See> {
     let (realm, player, phasing) = (session.realm(), session.player(), session.phasing());
@@ -65,26 +64,4 @@ pub fn see(session: &Session, saved: &SavedSession, events: Vec<Event>) -> Box<S
             .map(|note| note.text)
             .collect(),
     })
-}
-
-pub fn gps(project: &Project, realm: &Realm, query: &crate::question::Gps) -> Gps {
-    let mut swaps = query.swaps.clone();
-    swaps.sort_unstable();
-    let probe = Probe::new(query.map, &swaps, query.at.x, query.at.y, query.at.z);
-    let footing = project.terrain.probe(probe);
-    let loaded = footing != Footing::NotLoaded;
-    let of_map = realm
-        .world()
-        .maps
-        .get(&query.map)
-        .map(|map| map.area)
-        .filter(|area| loaded && area.0 != 0);
-    let area = footing.area().or(of_map);
-    Gps {
-        loaded,
-        height: footing.height(),
-        area,
-        zone: area.map(|area| realm.zone(area)),
-        room: project.terrain.room_name(probe),
-    }
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod catalogue;
 mod contents;
+mod gps;
 mod inspect;
 mod log;
 mod notices;
@@ -10,9 +11,10 @@ mod relevance;
 mod search;
 mod view;
 
-pub(crate) use answers::{gps, see};
+pub(crate) use answers::see;
 pub(crate) use catalogue::{catalogue, row_source};
 pub(crate) use contents::contents;
+pub(crate) use gps::gps;
 pub(crate) use inspect::{inspect, require_known};
 pub use log::log_entry;
 pub use notices::notices;
