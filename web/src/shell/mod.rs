@@ -15,6 +15,7 @@ mod toolbar;
 pub use finder::IdPicker;
 use gloo::events::EventListener;
 pub use open::{pick_files, pick_folder};
+pub use stage::game_files;
 use yew::prelude::*;
 
 use crate::panels::{Inspector, PlayerPanel};

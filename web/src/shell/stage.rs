@@ -91,7 +91,7 @@ fn Map() -> Html {
 }
 
 /// Without SQL and CSV, so that a change of those leaves the picture alone.
-fn game_files(app: &App, sources: &[OpenSource]) -> Files {
+pub fn game_files(app: &App, sources: &[OpenSource]) -> Files {
     if sources.is_empty() {
         return match &*app.served.hosting.get() {
             Some(hosting) => Files::Served(hosting.files.clone(), app.served.comebacks.get()),

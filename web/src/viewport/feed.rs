@@ -31,13 +31,8 @@ impl Feed {
             let loaded = Loaded::from_bytes(&Uint8Array::new(&buffer).to_vec());
             receive(loaded.expect_throw("the worker is of this build"));
         };
-        let origin = match files {
-            Files::Demo => Origin::Demo,
-            Files::Served(tag, _) => Origin::Served(tag.clone()),
-            Files::Dropped(sources) => Origin::Dropped(sources.to_vec()),
-        };
         let link = Link::start("mesh", decode, crashed);
-        link.post(serde_wasm_bindgen::to_value(&origin).unwrap_throw());
+        link.post(serde_wasm_bindgen::to_value(&Origin::from(files)).unwrap_throw());
         Self {
             link,
             in_flight: 0,

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use phasescope_render::{Camera, Cohort, Crowd, Note, Player, Target, Trigger, Vec3};
 use phasescope_workers::files::DroppedSource;
+use phasescope_workers::mesh::Origin;
 use yew::prelude::*;
 
 /// Where game files come from. A change starts the map afresh, so leave out SQL and CSV.
@@ -24,6 +25,16 @@ impl PartialEq for Files {
             // An extracted client is 200,000 files, too many to compare at every step.
             (Self::Dropped(a), Self::Dropped(b)) => Rc::ptr_eq(a, b) || a == b,
             _ => false,
+        }
+    }
+}
+
+impl From<&Files> for Origin {
+    fn from(files: &Files) -> Self {
+        match files {
+            Files::Demo => Self::Demo,
+            Files::Served(tag, _) => Self::Served(tag.clone()),
+            Files::Dropped(sources) => Self::Dropped(sources.to_vec()),
         }
     }
 }

@@ -10,6 +10,7 @@ pub mod host;
 pub mod link;
 pub mod mesh;
 mod remote;
+pub mod sound;
 
 /// A worker's first message. The page refuses a worker from another build.
 const BUILD_ID: &str = env!("BUILD_ID");

@@ -6,6 +6,7 @@ fn main() {
     match job.ok().and_then(|job| job.as_string()).as_deref() {
         Some("engine") => phasescope_workers::engine::serve(),
         Some("mesh") => phasescope_workers::mesh::serve(),
+        Some("sound") => phasescope_workers::sound::serve(),
         other => wasm_bindgen::throw_str(&format!("there is no worker named {other:?}")),
     }
 }

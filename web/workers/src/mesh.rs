@@ -23,7 +23,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    fn open(self) -> Arc<dyn GameFiles> {
+    pub(crate) fn open(self) -> Arc<dyn GameFiles> {
         let sources = match self {
             Self::Served(tag) => return Arc::new(RemoteFiles(tag)),
             Self::Demo => vec![phasescope_demo::source()],

@@ -2,6 +2,7 @@
 
 mod character;
 mod progress;
+mod sounds;
 
 use phasescope_analysis::words::{self, SHIFT_FLAGS};
 use phasescope_core::{AreaSource, Command, Truth};
@@ -65,17 +66,16 @@ fn place(app: &App, player: &PlayerView) -> Html {
     );
     let caveat = match player.area_source {
         AreaSource::Spawn => {
-            Some("No ground is loaded here, so this is the area in a spawn's row.")
+            Some("No loaded ground tells the area here, so this is the area in a spawn's row.")
         }
         AreaSource::Picked => Some("You picked this area."),
-        AreaSource::Unknown => {
-            Some("No loaded ground tells the area here. Add map tiles, or pick one.")
-        }
+        AreaSource::Unknown => Some(
+            "No loaded ground tells the area here. Add the server's maps and vmaps, or pick one.",
+        ),
         _ => None,
     };
     html! {
         <section class="stack">
-            <Room />
             <p class="areas">
                 for (index, area) in player.areas.iter().enumerate() {
                     if index > 0 { <span class="muted">{ " ‹ " }</span> }
@@ -96,11 +96,12 @@ fn place(app: &App, player: &PlayerView) -> Html {
                 <p class="muted small">{ caveat }</p>
                 <IdPicker noun="area" label="Pick an area" on_pick={app.on(|app, id| app.command(Command::Area(phasescope_core::AreaId(id))))} />
             }
+            <Room />
         </section>
     }
 }
 
-/// The name that the game shows indoors, where it is not the area's.
+/// The name that the game shows indoors, where it is not the area's, and what is heard here.
 #[component]
 fn Room() -> Html {
     let app = use_app();
@@ -120,7 +121,13 @@ fn Room() -> Html {
         .value()
         .and_then(|gps| gps.room.as_ref())
         .filter(|room| Some(*room) != area);
-    html! { if let Some(room) = room { <p class="muted">{ "Indoors: " }{ room }</p> } }
+    let sounds = gps.value().map(|gps| gps.sounds.clone());
+    html! {
+        <>
+            if let Some(room) = room { <p class="muted">{ "Indoors: " }{ room }</p> }
+            <sounds::Soundscape sounds={sounds.unwrap_or_default()} />
+        </>
+    }
 }
 
 fn phases(app: &App, view: &View) -> Html {
