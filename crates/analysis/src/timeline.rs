@@ -72,8 +72,17 @@ fn unlisted_moment(session: &Session) -> Option<u64> {
         .clone()
         .filter_map(|spell| realm.effects(spell))
         .flatten();
+    let matters = |spell| {
+        let mut own = realm.effects(spell).into_iter().flatten();
+        session.player().aura(spell).is_none()
+            && own.any(|effect| {
+                effect.bears_on_sight() || effect.casts().is_some() || effect.removes().is_some()
+            })
+    };
     let ticks = effects.filter(|effect| {
-        effect.held_spell().is_some() && effect.period > 0 && realm.behaviour().casts_spells()
+        effect.period > 0
+            && effect.held_spell().is_some_and(matters)
+            && realm.behaviour().casts_spells()
     });
     let unmeasured = auras.filter(|&spell| realm.lifetime(spell) == Lifetime::Unknown);
     ticks

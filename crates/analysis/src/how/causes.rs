@@ -117,8 +117,8 @@ impl<'a> CauseFinder<'a> {
 
     fn gate(&mut self, unmet: &Unmet) {
         let reads_grants = unmet.requirement.reads_grants();
-        // No quest makes a row certain to apply where the area is unknown.
-        if reads_grants && unmet.truth == Truth::Unknown && self.session.player().area.is_none() {
+        // No quest makes a row certain to apply where even the zone is unknown.
+        if reads_grants && unmet.truth == Truth::Unknown && self.session.player().zone.is_none() {
             return;
         }
         self.requirement(&unmet.requirement);

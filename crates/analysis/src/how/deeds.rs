@@ -32,6 +32,15 @@ pub(crate) struct Candidate {
     pub is_local: Option<bool>,
 }
 
+/// What playing the chains has found.
+#[derive(Default)]
+pub(crate) struct Played {
+    /// A way that is sure, or else one that is not.
+    pub best: Option<Search>,
+    /// A way that rests on something from another zone that time or a relog ends.
+    pub leftover: Option<Way>,
+}
+
 impl Solver {
     /// What a player beside a spawn lacks to see it, as far as a script or a spell could give it.
     pub(crate) fn wanted_grants(&self, there: &Session, spawn: &Spawn) -> Vec<Grant> {
@@ -119,10 +128,18 @@ impl Solver {
         there: &Session,
         spawn: &Spawn,
         character: Character,
-    ) -> Option<Search> {
+    ) -> Played {
         let mut candidates = self.candidates(there, spawn);
         candidates.retain(|candidate| candidate.chain.is_playable());
-        let (mut brief, mut undetermined) = (None, None);
+        let (mut brief, mut undetermined, mut leftover) = (None, None, None);
+        let passes = |way: &Way| {
+            way.lasts.is_some()
+                || way
+                    .session
+                    .relogged()
+                    .judge(spawn.id)
+                    .is_none_or(|judgement| !Truth::from(judgement.verdict).is_yes())
+        };
         for Candidate {
             chain, is_local, ..
         } in candidates.into_iter().take(MAX_CHAINS)
@@ -131,15 +148,24 @@ impl Solver {
                 continue;
             };
             match self.go_and_see(way, spawn, is_local == Some(true)).await {
+                Some(Search::Found(way)) if is_local == Some(false) && passes(&way) => {
+                    _ = leftover.get_or_insert(way)
+                }
                 Some(Search::Found(way)) if way.lasts.is_none() && brief.is_none() => {
-                    return Some(Search::Found(way));
+                    return Played {
+                        best: Some(Search::Found(way)),
+                        leftover,
+                    };
                 }
                 Some(found @ Search::Found(_)) => _ = brief.get_or_insert(found),
                 Some(other) if is_local != Some(false) => _ = undetermined.get_or_insert(other),
                 _ => {}
             }
         }
-        brief.or(undetermined)
+        Played {
+            best: brief.or(undetermined),
+            leftover,
+        }
     }
 
     /// Does each lead of a chain, and all that it needs first. Of several owners it picks one near `goal`.
@@ -320,7 +346,7 @@ impl Solver {
         }
         let id = owner.map(|spawn| spawn.id);
         way.run(match lead {
-            Lead::Area(_) | Lead::Unplayed(_) => Vec::new(),
+            Lead::Area(_) | Lead::Unplayed(_) | Lead::Cast(_) => Vec::new(),
             Lead::Quest(quest, state) => vec![Command::Quest(quest, state)],
             Lead::Event(event, on) => vec![Command::Event(event, !on), Command::Event(event, on)]
                 .split_off(usize::from(

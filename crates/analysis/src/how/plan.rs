@@ -23,6 +23,8 @@ pub enum PlanKind {
     Doubtful,
     /// It gives an aura or a phase that no loaded row gives.
     Script,
+    /// It carries a passing phase or aura over from another zone, which is not what that is for.
+    Leftover,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,6 +40,7 @@ impl PlanKind {
             Self::NewCharacter => "With a new character",
             Self::Doubtful => "As far as the loaded rows tell",
             Self::Script => "What a script would have to do",
+            Self::Leftover => "With what is left over from another zone",
         }
     }
 }

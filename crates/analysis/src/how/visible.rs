@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use phasescope_core::world::Spawn;
-use phasescope_core::{Command, Gate, Realm, Session, TemplateId, Truth, Verdict};
+use phasescope_core::{Command, Gate, Point, Realm, Session, Spot, TemplateId, Truth, Verdict};
 
 use super::advice::{Advice, Adviser};
 use super::causes::sight;
+use super::deeds::Played;
 use super::plan::{Plan, PlanKind, in_words};
 use super::unplayed::{forced_phases, unread_spells};
 use super::{Block, Character, Search, Way};
@@ -65,11 +66,28 @@ impl Adviser<'_> {
                 .is_some_and(|judgement| judgement.verdict == Verdict::Visible),
             _ => false,
         };
+        // Whatever room it may be in, it is also seen from the ground below.
         if !is_sure(&search)
-            && let Some(scripted) = self
+            && let Some((travel, below)) = on_ground(&travel, &there)
+        {
+            let search = self
+                .solver
+                .visible(&below, &[spawn.id], self.character())
+                .await;
+            if let Search::Found(way) = &search
+                && is_sure(&search)
+            {
+                return self.by_way(spawn, travel, way, true);
+            }
+        }
+        let mut played = Played::default();
+        if !is_sure(&search) {
+            played = self
                 .solver
                 .visible_by_deed(session, &there, spawn, self.character())
-                .await
+                .await;
+        }
+        if let Some(scripted) = played.best
             && (is_sure(&scripted) || matches!(search, Search::Impossible(_) | Search::TooHard))
             && let is_sure = is_sure(&scripted)
             && let Search::Found(way) | Search::Undetermined(way) = scripted
@@ -80,7 +98,16 @@ impl Adviser<'_> {
             Search::Found(way) | Search::Undetermined(way) => {
                 self.by_way(spawn, travel, way, is_sure(&search))
             }
-            Search::Impossible(blocks) => self.next_best(spawn, travel, &there, blocks).await,
+            Search::Impossible(blocks) => {
+                let mut advice = self.next_best(spawn, travel, &there, blocks).await;
+                if let Some(way) = played.leftover {
+                    advice.notes.insert(0, "That leaves out one accident: a script in another zone gives a phase or aura that would show it, until time or a relog ends that.".into());
+                    advice
+                        .plans
+                        .push(Plan::new(PlanKind::Leftover, session, way.commands));
+                }
+                advice
+            }
             Search::TooHard => Advice::too_hard(),
         }
     }
@@ -254,9 +281,24 @@ impl Adviser<'_> {
         let reason = tree
             .first()
             .map(|node| text!(self.realm; " ", node.text, "."));
+        let is_script = |node: &&Node| {
+            node.truth.is_none() && node.rows.iter().any(|row| row.table == "smart_scripts")
+        };
+        let script = tree
+            .iter()
+            .take(1)
+            .flat_map(|node| &node.children)
+            .find(is_script);
+        let script = script.map(|node| text!(self.realm; " ", node.text, "."));
+        let events = plan.commands().filter_map(|command| match command {
+            Command::Event(event, true) => Some(event),
+            _ => None,
+        });
+        let events = Text::list(self.realm, events, "and");
+        let events = (!events.is_empty()).then(|| text!(self.realm; " It needs ", events, "."));
         Advice {
             reachable: Truth::Unknown,
-            summary: text!(self.realm; "No play is sure to make ", spawn.id, " visible.", reason),
+            summary: text!(self.realm; "No play is sure to make ", spawn.id, " visible.", events, reason, script),
             plans: vec![plan],
             tree,
             notes,
@@ -279,6 +321,22 @@ fn travel_to(
     } else {
         (travel, there)
     })
+}
+
+/// The same travel to the terrain at that point, if the player's area is unknown and the terrain's is not.
+fn on_ground(travel: &[Command], there: &Session) -> Option<(Vec<Command>, Session)> {
+    if there.player().area.is_some() {
+        return None;
+    }
+    let Point { x, y, .. } = there.location().point;
+    let (go, mut below) = (Command::Go(Spot { x, y, z: None }), there.fork());
+    below.run(&go).ok()?;
+    below.player().area?;
+    let kept = travel
+        .iter()
+        .filter(|command| !matches!(command, Command::Go(_)))
+        .cloned();
+    (below.player().map == there.player().map).then(|| (kept.chain([go]).collect(), below))
 }
 
 fn visible_after(realm: &Realm, spawn: &Spawn, plan: &Plan, lasts: Option<u32>) -> Text {

@@ -221,6 +221,7 @@ impl Reachability {
         };
         let starts_near = |chain: &Chain| {
             let owners: Vec<&Spawn> = match (chain.leads[0], chain.leads[0].owner()) {
+                (Lead::Cast(_), _) => return false,
                 (Lead::Quest(quest, state), _) => Role::of(state).spawns(realm, quest).collect(),
                 (_, Some(Owner::Spawn(id))) => Vec::from_iter(realm.spawn(id)),
                 (_, Some(Owner::Template(template))) => realm.spawns_of(template).collect(),

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use phasescope_core::unstable::{Cue, Owner, QUEST_SCRIPT};
+use phasescope_core::unstable::{CodeId, Cue, Owner, QUEST_SCRIPT};
 use phasescope_core::world::{Origin, Spawn};
 use phasescope_core::{
     EventId, Fact, Gated, Location, QuestId, QuestState, Realm, Session, SpellId, TriggerId,
 };
 
-use super::may_apply;
+use super::code::any_runs_here;
 use super::outcomes::{Cause, Outcome, Outcomes, Part, template_of};
+use super::{may_apply, sites_naming, sites_summoning};
 use crate::remoteness;
 use crate::storyline::Role;
 
@@ -35,6 +36,8 @@ pub(crate) enum Lead {
     Have(Fact),
     /// Combat, a path, a timer or anything else that is not simulated.
     Unplayed(Option<Owner>),
+    /// A spell that no loaded row casts. Code may.
+    Cast(SpellId),
 }
 
 /// One way in which an outcome comes about.
@@ -86,7 +89,13 @@ impl Chain {
         !self
             .leads
             .iter()
-            .any(|lead| matches!(lead, Lead::Unplayed(_)))
+            .any(|lead| matches!(lead, Lead::Unplayed(_) | Lead::Cast(_)))
+    }
+
+    /// Whether it is worth telling a player about: it starts in the zone, or can be played anywhere.
+    pub fn is_at_hand(&self, session: &Session) -> bool {
+        let is_anywhere = matches!(self.leads[..], [Lead::UseItem(_, None) | Lead::Have(_)]);
+        self.is_scripted && self.is_local(session).unwrap_or(is_anywhere)
     }
 
     /// Whether it starts in the player's zone. `None` if it starts in no particular place.
@@ -106,7 +115,11 @@ impl Chain {
             {
                 Some(true)
             }
-            lead => is_in_zone(session, lead.places(session)),
+            Lead::Cast(spell) => any_runs_here(session, sites_naming(realm, CodeId::Spell(spell))),
+            lead => is_in_zone(session, lead.places(session)).or_else(|| {
+                let template = template_of(realm, lead.owner()?)?;
+                any_runs_here(session, sites_summoning(realm, template))
+            }),
         }
     }
 }
@@ -210,6 +223,14 @@ impl Walk<'_> {
     }
 
     fn outcome(&mut self, outcome: Outcome, trail: &Trail) {
+        if let Outcome::Cast(spell) = outcome
+            && !self.has_causes(outcome)
+            && !trail.chain.rows.is_empty()
+        {
+            let mut trail = trail.clone();
+            trail.chain.is_scripted = true;
+            return self.lead(Lead::Cast(spell), trail);
+        }
         for edge in self.outcomes.0.get(&outcome).into_iter().flatten() {
             let part = match trail.part {
                 Part::Caster => edge.parts[0],

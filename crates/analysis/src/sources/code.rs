@@ -39,6 +39,8 @@ pub(crate) fn sites_phasing(realm: &Realm, phase: PhaseId) -> impl Iterator<Item
     let calls = code
         .phase_calls()
         .filter(move |call| call.on != CallTarget::Owner && call.value.is_none_or(gives));
+    // A computed value counts only for a player: others are mostly summons that are given their summoner's.
+    let calls = calls.filter(|call| call.on == CallTarget::Player || call.value.is_some());
     calls
         .map(|call| &call.site)
         .filter(|site| server.runs_scripts && !code.is_engine(site))
@@ -59,6 +61,9 @@ pub(crate) fn runs_here(session: &Session, site: &CodeSite) -> Option<bool> {
     {
         return Some(true);
     }
+    if site.scripts.is_empty() {
+        return None;
+    }
     let templates = world
         .templates
         .iter()
@@ -71,6 +76,15 @@ pub(crate) fn runs_here(session: &Session, site: &CodeSite) -> Option<bool> {
         .flat_map(|(&id, _)| realm.spawns_of(id))
         .chain(named.filter_map(|(&id, _)| realm.spawn(id)));
     is_in_zone(session, spawns.map(|spawn| spawn.location))
+}
+
+/// Whether any of these lines runs in the player's zone. `None` if more code could.
+pub(super) fn any_runs_here<'a>(
+    session: &Session,
+    mut sites: impl Iterator<Item = &'a CodeSite>,
+) -> Option<bool> {
+    let runs = sites.any(|site| runs_here(session, site) == Some(true));
+    (runs || knows_code(session.realm())).then_some(runs)
 }
 
 /// Whether all that could cast, summon or phase on this server is loaded, as far as code goes.

@@ -26,9 +26,13 @@ pub(crate) enum Grant {
     AlwaysVisible,
 }
 
-/// Each part is built when it is first asked for.
 pub(crate) struct SourceIndex {
     realm: Arc<Realm>,
+}
+
+/// Each is built when it is first asked for, and kept with the realm.
+#[derive(Default)]
+struct Parts {
     auras: OnceLock<Auras>,
     all_spells: OnceLock<BTreeMap<Grant, Vec<SpellId>>>,
     outcomes: OnceLock<Outcomes>,
@@ -39,11 +43,11 @@ impl SourceIndex {
     pub fn new(realm: &Arc<Realm>) -> Self {
         Self {
             realm: realm.clone(),
-            auras: OnceLock::new(),
-            all_spells: OnceLock::new(),
-            outcomes: OnceLock::new(),
-            chains: Mutex::default(),
         }
+    }
+
+    fn parts(&self) -> &Parts {
+        self.realm.attachment()
     }
 
     /// What puts the aura of a spell on players.
@@ -63,7 +67,7 @@ impl SourceIndex {
 
     /// [`SourceIndex::spells`] of every grant.
     pub fn spells_by_grant(&self) -> &BTreeMap<Grant, Vec<SpellId>> {
-        self.all_spells.get_or_init(|| {
+        self.parts().all_spells.get_or_init(|| {
             let mut spells: BTreeMap<Grant, Vec<SpellId>> = BTreeMap::new();
             for (&id, spell) in &self.realm.world().spells {
                 if spell.effects.iter().any(|effect| effect.aura != 0) {
@@ -80,6 +84,7 @@ impl SourceIndex {
     /// The ways in which something comes about, shortest first. For a cast, those that give a player its aura.
     pub fn chains(&self, outcome: Outcome) -> Arc<[Chain]> {
         let mut known = self
+            .parts()
             .chains
             .lock()
             .expect("nothing has panicked under the lock");
@@ -139,11 +144,13 @@ impl SourceIndex {
     }
 
     fn auras(&self) -> &Auras {
-        self.auras.get_or_init(|| Auras::new(&self.realm))
+        self.parts().auras.get_or_init(|| Auras::new(&self.realm))
     }
 
     fn outcomes(&self) -> &Outcomes {
-        self.outcomes.get_or_init(|| Outcomes::new(&self.realm))
+        self.parts()
+            .outcomes
+            .get_or_init(|| Outcomes::new(&self.realm))
     }
 }
 

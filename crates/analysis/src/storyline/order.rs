@@ -226,6 +226,7 @@ impl Playthrough<'_> {
                 self.solver
                     .visible_by_deed(&self.session, &there, &spawn, Character::Present)
                     .await
+                    .best
                     .and_then(Search::found),
             );
         }
@@ -394,8 +395,44 @@ impl Playthrough<'_> {
             let Some(&outer) = in_log.last() else {
                 return;
             };
-            next = self.choose(self.available_during(outer)).await;
+            next = match self.choose(self.available_during(outer)).await {
+                None => self.before_turning_in(outer).await,
+                nested => nested,
+            };
         }
+    }
+
+    /// A quest of the story that has to be played before the ender of `outer`, which is in the log, is seen.
+    async fn before_turning_in(&mut self, outer: QuestId) -> Option<QuestId> {
+        if self.can_finish(outer) {
+            return None;
+        }
+        let way = self
+            .solver
+            .turn_in(&self.session, outer, Character::Present)
+            .await
+            .found()?;
+        let is_step = |command: &&Command| !matches!(**command, Command::Quest(quest, QuestState::Complete) if quest == outer);
+        let steps: Vec<Command> = way.commands.iter().filter(is_step).cloned().collect();
+        let goes_back = |command: &Command| match *command {
+            Command::Quest(quest, state) => {
+                quest == outer || matches!(state, QuestState::None | QuestState::Failed)
+            }
+            _ => *command == Command::Relog,
+        };
+        if steps.iter().any(goes_back) {
+            return None;
+        }
+        for command in steps {
+            match command {
+                Command::Quest(member, _) if self.left.contains(&member) => return Some(member),
+                Command::Quest(other, _) if self.session.player().log.contains_key(&other) => {
+                    return None;
+                }
+                _ => self.prepare(command),
+            }
+        }
+        None
     }
 
     /// The available quests that ask for `outer` to be in the log.

@@ -1,6 +1,6 @@
 //! What casts an aura on the player, or could.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use phasescope_core::world::Table;
 use phasescope_core::{
@@ -11,7 +11,7 @@ use super::conditions::{dropped, gate_nodes};
 use super::doubts::effect_files;
 use super::scripts::{chain_node, script_words, site_node};
 use super::{SHOWN, has};
-use crate::sources::{Outcome, SourceIndex, runs_here, sites_naming};
+use crate::sources::{Lead, Outcome, SourceIndex, may_apply, runs_here, sites_naming};
 use crate::{Node, Text, text, words};
 use phasescope_core::unstable::{Bounds, CodeId};
 
@@ -40,6 +40,32 @@ pub(super) fn castable(session: &Session) -> Vec<SpellId> {
         .chain(by_quest);
     all.filter(|&spell| spell.0 != 0 && seen.insert(spell))
         .collect()
+}
+
+/// Takes out the spells that may be only in other places, and gives one node for them.
+pub(super) fn set_aside(session: &Session, spells: &mut Vec<SpellId>) -> Option<Node> {
+    let (realm, player) = (session.realm(), session.player());
+    let rows = |spell| {
+        realm
+            .spell_rows(spell)
+            .iter()
+            .map(|&row| &realm.world().spell_areas[row])
+    };
+    let is_far = |&spell: &SpellId| {
+        let has_no_row_here = rows(spell).len() > 0
+            && !rows(spell).any(|row| may_apply(realm, row, player.map, player.area));
+        let is_in_zone = rows(spell).any(|row| Some(realm.zone(row.area)) == player.zone);
+        player.aura(spell).is_none()
+            && !is_in_zone
+            && (has_no_row_here || realm.is_in_bounds(spell, player).is_no())
+    };
+    // One spell of another zone may well be the fault.
+    if spells.len() < 2 {
+        return None;
+    }
+    let far: Vec<SpellId> = spells.extract_if(.., |spell| is_far(spell)).collect();
+    let text = text!(realm; "Allowed only in other zones: ", Text::list(realm, &far, "and"));
+    (!far.is_empty()).then(|| Node::test(false, text))
 }
 
 /// How the player came by an aura.
@@ -98,7 +124,9 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
     if !far.is_empty() && !held.is_yes() {
         let areas = Text::list(
             realm,
-            far.iter().map(|&row| world.spell_areas[row].area),
+            far.iter()
+                .map(|&row| world.spell_areas[row].area)
+                .collect::<BTreeSet<_>>(),
             "and",
         );
         let here = player
@@ -138,7 +166,10 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
         node.children.extend(
             chains
                 .iter()
-                .filter(|chain| chain.is_scripted)
+                .filter(|chain| {
+                    chain.is_scripted && !matches!(chain.leads[0], Lead::Cast(_))
+                        || chain.is_at_hand(session)
+                })
                 .take(SHOWN)
                 .map(|chain| chain_node(realm, outcome, chain)),
         );

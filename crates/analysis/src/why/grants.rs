@@ -1,11 +1,13 @@
 //! Why the player holds a phase, an aura or a terrain swap, or lacks it.
 
 use super::scripts::{chain_node, script_words, site_node};
-use crate::sources::{Grant, Outcome, SourceIndex, knows_code, runs_here, sites_phasing};
-use phasescope_core::unstable::PhaseModel;
+use crate::sources::{
+    Grant, Outcome, SourceIndex, knows_code, runs_here, sites_naming, sites_phasing,
+};
+use phasescope_core::unstable::{CodeId, PhaseModel};
 use phasescope_core::{AreaCheck, DroppedRow, Gated, MapId, PhaseId, Session, SpellId, Truth};
 
-use super::auras::{aura_node, castable};
+use super::auras::{aura_node, castable, set_aside};
 use super::conditions::{dropped, dropped_conditions, gate_nodes};
 use super::{SHOWN, has};
 use crate::{Explanation, Node, Subject, Text, text};
@@ -96,6 +98,7 @@ pub(super) fn phase_node(session: &Session, phase: PhaseId) -> Node {
             .phase_effects(spell)
             .any(|(_, effect)| effect.phases().contains(&phase))
     });
+    let far = set_aside(session, &mut spells);
     for &spell in spells.iter().take(SHOWN) {
         let effects = realm
             .phase_effects(spell)
@@ -111,6 +114,7 @@ pub(super) fn phase_node(session: &Session, phase: PhaseId) -> Node {
         );
     }
 
+    node.children.extend(far);
     for change in phasing
         .scripted()
         .iter()
@@ -231,20 +235,15 @@ fn elsewhere(session: &Session, phase: PhaseId) -> Vec<Node> {
         // A spell that a row casts has a node of its own.
         if !matches!(outcome, Outcome::Cast(spell) if castable.contains(&spell)) {
             let chains = sources.chains(outcome);
-            let local = chains
-                .iter()
-                .filter(|chain| chain.is_scripted && chain.is_local(session) != Some(false));
+            let local = chains.iter().filter(|chain| chain.is_at_hand(session));
             nodes.extend(
                 local
                     .take(SHOWN)
                     .map(|chain| chain_node(realm, outcome, chain)),
             );
             if let Outcome::Cast(spell) = outcome {
-                let sites = crate::sources::sites_naming(
-                    realm,
-                    phasescope_core::unstable::CodeId::Spell(spell),
-                )
-                .filter(|site| runs_here(session, site) == Some(true));
+                let sites = sites_naming(realm, CodeId::Spell(spell))
+                    .filter(|site| runs_here(session, site) == Some(true));
                 nodes.extend(sites.take(SHOWN).map(|site| Node {
                     truth: None,
                     ..site_node(realm, site, Some(spell))

@@ -3,10 +3,10 @@
 use phasescope_core::world::{Invisibility, Spawn};
 use phasescope_core::{Session, SpellId, Truth};
 
-use super::auras::{aura_node, castable};
+use super::auras::{aura_node, castable, set_aside};
 use super::doubts::effect_files;
 use super::scripts::{chain_node, change_nodes};
-use crate::sources::{Grant, SourceIndex};
+use crate::sources::{Grant, Outcome, SourceIndex};
 use crate::{Node, Text, text};
 use phasescope_core::unstable::Change;
 
@@ -61,12 +61,20 @@ pub(super) fn invisibility_node(
         .citing(realm, addon.map(|addon| addon.origin))
         .with(scripts);
     if !spells.is_empty() {
-        return node.with(
-            spells
-                .iter()
-                .take(SHOWN)
-                .map(|&spell| aura_node(session, spell)),
-        );
+        let (cast, far) = (spells.clone(), set_aside(session, &mut spells));
+        let node = node
+            .with(
+                spells
+                    .iter()
+                    .take(SHOWN)
+                    .map(|&spell| aura_node(session, spell)),
+            )
+            .with(far);
+        return if truth.is_yes() {
+            node
+        } else {
+            node.with(scripted_detection(session, needed.kind, &cast))
+        };
     }
     let known = realm.world().spells.iter().filter(|(_, spell)| {
         spell
@@ -80,17 +88,19 @@ pub(super) fn invisibility_node(
     node.with([Node::fact(
         text!(realm; "No spell_area row or quest casts a spell that detects it", known),
     )])
-    .with(scripted_detection(session, needed.kind))
+    .with(scripted_detection(session, needed.kind, &[]))
 }
 
-fn scripted_detection(session: &Session, kind: u32) -> Vec<Node> {
+/// The scripts at hand that give detection, by spells other than `listed`.
+fn scripted_detection(session: &Session, kind: u32, listed: &[SpellId]) -> Vec<Node> {
     let (realm, mut nodes) = (session.realm(), Vec::new());
     let sources = SourceIndex::new(realm);
     for outcome in sources.outcomes_granting(Grant::Detection(kind)) {
+        if matches!(outcome, Outcome::Cast(spell) if listed.contains(&spell)) {
+            continue;
+        }
         let chains = sources.chains(outcome);
-        let local = chains
-            .iter()
-            .filter(|chain| chain.is_local(session) != Some(false));
+        let local = chains.iter().filter(|chain| chain.is_at_hand(session));
         nodes.extend(local.map(|chain| chain_node(realm, outcome, chain)));
     }
     nodes.truncate(SHOWN);

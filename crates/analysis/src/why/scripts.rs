@@ -4,8 +4,11 @@ use phasescope_core::unstable::{Change, CodeSite, Made, Owner, SpawnChange, TIME
 use phasescope_core::world::{Origin, Spawn};
 use phasescope_core::{AuraCause, Fact, QuestState, Realm, Session, SpellId, Truth};
 
-use crate::sources::{Chain, Lead, Outcome, grants_of};
+use crate::sources::{Chain, Lead, Outcome, grants_of, runs_here, sites_summoning};
 use crate::{Node, Text, text, words};
+
+/// How many lines of code that name a spawn are cited.
+const NAMING: usize = 3;
 
 /// What scripts do to a spawn, as far as `is_wanted`.
 pub(super) fn change_nodes(
@@ -25,6 +28,17 @@ pub(super) fn change_nodes(
         .collect();
     nodes.dedup();
     nodes.truncate(super::SHOWN);
+    if standing
+        .iter()
+        .any(|one| one.made == Made::IfProvoked && is_wanted(&one.change))
+    {
+        let sites = sites_summoning(session.realm(), spawn.template())
+            .filter(|site| runs_here(session, site) != Some(false));
+        nodes.extend(sites.take(NAMING).map(|site| {
+            let text = text!(session.realm(); "The code of ", site.class, " names its entry, and could set its script off");
+            Node::fact(text).citing(session.realm(), [site.origin])
+        }));
+    }
     nodes
 }
 
@@ -175,6 +189,7 @@ fn lead_words(realm: &Realm, lead: Lead) -> Text {
         }
         Lead::Have(Fact::Item(item)) => text!(realm; "carrying ", words::item(realm, item)),
         Lead::Have(fact) => words::fact(realm, fact),
+        Lead::Cast(spell) => text!(realm; "a cast of ", spell, ", which no loaded row casts,"),
         Lead::Unplayed(_) => {
             text!(realm; "combat, a timer or the like", owner.map(|owner| text!(realm; " at ", owner)))
         }

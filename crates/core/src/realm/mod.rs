@@ -21,9 +21,13 @@ mod spell_areas;
 mod spells;
 mod triggers;
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::any::Any;
+
+use once_cell::race::OnceBox;
 
 pub use appearance::Appearance;
 pub use cohorts::Cohort;
@@ -88,6 +92,7 @@ pub struct Realm {
     triggers: triggers::Triggers,
     spawns: Arc<spawns::Spawns>,
     cohorts: cohorts::Cohorts,
+    attachment: OnceBox<Box<dyn Any + Send + Sync>>,
 }
 
 impl Realm {
@@ -102,6 +107,17 @@ impl Realm {
             ..Self::default()
         }
         .under(options)
+    }
+
+    /// Indexes that another crate builds from this realm, and that live as long as it. There is room for one type.
+    #[doc(hidden)]
+    pub fn attachment<Indexes: Any + Default + Send + Sync>(&self) -> &Indexes {
+        let attached = self
+            .attachment
+            .get_or_init(|| Box::new(Box::new(Indexes::default())));
+        attached
+            .downcast_ref()
+            .expect("only one type is ever attached")
     }
 
     /// The same world on another server. It shares the indexes that no rule changes.
