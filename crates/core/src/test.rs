@@ -135,7 +135,7 @@ impl Realm {
         let at_least = |fact, least: u32| Test::Fact(fact, least.cast_signed(), i32::MAX);
         let exactly = |fact, value: u32| Test::Fact(fact, value.cast_signed(), value.cast_signed());
         // Only what holds of the whole map can be told of a target that is not the player.
-        if row.target != 0 && !matches!(row.kind, ..0 | 11 | 12 | 13 | 19 | 22) {
+        if dialect.is_full && row.target != 0 && !matches!(row.kind, ..0 | 11 | 12 | 13 | 19 | 22) {
             return Test::LiveState(row.kind);
         }
         match (row.kind, dialect.own_type(row.kind)) {

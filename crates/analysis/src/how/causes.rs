@@ -6,14 +6,16 @@
 
 use phasescope_core::unstable::Refresh;
 use phasescope_core::{
-    Gate, Gated, Ground, PhaseId, Probe, Profile, Session, SpellId, Test, Truth, Wildcard,
-    mask_phases,
+    Gate, Gated, Ground, Lifetime, PhaseId, Probe, Profile, QuestId, QuestState, Session, SpellId,
+    Test, Truth, Wildcard, mask_phases,
 };
 
 use super::Solver;
 use crate::logic::{Fact, Formula, Literal, Seen};
 use crate::sight_rule::{Phases, Requirement};
-use crate::sources::{AuraSource, Grant, grants_of, may_apply};
+use crate::sources::{AuraSource, Grant, cast_or_removed_by, grants_of, may_apply};
+use crate::storyline::Role;
+use crate::timeline::is_in_time;
 
 /// How many phases, auras and lists of conditions are followed back from one verdict.
 const MAX_CAUSES: usize = 1024;
@@ -259,6 +261,7 @@ impl<'a> CauseFinder<'a> {
         for &source in self.solver.sources.of_aura(spell) {
             match source {
                 AuraSource::Spell(caster) => self.aura(caster),
+                AuraSource::Quest(quest, state) if !self.can_arrive(spell, quest, state) => {}
                 AuraSource::SpellArea(row)
                     if !may_apply(
                         realm,
@@ -279,6 +282,30 @@ impl<'a> CauseFinder<'a> {
         }
     }
 
+    /// Whether the aura that a quest casts can still be on a player who has come here from its giver or ender.
+    fn can_arrive(&self, spell: SpellId, quest: QuestId, state: QuestState) -> bool {
+        let (session, realm) = (self.session, self.session.realm());
+        let is_near = |milliseconds: u32| {
+            let mut hosts = Role::of(state).spawns(realm, quest);
+            hosts.any(|host| {
+                is_in_time(
+                    session,
+                    host.location,
+                    session.location(),
+                    milliseconds.div_ceil(1000),
+                )
+            })
+        };
+        let leads_on = cast_or_removed_by(realm, spell).next().is_some();
+        leads_on
+            || session.player().aura(spell).is_some()
+            || match realm.lifetime(spell) {
+                _ if realm.is_in_bounds(spell, session.player()).is_no() => false,
+                Lifetime::Timed(milliseconds) => is_near(milliseconds),
+                _ => true,
+            }
+    }
+
     fn list(&mut self, gated: Gated) {
         if self.visit(Cause::List(gated)) {
             let realm = self.session.realm();
@@ -296,7 +323,12 @@ impl<'a> CauseFinder<'a> {
                 Formula::Is(Literal {
                     fact: Fact::Aura(spell),
                     ..
-                }) => self.aura(spell),
+                }) => {
+                    if self.scripted.is_some() {
+                        self.flip(Fact::Aura(spell).is(1));
+                    }
+                    self.aura(spell);
+                }
                 Formula::Is(literal) => self.flip(literal),
                 Formula::Open(Test::Phase(phase), _) => self.phase(phase),
                 Formula::Open(Test::Swap(swap), _) => self.list(Gated::Swap(swap)),

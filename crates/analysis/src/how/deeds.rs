@@ -336,13 +336,8 @@ impl Solver {
                 .copied(),
             _ => owners.iter().copied().rev().max_by_key(verdict).copied(),
         };
-        let place = match lead {
-            Lead::Trigger(_) => None,
-            Lead::Area(_) | Lead::UseItem(_, None) | Lead::Have(_) | Lead::Event(..) => Some(goal),
-            _ => owner.map(|spawn| spawn.location),
-        };
-        if let Some(place) = place {
-            way.go(place)?;
+        if !matches!(lead, Lead::Trigger(_)) {
+            way.go(owner.map_or(goal, |spawn| spawn.location))?;
         }
         let id = owner.map(|spawn| spawn.id);
         way.run(match lead {

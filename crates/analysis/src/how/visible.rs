@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use phasescope_core::world::Spawn;
+use phasescope_core::world::{Spawn, Table};
 use phasescope_core::{Command, Gate, Point, Realm, Session, Spot, TemplateId, Truth, Verdict};
 
 use super::advice::{Advice, Adviser};
@@ -229,6 +229,13 @@ impl Adviser<'_> {
                 Truth::Unknown,
                 text!(realm; "Whether play can make ", spawn.id, " visible is undetermined: no loaded row does it, but the effects of ", unread, " are not loaded. Add ", why::effect_files(realm), "."),
             )
+        } else if let Some(tables) = unloaded_casters(realm)
+            && !suspects.spells.is_empty()
+        {
+            (
+                Truth::Unknown,
+                text!(realm; "No play that the loaded rows allow makes ", spawn.id, " visible.", would, " A row of ", tables, " could do that, and not all of those are loaded."),
+            )
         } else if knows_code(realm) {
             let also = realm
                 .behaviour()
@@ -304,6 +311,18 @@ impl Adviser<'_> {
             notes,
         }
     }
+}
+
+/// The tables that can cast a spell, if they are not whole.
+fn unloaded_casters(realm: &Realm) -> Option<Text> {
+    let tables = [
+        (Table::Items, "item_template"),
+        (Table::Scripts, "smart_scripts"),
+    ]
+    .into_iter();
+    let missing = tables
+        .filter(|&(table, _)| realm.behaviour().runs_scripts && !realm.world().has_all(table));
+    Some(Text::list(realm, missing.map(|(_, name)| name), "or")).filter(|names| !names.is_empty())
 }
 
 /// A player who is in the spawn's area already stays put.

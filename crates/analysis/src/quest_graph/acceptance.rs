@@ -82,12 +82,28 @@ fn traits(quest: &Demands) -> Vec<Formula> {
 }
 
 fn prerequisites(realm: &Realm, id: QuestId) -> Formula {
-    let in_state = |(quest, state)| match state {
-        QuestState::Rewarded if !realm.is_recorded(quest) => Formula::FALSE,
-        _ => Literal::quest(quest, [state]).into(),
+    // Histories that differ only in their first quest's state are one, which keeps searches narrow.
+    let histories = realm.prerequisites(id);
+    let is_alike =
+        |a: &Vec<(QuestId, QuestState)>, b: &Vec<_>| match (a.split_first(), b.split_first()) {
+            (Some(((one, _), rest)), Some(((other, _), others))) => one == other && rest == others,
+            _ => false,
+        };
+    let history = |alike: &[Vec<(QuestId, QuestState)>]| {
+        let in_state = |at: usize| {
+            let quest = alike[0][at].0;
+            let states = alike.iter().map(|history| history[at].1);
+            match Literal::quest(
+                quest,
+                states.filter(|&state| state != QuestState::Rewarded || realm.is_recorded(quest)),
+            ) {
+                literal if literal.values == 0 => Formula::FALSE,
+                literal => literal.into(),
+            }
+        };
+        Formula::All((0..alike[0].len()).map(in_state).collect())
     };
-    let history = |quests: Vec<_>| Formula::All(quests.into_iter().map(in_state).collect());
-    Formula::Any(realm.prerequisites(id).into_iter().map(history).collect())
+    Formula::Any(histories.chunk_by(is_alike).map(history).collect())
 }
 
 fn exclusion((other, for_good): (QuestId, bool)) -> Formula {

@@ -95,10 +95,13 @@ impl Meeting {
     }
 }
 
+/// A map, and the area there or else those that it could be.
+type Whereabouts = (MapId, Option<AreaId>, Option<Arc<[AreaId]>>);
+
 /// Remembers the area of each spawn, so that a player goes to each area once to judge them all.
 pub(super) struct VisitCache {
     /// By the terrain swaps that the player has on setting out.
-    areas: HashMap<(Vec<MapId>, SpawnId), AreaId>,
+    areas: HashMap<(Vec<MapId>, SpawnId), Whereabouts>,
     sources: SourceIndex,
 }
 
@@ -106,7 +109,7 @@ pub(super) struct VisitCache {
 pub(super) struct Visits<'a> {
     visit_cache: &'a mut VisitCache,
     session: &'a Session,
-    visits: HashMap<(MapId, AreaId), Session>,
+    visits: HashMap<Whereabouts, Session>,
 }
 
 impl VisitCache {
@@ -139,16 +142,16 @@ impl Visits<'_> {
             .visit_cache
             .areas
             .get(&key)
-            .and_then(|&area| self.visits.get(&(spawn.location.map, area)));
+            .and_then(|place| self.visits.get(place));
         if let Some(there) = visited {
             return judge(there);
         }
         let there = self.session.visiting(spawn.location);
         let verdict = judge(&there);
-        if let Some(area) = there.player().area {
-            self.visit_cache.areas.insert(key, area);
-            self.visits.insert((spawn.location.map, area), there);
-        }
+        let player = there.player();
+        let place = (player.map, player.area, player.possible_areas.clone());
+        self.visit_cache.areas.insert(key, place.clone());
+        self.visits.insert(place, there);
         verdict
     }
 

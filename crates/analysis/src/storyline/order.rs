@@ -209,10 +209,20 @@ impl Playthrough<'_> {
         wait.into_iter().for_each(|wait| self.prepare(wait));
     }
 
+    fn is_summoned(&self, role: Role, quest: QuestId) -> bool {
+        let mut templates = role.templates(self.realm, quest).into_iter();
+        templates.any(|template| self.solver.sources.is_summoned(template))
+    }
+
     /// Sets off a script that shows a giver or ender who is out of sight, if one does.
     async fn reveal(&mut self, role: Role, quest: QuestId) {
         let meeting = self.visit_cache.from(&self.session).meet(role, quest);
-        if meeting.verdict == Verdict::Visible {
+        // No script settles a doubt about the area.
+        if meeting.verdict == Verdict::Visible
+            || meeting.verdict == Verdict::Undetermined
+                && meeting.spawn.is_some()
+                && !self.is_summoned(role, quest)
+        {
             return;
         }
         let log = self.session.player().clone();
@@ -220,7 +230,9 @@ impl Playthrough<'_> {
             (&way.session.player().log, &way.session.player().rewarded) == (&log.log, &log.rewarded)
         };
         let mut ways = Vec::new();
-        if let Some(&spawn) = meeting.spawn.and_then(|id| self.session.spawn(id)) {
+        if let Some(&spawn) = meeting.spawn.and_then(|id| self.session.spawn(id))
+            && self.visit_cache.from(&self.session).verdict(&spawn) == Verdict::Hidden
+        {
             let there = self.session.visiting(spawn.location);
             ways.extend(
                 self.solver
@@ -402,10 +414,10 @@ impl Playthrough<'_> {
         }
     }
 
-    /// A quest of the story that has to be played before the ender of `outer`, which is in the log, is seen.
+    /// A quest of the story that has to be played before `outer`, which is in the log, is turned in.
     async fn before_turning_in(&mut self, outer: QuestId) -> Option<QuestId> {
         if self.can_finish(outer) {
-            return None;
+            return self.closed_by(outer);
         }
         let way = self
             .solver
@@ -433,6 +445,27 @@ impl Playthrough<'_> {
             }
         }
         None
+    }
+
+    /// A quest that can be played now, and whose giver or ender turning `outer` in would hide.
+    fn closed_by(&mut self, outer: QuestId) -> Option<QuestId> {
+        if !self.changing.contains(&outer) {
+            return None;
+        }
+        let mut after = self.session.fork();
+        _ = after.run(&Command::Quest(outer, QuestState::Rewarded));
+        let (now, quests) = (self.session.fork(), self.available());
+        let mut hidden = |session: &Session, quest| {
+            let mut done = session.fork();
+            _ = done.run(&Command::Quest(quest, QuestState::Complete));
+            let mut meet = |session, role| {
+                self.visit_cache.from(session).meet(role, quest).verdict == Verdict::Hidden
+            };
+            meet(session, Role::Giver) || meet(&done, Role::Ender)
+        };
+        quests
+            .into_iter()
+            .find(|&quest| hidden(&after, quest) && !hidden(&now, quest))
     }
 
     /// The available quests that ask for `outer` to be in the log.

@@ -4,11 +4,14 @@
 extern crate testkit;
 
 mod archives;
+mod camp;
 mod checks;
 mod corpus;
+mod gates;
 mod release;
 mod rooms;
 mod screenshot;
+mod scripts;
 mod serve;
 mod servers;
 mod story;

@@ -112,7 +112,8 @@ fn spawn_groups_and_difficulties_say_what_they_depend_on() {
         CREATE TABLE spawn_group (groupId INT, spawnType INT, spawnId INT);
         INSERT INTO spawn_group VALUES (40, 0, 2);";
     assert_eq!(creatures(sql, ""), json!([[1], [3], [2]]));
-    assert_eq!(creatures(sql, "--difficulty 1"), json!([[3], [1, 2], []]));
+    // Without Map.dbc, the map may not have that difficulty.
+    assert_eq!(creatures(sql, "--difficulty 1"), json!([[], [], [1, 2, 3]]));
     assert!(summary(sql, "--creature 2").contains("spawn group 40 waits for a script"));
 }
 

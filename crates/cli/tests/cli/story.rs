@@ -118,7 +118,7 @@ fn a_player_who_took_the_rival_quest_is_told_so_and_offered_a_new_start() {
     let how = ask(
         MILL,
         "how",
-        "--creature 2 --race 2 --quest 1=rewarded --quest 3=rewarded",
+        "--rules trinity --creature 2 --race 2 --quest 1=rewarded --quest 3=rewarded",
     );
     assert_eq!(
         (&how["reachable"], &how["commands"]),
@@ -136,7 +136,7 @@ fn a_player_who_took_the_rival_quest_is_told_so_and_offered_a_new_start() {
     let how = ask(
         MILL,
         "how",
-        "--creature 2 --area 12 --race 2 --quest 1=rewarded --quest 3=taken",
+        "--rules trinity --creature 2 --area 12 --race 2 --quest 1=rewarded --quest 3=taken",
     );
     assert_eq!(how["commands"], json!(["quest 3 none", "quest 2 rewarded"]));
 }

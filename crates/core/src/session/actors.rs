@@ -280,8 +280,10 @@ impl Session {
         );
         let seconds = if away > 0 {
             away
+        } else if spawn.respawn_seconds >= 0 {
+            spawn.respawn_seconds.max(1).cast_unsigned()
         } else {
-            spawn.respawn_seconds.max(0).cast_unsigned()
+            0
         };
         if seconds > 0 {
             self.later(

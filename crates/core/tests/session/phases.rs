@@ -82,7 +82,7 @@ fn firelands_as_shipped_misses_an_abandoned_quest_until_relog() {
 fn a_condition_on_live_state_is_undetermined_until_forced() {
     let mut session = Small::new()
         .creature(2, 170, 20.0)
-        .phase(12, 170, 2, 6948)
+        .phase(12, 170, 18, 6948)
         .play(Rules::Trinity);
     assert_eq!(run(&mut session, "go -5 0"), ["area 12", "undetermined 2"]);
     assert_eq!(

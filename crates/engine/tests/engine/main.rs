@@ -11,6 +11,7 @@ mod links;
 mod release;
 mod requests;
 mod story;
+mod wotlk;
 
 fn main() {
     testkit::harness::run();

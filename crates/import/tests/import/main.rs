@@ -4,6 +4,7 @@
 extern crate testkit;
 
 mod code;
+mod columns;
 mod corpus;
 mod csv;
 mod limits;

@@ -1,6 +1,6 @@
 //! Each core's tables and columns, as the world's rows.
 
-use phasescope_core::world::{Coverage, ScriptAction, Table, TriggerRole};
+use phasescope_core::world::{Coverage, Table, TriggerRole};
 use phasescope_core::{AreaId, EventId, MapId, PhaseId, QuestId, SpawnId, SpellId};
 
 use crate::support::{clean, dbc, file, load, warnings};
@@ -125,14 +125,11 @@ fn events_pools_groups_and_scripts_are_tied_to_their_spawns() {
     assert!(world.pools[&5].nested && world.pools[&6].event.is_some());
     assert!(world.spawn_groups[&SpawnId::creature(3)].manual);
     let scripts: Vec<_> = world
-        .scripts
+        .smart_scripts
         .iter()
-        .map(|script| (script.owner, script.action, script.on_self))
+        .map(|row| (row.owner, row.action, row.params[0], row.target))
         .collect();
-    assert_eq!(
-        scripts,
-        [(-1, ScriptAction::Phase(PhaseId(170), false), true)]
-    );
+    assert_eq!(scripts, [(-1, 44, 170, 1), (-1, 22, 1, 1)]);
 }
 
 #[test]

@@ -54,13 +54,13 @@ fn two_states_of_one_quest_are_never_true() {
 }
 
 #[test]
-fn a_repeatable_quest_is_never_rewarded_under_trinity_and_can_be_taken_again_under_firelands() {
+fn a_repeatable_quest_is_never_rewarded_under_trinity_and_cannot_be_taken_again_under_firelands() {
     let repeatable = "INSERT INTO quest_template_addon (ID, SpecialFlags) VALUES (3, 1);";
     let found = |rules, rows| gated(rules, rows).found_after(repeatable, Code::ConditionNeverTrue);
     assert_eq!(found(Rules::Trinity, &[[0, 8, 3, 0, 0]]), ERROR);
     assert_eq!(
         found(Rules::Firelands, &[[0, 8, 3, 0, 0], [0, 9, 3, 0, 0]]),
-        NONE
+        ERROR
     );
 }
 
