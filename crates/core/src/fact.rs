@@ -1,12 +1,14 @@
 //! What can be said of a player and a server beyond quests and auras: one number for each fact.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::spelling::deserialize_from_text;
 use crate::{ALLIANCE, AreaId, HORDE, ParseError, Player, QuestId, QuestState, Realm, SpellId};
@@ -78,10 +80,30 @@ pub const RANKS: [(&str, i32); 8] = [
 const TEAMS: [(&str, i32); 2] = [("alliance", ALLIANCE as i32), ("horde", HORDE as i32)];
 const SWITCHES: [(&str, i32); 2] = [("off", 0), ("on", 1)];
 
-const FORMS: &str = "item ID, equipped ID, skill ID, reputation ID, achievement ID, spell ID, title ID, \
-    objective QUEST N, done QUEST, dead, worldstate ID, instance ID, boss ID, wintergrasp, battle or workshop AREA";
-
 impl Fact {
+    /// The form of every fact, and what its value is.
+    pub const USAGE: &[(&str, &str)] = &[
+        ("item ID", "How many the player carries"),
+        ("equipped ID", "Whether the item is worn: on or off"),
+        ("skill ID", "The player's points"),
+        ("reputation ID", "Points, or a rank from hated to exalted"),
+        ("achievement ID", "Whether the player has it: on or off"),
+        ("spell ID", "Whether the player knows it: on or off"),
+        ("title ID", "Whether the player has it: on or off"),
+        ("objective QUEST N", "The count of objective 1 to 4"),
+        (
+            "done QUEST",
+            "Whether it is done since its reset: on or off",
+        ),
+        ("dead", "Whether the player is a ghost: on or off"),
+        ("worldstate ID", "Its value"),
+        ("instance ID", "What the instance's script holds"),
+        ("boss ID", "The encounter's state: 3 is done"),
+        ("wintergrasp", "Who defends it: alliance or horde"),
+        ("battle", "Whether Wintergrasp's battle runs: on or off"),
+        ("workshop AREA", "Who holds it: alliance or horde"),
+    ];
+
     /// The values that it takes.
     pub fn kind(self) -> FactKind {
         match self {
@@ -175,7 +197,10 @@ impl FromStr for Fact {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let refused = || ParseError::new(format!("`{text}` is not a fact; use {FORMS}"));
+        let refused = || {
+            let forms: Vec<&str> = Self::USAGE.iter().map(|usage| usage.0).collect();
+            ParseError::new(format!("`{text}` is not a fact; use {}", forms.join(", ")))
+        };
         let lower = text.to_lowercase();
         let mut words = lower
             .split(|letter: char| letter.is_whitespace() || letter == ':')
@@ -214,6 +239,34 @@ impl Serialize for Fact {
 }
 
 deserialize_from_text!(Fact);
+
+/// Reads facts whose values are numbers, booleans or the names that commands take.
+pub(crate) fn read_facts<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<BTreeMap<Fact, i32>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(
+        untagged,
+        expecting = "a fact's value is a whole number, true, false or a name"
+    )]
+    enum Value {
+        Number(i32),
+        Switch(bool),
+        Name(String),
+    }
+    let read = |(fact, value): (Fact, Value)| {
+        let text = match value {
+            Value::Number(number) => number.to_string(),
+            Value::Switch(on) => u8::from(on).to_string(),
+            Value::Name(name) => name,
+        };
+        Ok((fact, fact.parse_value(&text).map_err(D::Error::custom)?))
+    };
+    BTreeMap::deserialize(input)?
+        .into_iter()
+        .map(read)
+        .collect()
+}
 
 impl Fact {
     /// The Chilled Quagmire goes with the Broken Temple (`BattlefieldWG::GetData`).

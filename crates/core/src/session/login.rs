@@ -70,6 +70,7 @@ pub struct Login {
     pub quests: BTreeMap<QuestId, QuestState>,
     /// Items, skills, reputation and other facts.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(deserialize_with = "crate::fact::read_facts")]
     pub facts: BTreeMap<Fact, i32>,
 }
 
