@@ -20,8 +20,10 @@ pub struct Comparison {
     pub b: Side,
     /// How the two players and their servers differ.
     pub differences: Vec<Text>,
-    /// Every spawn of the map, in the order of A's cohorts.
+    /// Every spawn of the map, in the order of A's cohorts and then of A's exceptions.
     pub groups: Vec<Group>,
+    /// The summons that A lacks, by B's guids.
+    pub summoned_for_b: Vec<Group>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,6 +40,8 @@ pub struct Side {
 pub struct Sighting {
     /// The entry's nearest such spawn.
     pub spawn: SpawnId,
+    /// That spawn, or the entry of a summon, which the other side may not have.
+    pub subject: Subject,
     pub label: String,
     pub count: usize,
 }
@@ -77,7 +81,7 @@ impl Group {
 
 impl Comparison {
     pub fn spawns(&self, seen_by: SeenBy) -> impl Iterator<Item = SpawnId> {
-        spawns(&self.groups, seen_by)
+        spawns(self.groups.iter().chain(&self.summoned_for_b), seen_by)
     }
 }
 
@@ -86,15 +90,52 @@ pub fn compare(a: &Session, b: &Session) -> Comparison {
     let is_beside = (b.location(), b.player().area) == (a.location(), a.player().area)
         || b.location() == a.location() && a.realm().rules() != b.realm().rules();
     let b = &if is_beside { b.fork() } else { beside(a, b) };
-    let (map, theirs) = (a.player().map, b.verdicts());
+    let (groups, summoned_for_b) = groups(a, b);
+    let all = || groups.iter().chain(&summoned_for_b);
+    let side = |session: &Session, seen_by| {
+        let mut phases: Vec<PhaseId> = session.phasing().shift().ids().collect();
+        phases.sort_unstable();
+        let visible_maps = session.phasing().visible_maps().to_vec();
+        Side {
+            rules: session.realm().rules(),
+            phases,
+            visible_maps,
+            only: sightings(session, spawns(all(), seen_by)),
+        }
+    };
+    Comparison {
+        map: a.player().map,
+        a: side(a, SeenBy::OnlyA),
+        b: side(b, SeenBy::OnlyB),
+        differences: differences(a, b),
+        groups,
+        summoned_for_b,
+    }
+}
+
+/// A's cohorts and then A's exceptions, and apart from them the summons that only B has.
+fn groups(a: &Session, b: &Session) -> (Vec<Group>, Vec<Group>) {
+    let (cohorts, theirs) = (a.realm().cohorts(a.player().map), b.verdicts());
+    let own_exceptions = BTreeMap::from_iter(a.exceptions());
+    let mut their_exceptions = BTreeMap::from_iter(b.exceptions());
     let mut groups = Vec::new();
-    for (index, (cohort, own)) in a.realm().cohorts(map).iter().zip(a.verdicts()).enumerate() {
+    for (index, (cohort, own)) in cohorts.iter().zip(a.verdicts()).enumerate() {
         let mut split = BTreeMap::<Verdict, Vec<u32>>::new();
         for (&row, &guid) in cohort.rows.iter().zip(&cohort.guids) {
-            split
-                .entry(theirs[b.realm().cohort_index(row)])
-                .or_default()
-                .push(guid);
+            let id = SpawnId {
+                kind: cohort.kind,
+                guid,
+            };
+            if !own_exceptions.contains_key(&id) {
+                let verdict = their_exceptions
+                    .remove(&id)
+                    .unwrap_or(theirs[b.realm().cohort_index(row)]);
+                split.entry(verdict).or_default().push(guid);
+            }
+        }
+        if split.is_empty() {
+            // The map needs a group for every cohort.
+            split.insert(own, Vec::new());
         }
         groups.extend(split.into_iter().map(|(b, guids)| Group {
             cohort: index,
@@ -104,24 +145,38 @@ pub fn compare(a: &Session, b: &Session) -> Comparison {
             guids,
         }));
     }
-    let side = |session: &Session, seen_by| {
-        let mut phases: Vec<PhaseId> = session.phasing().shift().ids().collect();
-        phases.sort_unstable();
-        let visible_maps = session.phasing().visible_maps().to_vec();
-        Side {
-            rules: session.realm().rules(),
-            phases,
-            visible_maps,
-            only: sightings(a, spawns(&groups, seen_by)),
-        }
+    let single = |cohort, id: SpawnId, a, b| Group {
+        cohort,
+        kind: id.kind,
+        a,
+        b,
+        guids: vec![id.guid],
     };
-    Comparison {
-        map,
-        a: side(a, SeenBy::OnlyA),
-        b: side(b, SeenBy::OnlyB),
-        differences: differences(a, b),
-        groups,
+    // Each session numbers its own summons, so they are matched by what made them and where.
+    let identity = |session: &Session, id| {
+        session
+            .spawn(id)
+            .map(|spawn| (spawn.template(), spawn.origin, spawn.location))
+    };
+    for (index, (&id, &own)) in (cohorts.len()..).zip(&own_exceptions) {
+        let twin = if a.realm().spawn(id).is_some() {
+            Some(id)
+        } else {
+            their_exceptions
+                .keys()
+                .copied()
+                .find(|&other| identity(b, other) == identity(a, id))
+        };
+        let verdict = twin.and_then(|twin| {
+            their_exceptions
+                .remove(&twin)
+                .or_else(|| Some(b.judge(twin)?.verdict))
+        });
+        groups.push(single(index, id, own, verdict.unwrap_or(Verdict::Hidden)));
     }
+    let rest = (cohorts.len() + own_exceptions.len()..).zip(their_exceptions);
+    let rest = rest.map(|(index, (id, verdict))| single(index, id, Verdict::Hidden, verdict));
+    (groups, rest.collect())
 }
 
 /// An area that was picked for A, or that no terrain tells, holds for B too.
@@ -135,10 +190,11 @@ fn beside(a: &Session, b: &Session) -> Session {
     there
 }
 
-fn spawns(groups: &[Group], seen_by: SeenBy) -> impl Iterator<Item = SpawnId> {
-    let groups = groups
-        .iter()
-        .filter(move |group| group.seen_by() == seen_by);
+fn spawns<'a>(
+    groups: impl Iterator<Item = &'a Group>,
+    seen_by: SeenBy,
+) -> impl Iterator<Item = SpawnId> {
+    let groups = groups.filter(move |group| group.seen_by() == seen_by);
     groups.flat_map(|group| {
         group.guids.iter().map(|&guid| SpawnId {
             kind: group.kind,
@@ -150,17 +206,24 @@ fn spawns(groups: &[Group], seen_by: SeenBy) -> impl Iterator<Item = SpawnId> {
 fn sightings(session: &Session, spawns: impl Iterator<Item = SpawnId>) -> Vec<Sighting> {
     let (realm, here) = (session.realm(), session.location().point);
     let mut entries = BTreeMap::<TemplateId, ((u32, SpawnId), usize)>::new();
-    for spawn in spawns.filter_map(|id| realm.spawn(id)) {
+    for spawn in spawns.filter_map(|id| session.spawn(id)) {
         let near = (spawn.location.point.distance(here) as u32, spawn.id);
         let (nearest, count) = entries.entry(spawn.template()).or_insert((near, 0));
         (*nearest, *count) = (near.min(*nearest), *count + 1);
     }
-    let mut entries: Vec<_> = entries.into_values().collect();
-    entries.sort_unstable();
-    let sighting = |((_, spawn), count): ((u32, SpawnId), usize)| Sighting {
-        spawn,
-        label: Subject::from(spawn).label(realm),
-        count,
+    let mut entries: Vec<_> = entries.into_iter().collect();
+    entries.sort_unstable_by_key(|&(_, nearest)| nearest);
+    let sighting = |(template, ((_, spawn), count)): (TemplateId, ((u32, SpawnId), usize))| {
+        let (subject, remark): (Subject, _) = match realm.spawn(spawn) {
+            Some(_) => (spawn.into(), ""),
+            None => (template.into(), ", summoned"),
+        };
+        Sighting {
+            spawn,
+            subject,
+            label: subject.label(realm) + remark,
+            count,
+        }
     };
     entries.into_iter().take(LISTED).map(sighting).collect()
 }
