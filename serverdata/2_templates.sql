@@ -9,7 +9,7 @@ INSERT INTO `creature_template` (`entry`, `modelid1`, `name`, `subname`, `npcfla
 (9006, 9006, 'Sister Ilse', NULL, 2, 0, 0),
 (9007, 9003, 'Miller Brannock', NULL, 2, 0, 0),
 (9008, 9002, 'Castaway Finn', NULL, 2, 0, 0),
-(9009, 9011, 'The Ferryman', 'Spirit Healer', 16384, 0, 0),
+(9009, 9011, 'The Ferryman', 'Keeper of the Crossing', 0, 0, 0),
 (9010, 9002, 'Wrenhaven Villager', NULL, 0, 0, 0),
 (9011, 9001, 'Wrenhaven Fisher', NULL, 0, 0, 0),
 (9012, 9003, 'Market Trader', NULL, 0, 0, 0),
