@@ -29,13 +29,14 @@ macro_rules! server_data {
     };
 }
 
-const SERVER_DATA: [(&str, &str); 8] = server_data![
+const SERVER_DATA: [(&str, &str); 9] = server_data![
     "1_schema.sql",
     "2_templates.sql",
     "3_quests.sql",
     "4_phases.sql",
     "5_spawns.sql",
     "6_places.sql",
+    "7_scripts.sql",
     "areatrigger_teleport.csv",
     "playercreateinfo.csv"
 ];
