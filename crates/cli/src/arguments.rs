@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use phasescope_core::{
-    AreaId, Command, EventId, Login, MapId, PhaseId, QuestId, QuestState, Rules, SpellId, Spot,
-    TriggerRules,
+    AreaId, Command, EventId, Fact, Login, MapId, PhaseId, QuestId, QuestState, Rules, SpellId,
+    Spot, TriggerRules,
 };
 use phasescope_engine::api::SavedSession;
 
@@ -16,8 +16,7 @@ pub struct Global {
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
-    /// The server to imitate: firelands, trinity or azerothcore [default: as the tables suggest]
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help = rules_help())]
     pub rules: Option<Rules>,
     /// How triggers are measured and fired: trinity or open-realm [default: trinity]
     #[arg(long, global = true, value_name = "CONVENTION")]
@@ -65,6 +64,9 @@ pub struct Player {
     /// A quest's state: none, taken, complete, failed or rewarded
     #[arg(long, value_name = "ID=STATE", value_parser = quest_state)]
     quest: Vec<(QuestId, QuestState)>,
+    /// An item, a skill or another fact, such as "item 6265=3", wintergrasp=horde or dead=on
+    #[arg(long, value_name = "FACT=VALUE", value_parser = fact_value)]
+    set: Vec<(Fact, i32)>,
     /// An aura that the player has
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     aura: Vec<u32>,
@@ -108,6 +110,7 @@ impl Player {
         (login.race, login.class, login.gender) = (self.race, self.class, self.gender);
         (login.level, login.difficulty) = (self.level, self.difficulty);
         login.quests = self.quest.iter().copied().collect();
+        login.facts = self.set.iter().copied().collect();
         login.auras = self.aura.iter().copied().map(SpellId).collect();
         login.phases = self.phase.iter().copied().map(PhaseId).collect();
         login.events = self.event.iter().copied().map(EventId).collect();
@@ -117,6 +120,22 @@ impl Player {
             ..global.saved_session()
         }
     }
+}
+
+fn rules_help() -> String {
+    let names: Vec<&str> = Rules::ALL.iter().map(|rules| rules.name()).collect();
+    format!(
+        "The server to imitate: {} [default: as the tables suggest]",
+        names.join(", ")
+    )
+}
+
+fn fact_value(text: &str) -> Result<(Fact, i32)> {
+    let (fact, value) = text
+        .split_once('=')
+        .context("write it as FACT=VALUE, such as \"item 6265=3\" in quotes, or item:6265=3")?;
+    let fact: Fact = fact.trim().parse()?;
+    Ok((fact, fact.parse_value(value)?))
 }
 
 fn quest_state(text: &str) -> Result<(QuestId, QuestState)> {

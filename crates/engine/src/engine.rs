@@ -7,7 +7,7 @@ use phasescope_files::Source;
 
 use crate::api::{Failure, LogEntry, SavedSession, See, Update};
 use crate::job::LoadJob;
-use crate::{Loading, Project, Question, Work, describe};
+use crate::{Loading, Log, Project, Question, Work, describe};
 
 pub struct Engine {
     project: Arc<Project>,
@@ -73,9 +73,10 @@ impl Engine {
         let commands = ["login".to_owned()]
             .into_iter()
             .chain(saved.commands.iter().map(Command::to_string));
+        let mut words = Log::new(&session);
         let log = commands
             .zip(&outcomes)
-            .map(|(command, outcome)| describe::log_entry(session.realm(), command, outcome))
+            .map(|(command, outcome)| words.entry(command, outcome))
             .collect();
         *self = Self {
             project,
@@ -104,14 +105,10 @@ impl Engine {
             .map_err(Failure::new)?;
         self.make_room(commands.len())?;
         let mut session = self.watched().clone();
-        let mut log = Vec::new();
+        let (mut log, mut words) = (Vec::new(), Log::new(&session));
         for command in &commands {
             let events = session.run(command).map_err(Failure::new)?;
-            log.push(describe::log_entry(
-                session.realm(),
-                command.to_string(),
-                &Ok(events),
-            ));
+            log.push(words.entry(command.to_string(), &Ok(events)));
         }
         self.saved.commands.extend(commands);
         (self.session, self.striding) = (session, false);
@@ -123,7 +120,7 @@ impl Engine {
         let walk = Command::Walk(spot);
         let events = self.watched().run(&walk).map_err(Failure::new)?;
         if !events.is_empty() {
-            let entry = describe::log_entry(self.session.realm(), walk.to_string(), &Ok(events));
+            let entry = Log::new(&self.session).entry(walk.to_string(), &Ok(events));
             self.saved.commands.push(walk);
             self.striding = false;
             return Ok(self.update(false, vec![entry]));
@@ -187,14 +184,18 @@ impl Engine {
     pub(crate) fn update(&self, replayed: bool, log: Vec<LogEntry>) -> Update {
         Update {
             saved: self.saved.clone(),
-            view: describe::view(&self.session, self.revision()),
+            view: describe::view(
+                &self.session,
+                describe::revision(&self.session, self.base_revision()),
+                &self.project.sight_items(self.session.realm()),
+            ),
             replayed,
             log,
         }
     }
 
     /// A hash of the project, the options and the map. It fits a JavaScript number.
-    pub(crate) fn revision(&self) -> u64 {
+    pub(crate) fn base_revision(&self) -> u64 {
         use std::hash::{DefaultHasher, Hash, Hasher};
         let mut hasher = DefaultHasher::new();
         (
@@ -213,6 +214,7 @@ fn is_remarkable_at_login(event: &Event) -> bool {
         event,
         Event::Teleport { .. }
             | Event::ArrivedInside { .. }
+            | Event::Moved { .. }
             | Event::Loop { .. }
             | Event::Notice { .. }
     )

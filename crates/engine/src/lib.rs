@@ -20,7 +20,7 @@ mod story;
 
 pub use bookmark::Bookmark;
 pub use checks::Baseline;
-pub use describe::{log_entry, notices};
+pub use describe::{Log, notices};
 pub use engine::Engine;
 pub use job::{Job, Work};
 pub use play::Outcome;

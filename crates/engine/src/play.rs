@@ -38,6 +38,7 @@ impl SavedSession {
             + self.login.quests.len()
             + self.login.auras.len()
             + self.login.phases.len()
+            + self.login.facts.len()
             > Self::MAX_COMMANDS
         {
             return Err(Failure::new(format!(

@@ -1,5 +1,6 @@
 //! Everything that was loaded. It never changes, so engines and threads share it.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,6 +10,7 @@ use phasescope_import::{Load, Loaded};
 use phasescope_scene::Terrain;
 
 use crate::api::Progress;
+use crate::describe::{SightItem, sight_items};
 
 pub struct Project {
     pub sources: Vec<Source>,
@@ -21,6 +23,7 @@ pub struct Project {
     pub(crate) serial: u32,
     /// One per set of options that has been asked for.
     realms: Mutex<Vec<Arc<Realm>>>,
+    sight_items: Mutex<HashMap<Options, Arc<[SightItem]>>>,
 }
 
 impl Project {
@@ -48,6 +51,18 @@ impl Project {
         realm
     }
 
+    /// Kept, since every step of a walk asks and a world has tens of thousands of items.
+    pub(crate) fn sight_items(&self, realm: &Realm) -> Arc<[SightItem]> {
+        let mut known = self
+            .sight_items
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        known
+            .entry(realm.options())
+            .or_insert_with(|| sight_items(realm))
+            .clone()
+    }
+
     fn new(sources: Vec<Source>, files: Arc<Vfs>, terrain: Arc<Terrain>, loaded: Loaded) -> Self {
         static SERIALS: AtomicU32 = AtomicU32::new(0);
         let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
@@ -59,6 +74,7 @@ impl Project {
             unpatched: None,
             serial,
             realms: Mutex::default(),
+            sight_items: Mutex::default(),
         }
     }
 }

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use phasescope_analysis::{Subject, Text, grouped, text, words};
-use phasescope_core::{Realm, SpawnId};
+use phasescope_core::{Realm, Session, SpawnId, SpellId};
+use phasescope_engine::Log;
 use phasescope_engine::api::{See, Verdicts};
 
 use crate::arguments::{Global, Player, Sources};
@@ -39,12 +40,12 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         output::json(&see)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let (realm, mut out) = (engine.session().realm(), output::stdout());
-    print_player(&mut out, realm, &see)?;
-    print_events(&mut out, realm, &see)?;
+    let (session, mut out) = (engine.session(), output::stdout());
+    print_player(&mut out, session.realm(), &see)?;
+    print_events(&mut out, session, &see)?;
     print_spawns(
         &mut out,
-        realm,
+        session,
         "Creatures",
         &see.creatures,
         SpawnId::creature,
@@ -52,12 +53,14 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     )?;
     print_spawns(
         &mut out,
-        realm,
+        session,
         "Game objects",
         &see.gameobjects,
         SpawnId::gameobject,
         arguments.all,
     )?;
+    print_summons(&mut out, session, &see)?;
+    print_code(&mut out, session, &see, arguments.all)?;
     out.flush()?;
     see.notes.iter().for_each(output::note);
     Ok(ExitCode::SUCCESS)
@@ -77,6 +80,14 @@ fn print_player(out: &mut impl Write, realm: &Realm, see: &See) -> io::Result<()
     let flags = words::flags(words::SHIFT_FLAGS, see.flags).join(", ");
     let possible = (!see.possible_phases.is_empty())
         .then(|| text!(realm; ", and possibly ", Text::phases(realm, see.possible_phases.clone())));
+    let aura = |&spell: &SpellId| {
+        let timed = see.timed_auras.iter().find(|timed| timed.spell == spell);
+        text!(realm; spell, timed.map(|timed| format!(" for {}", words::duration(timed.milliseconds))))
+    };
+    let facts = see
+        .facts
+        .iter()
+        .map(|(&fact, &value)| format!("{fact} = {}", fact.spell_value(value)));
     let lines = [
         (
             "Rules",
@@ -109,19 +120,28 @@ fn print_player(out: &mut impl Write, realm: &Realm, see: &See) -> io::Result<()
                 "and",
             ),
         ),
-        ("Auras", Text::list(realm, &see.auras, "and")),
+        (
+            "Auras",
+            Text::list(realm, see.auras.iter().map(aura), "and"),
+        ),
+        (
+            "May have",
+            Text::list(realm, see.possible_auras.iter().map(aura), "and"),
+        ),
+        ("Facts", facts.collect::<Vec<_>>().join(", ").into()),
         ("Packet", see.packet_hex.as_str().into()),
     ];
     let mut lines = lines.iter().filter(|(_, value)| !value.is_empty());
     lines.try_for_each(|(name, value)| writeln!(out, "{BOLD}{name:9}{BOLD:#} {}", plain(value)))
 }
 
-fn print_events(out: &mut impl Write, realm: &Realm, see: &See) -> io::Result<()> {
+fn print_events(out: &mut impl Write, session: &Session, see: &See) -> io::Result<()> {
+    let mut log = Log::new(session);
     if !see.events.is_empty() {
         writeln!(out, "\n{BOLD}Events{BOLD:#}")?;
     }
     for event in &see.events {
-        let entry = phasescope_engine::log_entry(realm, String::new(), &Ok(vec![event.clone()]));
+        let entry = log.entry(String::new(), &Ok(vec![event.clone()]));
         entry
             .lines
             .iter()
@@ -141,12 +161,13 @@ fn print_events(out: &mut impl Write, realm: &Realm, see: &See) -> io::Result<()
 
 fn print_spawns(
     out: &mut impl Write,
-    realm: &Realm,
+    session: &Session,
     title: &str,
     verdicts: &Verdicts,
     id: fn(u32) -> SpawnId,
     all: bool,
 ) -> io::Result<()> {
+    let log = Log::new(session);
     let lists = [
         ("visible", &verdicts.visible),
         ("hidden", &verdicts.hidden),
@@ -159,23 +180,84 @@ fn print_spawns(
     for (verdict, guids) in lists {
         writeln!(out, "  {} {verdict}", grouped(guids.len()))?;
         if all {
-            guids.iter().try_for_each(|&guid| {
-                writeln!(out, "    {}", plain(Subject::from(id(guid)).label(realm)))
-            })?;
+            guids
+                .iter()
+                .try_for_each(|&guid| writeln!(out, "    {}", plain(log.name(id(guid)))))?;
         } else if !guids.is_empty() {
             writeln!(
                 out,
                 "    {DIM}{}{DIM:#}",
-                plain(commonest(realm, guids.iter().copied().map(id)))
+                plain(commonest(session, guids.iter().copied().map(id)))
             )?;
         }
     }
     Ok(())
 }
 
-fn commonest(realm: &Realm, spawns: impl Iterator<Item = SpawnId>) -> String {
+fn print_summons(out: &mut impl Write, session: &Session, see: &See) -> io::Result<()> {
+    if !see.summons.is_empty() {
+        writeln!(out, "\n{BOLD}Summons{BOLD:#}")?;
+    }
+    let log = Log::new(session);
+    for summon in &see.summons {
+        if let Some(judgement) = session.judge(summon.spawn) {
+            writeln!(
+                out,
+                "  {} is {}",
+                plain(log.name(summon.spawn)),
+                judgement.verdict
+            )?;
+            writeln!(
+                out,
+                "    {DIM}{}: {}{DIM:#}",
+                plain(&summon.row.table),
+                plain(&summon.row)
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// Spawns that run the same lines are listed together.
+fn print_code(out: &mut impl Write, session: &Session, see: &See, all: bool) -> io::Result<()> {
+    let mut scripts: BTreeMap<Vec<String>, Vec<SpawnId>> = BTreeMap::new();
+    for lines in see.code.chunk_by(|a, b| a.spawn == b.spawn) {
+        let places = lines
+            .iter()
+            .map(|line| format!("{}:{}, in {}", line.file, line.line, line.class));
+        scripts
+            .entry(places.collect())
+            .or_default()
+            .push(lines[0].spawn);
+    }
+    if !scripts.is_empty() {
+        writeln!(
+            out,
+            "\n{BOLD}Undetermined, with code that phases or hides them{BOLD:#}"
+        )?;
+    }
+    let (log, listed) = (Log::new(session), if all { usize::MAX } else { LISTED });
+    for (places, spawns) in scripts.iter().take(listed) {
+        let names = Text::list(
+            session.realm(),
+            spawns.iter().map(|&spawn| log.name(spawn)),
+            "and",
+        );
+        writeln!(out, "  {}", plain(names))?;
+        for place in places {
+            writeln!(out, "    {DIM}{}{DIM:#}", plain(place))?;
+        }
+    }
+    if scripts.len() > listed {
+        writeln!(out, "  and others, which --all lists")?;
+    }
+    Ok(())
+}
+
+fn commonest(session: &Session, spawns: impl Iterator<Item = SpawnId>) -> String {
+    let realm = session.realm();
     let mut counts: BTreeMap<Subject, usize> = BTreeMap::new();
-    for spawn in spawns.filter_map(|id| realm.spawn(id)) {
+    for spawn in spawns.filter_map(|id| session.spawn(id)) {
         *counts.entry(spawn.template().into()).or_default() += 1;
     }
     let mut counts: Vec<_> = counts.into_iter().collect();

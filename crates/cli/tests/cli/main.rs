@@ -12,6 +12,7 @@ mod release;
 mod rooms;
 mod screenshot;
 mod scripts;
+mod see;
 mod serve;
 mod servers;
 mod story;

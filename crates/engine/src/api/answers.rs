@@ -1,8 +1,10 @@
 //! The answers that scripts read as JSON. Fields may be added, and none may change or go.
 
+use std::collections::BTreeMap;
+
 use phasescope_core::world::Citation;
 use phasescope_core::{
-    AreaId, Event, Location, MapId, PhaseId, Rules, SpellId, TriggerRules, Verdict,
+    AreaId, Event, Fact, Location, MapId, PhaseId, Rules, SpawnId, SpellId, TriggerRules, Verdict,
 };
 pub use phasescope_scene::{Sound, Sounds};
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,16 @@ pub struct See {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phase_mask: Option<u32>,
     pub auras: Vec<SpellId>,
+    /// Those that the player may have as well.
+    pub possible_auras: Vec<SpellId>,
+    /// Those of either list that will run out.
+    pub timed_auras: Vec<TimedAura>,
+    /// Those that were set, by the user or by play.
+    pub facts: BTreeMap<Fact, i32>,
+    /// Those of the player's map. Their verdicts are among those of the spawns.
+    pub summons: Vec<SeenSummon>,
+    /// The lines of code that change the phases or visibility of undetermined spawns.
+    pub code: Vec<CodeLine>,
     pub visible_maps: Vec<MapId>,
     pub packet_hex: String,
     pub creatures: Verdicts,
@@ -42,6 +54,32 @@ pub struct SeenPlayer {
     pub knows_height: bool,
     pub area: Option<AreaId>,
     pub zone: Option<AreaId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TimedAura {
+    pub spell: SpellId,
+    /// The time that is left.
+    pub milliseconds: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SeenSummon {
+    pub spawn: SpawnId,
+    pub entry: u32,
+    #[serde(flatten)]
+    pub location: Location,
+    /// What summoned it.
+    pub row: Citation,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CodeLine {
+    pub spawn: SpawnId,
+    pub file: String,
+    pub line: u32,
+    /// The class around the line, or else the function.
+    pub class: String,
 }
 
 /// Guids, ascending.

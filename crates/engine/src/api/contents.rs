@@ -1,4 +1,4 @@
-//! The spawns and triggers of one map, which no change of the player alters.
+//! The spawns and triggers of one map. Only scripts alter them, and no change of the player does.
 
 use phasescope_core::{MapId, PhaseId, Point, Shape, SpawnKind, TriggerId};
 use serde::{Deserialize, Serialize};
@@ -6,8 +6,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Contents {
     pub revision: u64,
+    /// Equal between revisions that differ only in what scripts have done.
+    pub base: u64,
     pub map: MapId,
     pub looks: Vec<Look>,
+    /// The map's cohorts, then one for each summon and each spawn that a script has changed.
     pub cohorts: Vec<CohortView>,
     pub triggers: Vec<TriggerView>,
 }

@@ -1,7 +1,7 @@
 //! Search results and inspectors.
 
 pub use phasescope_analysis::browse::Section;
-use phasescope_core::{Location, Verdict};
+use phasescope_core::{Command, Location, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::{Explanation, Failure, See, Subject, Text};
@@ -39,6 +39,14 @@ pub struct Inspection {
     pub sections: Vec<Section>,
     /// Where "Go to" leads.
     pub location: Option<Location>,
+    /// For a spawn: its gossip options, clicks and spells that set something off.
+    pub actions: Vec<Action>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Action {
+    pub label: String,
+    pub command: Command,
 }
 
 /// A verdict, and the player for whom it holds.

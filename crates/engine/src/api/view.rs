@@ -1,8 +1,8 @@
 //! The state of a session after a change, and what happened on the way.
 
 use phasescope_core::{
-    AreaId, AreaSource, EventId, Location, MapId, Options, PhaseId, QuestId, QuestState, SpellId,
-    TriggerId, Truth, Verdict,
+    AreaId, AreaSource, EventId, Fact, Location, MapId, Options, PhaseId, QuestId, QuestState,
+    SpellId, TriggerId, Truth, Verdict,
 };
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub struct Update {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct View {
     pub options: Options,
-    /// Equal to [`Contents::revision`](super::Contents::revision) until the map, the rules or the data change.
+    /// Equal to [`Contents::revision`](super::Contents::revision) until the contents change.
     pub revision: u64,
     pub player: PlayerView,
     /// The verdict on each of [`Contents::cohorts`](super::Contents::cohorts).
@@ -68,6 +68,10 @@ pub struct PlayerView {
     pub auras: Vec<AuraView>,
     /// Those that are running, or that spawns of this map or conditions depend on.
     pub events: Vec<(Named<EventId>, bool)>,
+    /// Those that decide something here, and those that were set.
+    pub facts: Vec<FactView>,
+    /// The milliseconds until an aura ends or a script goes on.
+    pub next_moment: Option<u64>,
     pub gm: bool,
     pub race: u32,
     pub class: u32,
@@ -100,6 +104,18 @@ pub struct AuraView {
     pub held: Truth,
     /// How the player came by it, such as "from spell_area".
     pub cause: Text,
+    /// In milliseconds.
+    pub time_left: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FactView {
+    pub fact: Fact,
+    pub name: Text,
+    /// `None` when it is not set and has no default.
+    pub value: Option<i32>,
+    /// For an item, whether using it casts anything.
+    pub is_usable: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,6 +153,11 @@ pub enum LineKind {
     Warning,
     Packet(PacketView),
     Teleport(TriggerId),
+    /// A teleport by a script or a spell.
+    Moved,
+    Summon,
+    /// A part of an answer that is undetermined.
+    Doubt,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -3,19 +3,16 @@
 use phasescope_analysis::why::{doubts, staleness};
 use phasescope_core::{Event, Rules, Session, SpawnKind, Verdict};
 
-use crate::api::{SavedSession, See, SeenPlayer, Verdicts};
+use super::Roster;
+use super::scripted::{code_lines, summons};
+use crate::api::{SavedSession, See, SeenPlayer, TimedAura, Verdicts};
 
 pub fn see(session: &Session, saved: &SavedSession, events: Vec<Event>) -> Box<See> {
     let (realm, player, phasing) = (session.realm(), session.player(), session.phasing());
-    let verdicts = session.verdicts();
+    let roster = Roster::of(session);
     let guids = |kind: SpawnKind, wanted: Verdict| {
-        let cohorts = realm.cohorts(player.map).iter().zip(&verdicts);
-        let cohorts =
-            cohorts.filter(|(cohort, verdict)| cohort.kind == kind && **verdict == wanted);
-        let mut guids: Vec<u32> = cohorts
-            .flat_map(|(cohort, _)| &cohort.guids)
-            .copied()
-            .collect();
+        let found = roster.guids(kind).filter(|&(_, verdict)| verdict == wanted);
+        let mut guids: Vec<u32> = found.map(|(guid, _)| guid).collect();
         guids.sort();
         guids
     };
@@ -53,6 +50,25 @@ pub fn see(session: &Session, saved: &SavedSession, events: Vec<Event>) -> Box<S
             .filter(|aura| aura.certain)
             .map(|aura| aura.spell)
             .collect(),
+        possible_auras: player
+            .auras
+            .iter()
+            .filter(|aura| !aura.certain)
+            .map(|aura| aura.spell)
+            .collect(),
+        timed_auras: player
+            .auras
+            .iter()
+            .filter_map(|aura| {
+                Some(TimedAura {
+                    spell: aura.spell,
+                    milliseconds: aura.time_left?,
+                })
+            })
+            .collect(),
+        facts: player.facts.clone(),
+        summons: summons(session),
+        code: code_lines(session, &roster),
         visible_maps: phasing.visible_maps().to_vec(),
         packet_hex: session.packet().hex(),
         creatures: of_kind(SpawnKind::Creature),

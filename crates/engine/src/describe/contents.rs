@@ -1,15 +1,36 @@
 //! The markers and trigger volumes of the player's map.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use phasescope_core::world::{Spawn, Trigger};
-use phasescope_core::{Cohort, Realm, Session, TemplateId, TriggerRules};
+use phasescope_core::{Location, PhaseId, Profile, Realm, Session, TemplateId, TriggerRules};
 
 use crate::api::{CohortView, Contents, Look, Marker, TriggerView};
 
 const QUEST_GIVER: u32 = 2;
 
-pub fn contents(session: &Session, revision: u64) -> Contents {
+/// Differs when the contents do. `base` stands for the data, the rules and the map.
+pub fn revision(session: &Session, base: u64) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    base.hash(&mut hasher);
+    for spawn in session
+        .exceptions()
+        .iter()
+        .filter_map(|&(id, _)| session.spawn(id))
+    {
+        let Location {
+            point, orientation, ..
+        } = spawn.location;
+        let pose = [point.x, point.y, point.z, orientation].map(f32::to_bits);
+        let phase = colour(session.realm(), &session.profile(spawn));
+        (spawn.id, spawn.entry, pose, phase).hash(&mut hasher);
+    }
+    // It has to fit a JavaScript number.
+    hasher.finish() >> 12
+}
+
+pub fn contents(session: &Session, base: u64) -> Contents {
     let (realm, map) = (session.realm(), session.player().map);
     let mut looks = Vec::new();
     let mut known: HashMap<(TemplateId, u32), u32> = HashMap::new();
@@ -24,21 +45,26 @@ pub fn contents(session: &Session, revision: u64) -> Contents {
         let pose = [point.x, point.y, point.z, spawn.location.orientation];
         Marker(spawn.id.guid, look, pose)
     };
-    let cohorts = realm.cohorts(map).iter().map(|cohort: &Cohort| CohortView {
-        kind: cohort.kind,
-        phase: cohort.profile.shift.as_ref().and_then(|shift| {
-            shift
-                .ids()
-                .find(|&phase| phase != realm.default_phase())
-                .or(shift.ids().next())
-        }),
-        markers: cohort
-            .rows
-            .iter()
-            .map(|&row| marker(realm.spawn_at(row)))
-            .collect(),
-    });
-    let cohorts = cohorts.collect();
+    let apart = BTreeMap::from_iter(session.exceptions());
+    let mut cohorts = Vec::new();
+    for cohort in realm.cohorts(map) {
+        let spawns = cohort.rows.iter().map(|&row| realm.spawn_at(row));
+        cohorts.push(CohortView {
+            kind: cohort.kind,
+            phase: colour(realm, &cohort.profile),
+            markers: spawns
+                .filter(|spawn| !apart.contains_key(&spawn.id))
+                .map(&mut marker)
+                .collect(),
+        });
+    }
+    for spawn in apart.keys().filter_map(|&id| session.spawn(id)) {
+        cohorts.push(CohortView {
+            kind: spawn.id.kind,
+            phase: colour(realm, &session.profile(spawn)),
+            markers: vec![marker(spawn)],
+        });
+    }
 
     let swaps = session
         .phasing()
@@ -59,12 +85,19 @@ pub fn contents(session: &Session, revision: u64) -> Contents {
         swap: Some(trigger.map).filter(|&own| own != map),
     };
     Contents {
-        revision,
+        revision: revision(session, base),
+        base,
         map,
         looks,
         cohorts,
         triggers: triggers.filter(is_sound).map(view).collect(),
     }
+}
+
+fn colour(realm: &Realm, profile: &Profile) -> Option<PhaseId> {
+    let shift = profile.shift.as_ref()?;
+    let own = shift.ids().find(|&phase| phase != realm.default_phase());
+    own.or(shift.ids().next())
 }
 
 fn look(realm: &Realm, spawn: &Spawn) -> Look {

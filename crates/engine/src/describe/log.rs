@@ -1,34 +1,89 @@
 //! Events in words, with the packet decoded.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use phasescope_analysis::{Subject, Text, text, words};
-use phasescope_core::{Event, FieldValue, Packet, PhaseMessage, Point, Realm, TemplateId, Verdict};
+use phasescope_core::{
+    Event, FieldValue, Packet, PhaseMessage, Point, Realm, Session, SpawnId, TemplateId, Verdict,
+};
 
 use crate::Outcome;
 use crate::api::{LineKind, LogEntry, LogLine, PacketField, PacketView};
 
-pub fn log_entry(realm: &Realm, command: String, outcome: &Outcome) -> LogEntry {
-    let mut entry = LogEntry {
-        command,
-        ..LogEntry::default()
-    };
-    if let Err(error) = outcome {
-        entry.lines.push(LogLine {
-            kind: LineKind::Warning,
-            text: Text::from(format!("not done: {error}")).capitalised(),
-        });
-    }
-    for event in outcome.iter().flatten() {
-        match event {
-            Event::Create(spawns) => entry.appeared += spawns.len(),
-            Event::OutOfRange(spawns) => entry.vanished += spawns.len(),
-            Event::Undetermined(spawns) => entry.undetermined += spawns.len(),
-            event => entry.lines.extend(line(realm, event)),
-        }
-    }
-    entry
+/// Words a session's events. It remembers summons, which may be gone by the time that they are named.
+pub struct Log {
+    realm: Arc<Realm>,
+    summons: BTreeMap<SpawnId, TemplateId>,
 }
 
-fn line(realm: &Realm, event: &Event) -> Option<LogLine> {
+impl Log {
+    pub fn new(session: &Session) -> Self {
+        let summons = session.summons().iter().map(|summon| &summon.spawn);
+        Self {
+            realm: session.realm().clone(),
+            summons: summons.map(|spawn| (spawn.id, spawn.template())).collect(),
+        }
+    }
+
+    pub fn entry(&mut self, command: String, outcome: &Outcome) -> LogEntry {
+        let mut entry = LogEntry {
+            command,
+            ..LogEntry::default()
+        };
+        if let Err(error) = outcome {
+            entry.lines.push(LogLine {
+                kind: LineKind::Warning,
+                text: Text::from(format!("not done: {error}")).capitalised(),
+            });
+        }
+        for event in outcome.iter().flatten() {
+            if let Event::Summon { spawn, entry, .. } = *event {
+                self.summons.insert(
+                    spawn,
+                    TemplateId {
+                        kind: spawn.kind,
+                        entry,
+                    },
+                );
+            }
+            match event {
+                Event::Create(spawns) => entry.appeared += spawns.len(),
+                Event::OutOfRange(spawns) => entry.vanished += spawns.len(),
+                Event::Undetermined(spawns) => entry.undetermined += spawns.len(),
+                event => entry.lines.extend(line(self, event)),
+            }
+            if let Event::Talk {
+                spawn, may_offer, ..
+            } = event
+                && !may_offer.is_empty()
+            {
+                let quests = Text::list(&self.realm, may_offer, "or");
+                entry.lines.push(LogLine {
+                    kind: LineKind::Doubt,
+                    text: text!(&self.realm; "It is undetermined whether ", self.name(*spawn), " offers ", quests),
+                });
+            }
+        }
+        entry
+    }
+
+    /// A spawn or a summon, as a link.
+    pub fn name(&self, spawn: SpawnId) -> Text {
+        let template = self.summons.get(&spawn);
+        match template.and_then(|&template| Subject::from(template).name(&self.realm)) {
+            Some(name) => {
+                let mut text = Text::default();
+                text.link(&format!("{name} ({})", spawn.guid), spawn.into());
+                text
+            }
+            None => text!(&self.realm; spawn),
+        }
+    }
+}
+
+fn line(log: &Log, event: &Event) -> Option<LogLine> {
+    let realm = &*log.realm;
     let (kind, text) = match event {
         Event::Map { map, .. } => (LineKind::Plain, text!(realm; "loaded ", map)),
         Event::Area {
@@ -114,26 +169,21 @@ fn line(realm: &Realm, event: &Event) -> Option<LogLine> {
                     Text::list(realm, quests, "and")
                 }
             };
-            let maybe =
-                (!may_offer.is_empty()).then(|| text!(realm; ", may offer ", quests(may_offer)));
+            let certainly = (!may_offer.is_empty()).then_some(" for certain");
             let doubt = (*verdict == Verdict::Undetermined).then_some(", if visible,");
             (
                 LineKind::Plain,
-                text!(realm; spawn, doubt, " offers ", quests(offers), maybe, ", and takes in ", quests(takes)),
+                text!(realm; log.name(*spawn), doubt, " offers ", quests(offers), certainly, ", and takes in ", quests(takes)),
             )
         }
-        Event::Summon { spawn, entry, .. } => {
-            let template = TemplateId {
-                kind: spawn.kind,
-                entry: *entry,
-            };
-            (
-                LineKind::Plain,
-                text!(realm; template, " was summoned, as ", spawn),
-            )
-        }
+        Event::Summon {
+            spawn, location, ..
+        } => (
+            LineKind::Summon,
+            text!(realm; log.name(*spawn), " was summoned", at(location.point)),
+        ),
         Event::Moved { target, .. } => (
-            LineKind::Plain,
+            LineKind::Moved,
             text!(realm; "a script or a spell teleported the player to ", target.map, at(target.point)),
         ),
         Event::Notice { message, .. } => (LineKind::Warning, message.as_str().into()),

@@ -31,7 +31,7 @@ pub fn search(session: &Session, query: &str) -> Vec<Hit> {
     let narrowed = query
         .split_once(' ')
         .map(|(kind, name)| by_name(session, noun(kind), name));
-    let subjects = (by_id(realm, &query).into_iter())
+    let subjects = (by_id(session, &query).into_iter())
         .chain(narrowed.into_iter().flatten())
         .chain(by_name(session, "", &query));
     let mut seen = BTreeSet::new();
@@ -51,7 +51,7 @@ pub fn search(session: &Session, query: &str) -> Vec<Hit> {
 }
 
 /// `250215`, or `quest 28598`.
-fn by_id(realm: &Realm, query: &str) -> Vec<Subject> {
+fn by_id(session: &Session, query: &str) -> Vec<Subject> {
     let (kind, number) = query.rsplit_once(' ').unwrap_or(("", query));
     let Ok(id) = number.parse() else {
         return Vec::new();
@@ -82,7 +82,11 @@ fn by_id(realm: &Realm, query: &str) -> Vec<Subject> {
     candidates
         .into_iter()
         .filter(|&subject| {
-            subject.noun().0.contains(kind) && (is_known(realm, subject) || is_givable(subject))
+            let is_present = subject
+                .spawn()
+                .is_some_and(|id| session.spawn(id).is_some());
+            subject.noun().0.contains(kind)
+                && (is_present || is_known(session.realm(), subject) || is_givable(subject))
         })
         .collect()
 }
@@ -128,7 +132,7 @@ fn by_name(session: &Session, kind: &str, query: &str) -> Vec<Subject> {
         }
         _ => subject
             .template()
-            .is_some_and(|template| realm.spawns_of(template).next().is_none()),
+            .is_some_and(|template| session.spawns_of(template).next().is_none()),
     };
     let is_of_kind =
         |subject: Subject| kind.is_empty() || subject.noun().0.trim_end_matches(" entry") == kind;
@@ -142,7 +146,7 @@ fn by_name(session: &Session, kind: &str, query: &str) -> Vec<Subject> {
         |&(rank, idle, subject): &(u8, bool, Subject)| subject.template().map(|_| (rank, idle));
     for equals in found.chunk_by_mut(|a, b| entry(a).is_some() && entry(a) == entry(b)) {
         equals.sort_by_cached_key(|&(.., subject)| {
-            let spawns = entry_spawns(realm, subject);
+            let spawns = entry_spawns(session, subject);
             spawns.map(|spawn| remoteness(here, spawn.location)).min()
         });
     }
@@ -172,7 +176,7 @@ fn rank(name: &str, query: &str) -> Option<u8> {
 
 /// An entry's few spawns, the nearest to the player first.
 fn expanded(session: &Session, subject: Subject) -> Vec<Subject> {
-    let spawns = entry_spawns(session.realm(), subject);
+    let spawns = entry_spawns(session, subject);
     let mut spawns: Vec<_> = spawns.take(FEW_SPAWNS + 1).collect();
     if !(1..=FEW_SPAWNS).contains(&spawns.len()) {
         return vec![subject];
@@ -183,11 +187,11 @@ fn expanded(session: &Session, subject: Subject) -> Vec<Subject> {
 }
 
 /// Empty for a subject that is not an entry.
-fn entry_spawns(realm: &Realm, subject: Subject) -> impl Iterator<Item = &Spawn> {
+fn entry_spawns(session: &Session, subject: Subject) -> impl Iterator<Item = &Spawn> {
     subject
         .template()
         .into_iter()
-        .flat_map(|template| realm.spawns_of(template))
+        .flat_map(|template| session.spawns_of(template))
 }
 
 fn hit(session: &Session, subject: Subject) -> Hit {
@@ -198,20 +202,22 @@ fn hit(session: &Session, subject: Subject) -> Hit {
             .map_or_else(|| subject.label(realm), str::to_owned)
     };
     let (noun, id) = subject.noun();
-    let spawn = subject.spawn().and_then(|id| realm.spawn(id));
+    let spawn = subject.spawn().and_then(|id| session.spawn(id));
+    let summon = spawn.filter(|spawn| realm.spawn(spawn.id).is_none());
     let place = match (spawn, subject.template(), subject) {
+        _ if summon.is_some() => Some("summoned".into()),
         (Some(spawn), ..) => Some(name_of(
             realm
                 .area(spawn.area)
                 .map_or(spawn.location.map.into(), |area| area.id.into()),
         )),
-        (_, Some(template), _) => Some(counted(realm.spawns_of(template).count(), "spawn")),
+        (_, Some(template), _) => Some(counted(session.spawns_of(template).count(), "spawn")),
         (.., Subject::Area(area)) => realm.parent(area).map(|parent| name_of(parent.into())),
         _ => None,
     };
     let on_this_map = spawn.filter(|spawn| spawn.location.map == session.player().map);
     Hit {
-        title: name_of(subject),
+        title: name_of(summon.map_or(subject, |spawn| spawn.template().into())),
         detail: [format!("{noun} {id}")]
             .into_iter()
             .chain(place)

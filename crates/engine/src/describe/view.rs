@@ -2,52 +2,35 @@
 
 use std::collections::BTreeSet;
 
-use phasescope_analysis::QuestGraph;
 use phasescope_analysis::why::{aura_cause, doubts, staleness};
-use phasescope_core::{PhaseId, QuestId, Session, SpawnKind, Verdict};
+use phasescope_analysis::{QuestGraph, words};
+use phasescope_core::{Fact, PhaseId, QuestId, Session, SpawnKind};
 
-use super::named;
+use super::items::is_usable;
 use super::relevance::Relevance;
-use crate::api::{AuraView, PhaseView, PlayerView, QuestView, Tally, View};
+use super::{Roster, SightItem, named};
+use crate::api::{AuraView, FactView, PhaseView, PlayerView, QuestView, View};
 
 /// A real character has done thousands of quests. The rest are one search away.
 const MAX_OTHER_QUESTS: usize = 200;
 
-pub fn view(session: &Session, revision: u64) -> View {
-    let verdicts = session.verdicts();
-    let (mut creatures, mut gameobjects) = (Tally::default(), Tally::default());
-    for (cohort, verdict) in session
-        .realm()
-        .cohorts(session.player().map)
-        .iter()
-        .zip(&verdicts)
-    {
-        let tally = if cohort.kind == SpawnKind::Creature {
-            &mut creatures
-        } else {
-            &mut gameobjects
-        };
-        *match verdict {
-            Verdict::Visible => &mut tally.visible,
-            Verdict::Hidden => &mut tally.hidden,
-            Verdict::Undetermined => &mut tally.undetermined,
-        } += cohort.rows.len();
-    }
+pub fn view(session: &Session, revision: u64, items: &[SightItem]) -> View {
+    let roster = Roster::of(session);
     View {
         options: session.realm().options(),
         revision,
-        player: player(session),
-        verdicts,
-        creatures,
-        gameobjects,
+        player: player(session, items),
+        creatures: roster.tally(SpawnKind::Creature),
+        gameobjects: roster.tally(SpawnKind::GameObject),
+        verdicts: roster.into_verdicts(),
         doubts: doubts(session),
         stale: staleness(session),
     }
 }
 
-fn player(session: &Session) -> PlayerView {
+fn player(session: &Session, items: &[SightItem]) -> PlayerView {
     let (realm, player, phasing) = (session.realm(), session.player(), session.phasing());
-    let relevance = Relevance::around(session);
+    let relevance = Relevance::around(session, items);
     let phases: BTreeSet<PhaseId> = phasing
         .shift()
         .ids()
@@ -77,6 +60,19 @@ fn player(session: &Session) -> PlayerView {
         spell: named(realm, id),
         held: player.has_aura(id),
         cause,
+        time_left: player.aura(id).and_then(|aura| aura.time_left),
+    };
+    let facts: BTreeSet<Fact> = relevance
+        .facts
+        .iter()
+        .chain(player.facts.keys())
+        .copied()
+        .collect();
+    let fact = |fact| FactView {
+        fact,
+        name: words::fact(realm, fact).capitalised(),
+        value: realm.fact(player, fact),
+        is_usable: matches!(fact, Fact::Item(item) if is_usable(realm, item)),
     };
     // An area that AreaTable.dbc lacks has no ancestry, and is still where the player is.
     let ancestors = player
@@ -105,6 +101,8 @@ fn player(session: &Session) -> PlayerView {
             .union(&player.events)
             .map(|&id| (named(realm, id), player.events.contains(&id)))
             .collect(),
+        facts: facts.into_iter().map(fact).collect(),
+        next_moment: session.next_moment(),
         gm: player.gm,
         race: player.race,
         class: player.class,

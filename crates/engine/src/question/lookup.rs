@@ -34,7 +34,10 @@ impl Question for Contents {
     type Answer = api::Contents;
 
     fn start(self, engine: &mut Engine) -> Work<Self::Answer> {
-        Work::Done(Ok(describe::contents(engine.session(), engine.revision())))
+        Work::Done(Ok(describe::contents(
+            engine.session(),
+            engine.base_revision(),
+        )))
     }
 }
 

@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::is_default;
+use crate::Log;
 use crate::api::{Code, Finding, Ids, Severity};
+use crate::describe::Roster;
 use crate::stored::by_name;
 
 type Field<Value> = Option<Spanned<Value>>;
@@ -31,6 +33,7 @@ pub(super) struct Expect {
     pub refused: Field<BTreeSet<TriggerId>>,
     pub arrived_inside: Field<BTreeSet<TriggerId>>,
     pub offers: Field<BTreeSet<QuestId>>,
+    pub may_offer: Field<BTreeSet<QuestId>>,
     pub takes: Field<BTreeSet<QuestId>>,
     #[serde(skip_serializing_if = "is_default")]
     pub creatures: Spawns,
@@ -145,6 +148,7 @@ pub(super) struct Happened {
     pub refused: BTreeSet<TriggerId>,
     pub arrived_inside: BTreeSet<TriggerId>,
     offers: BTreeSet<QuestId>,
+    may_offer: BTreeSet<QuestId>,
     takes: BTreeSet<QuestId>,
 }
 
@@ -155,7 +159,13 @@ impl Happened {
                 Event::Teleport { trigger, .. } => self.teleports.extend([trigger]),
                 Event::Refused { trigger, .. } => self.refused.extend(trigger),
                 Event::ArrivedInside { trigger, .. } => self.arrived_inside.extend([trigger]),
-                Event::Talk { offers, takes, .. } => {
+                Event::Talk {
+                    offers,
+                    may_offer,
+                    takes,
+                    ..
+                } => {
+                    self.may_offer.extend(may_offer);
                     self.offers.extend(offers);
                     self.takes.extend(takes);
                 }
@@ -205,6 +215,9 @@ impl Expect {
         tally.set("offers", &self.offers, happened.offers, |id| {
             reason(session, id)
         });
+        tally.set("may_offer", &self.may_offer, happened.may_offer, |id| {
+            reason(session, id)
+        });
         tally.set("takes", &self.takes, happened.takes, |id| {
             reason(session, id)
         });
@@ -227,19 +240,13 @@ impl Spawns {
             .into_iter()
             .flat_map(|(verdict, list)| list.iter().map(move |field| (verdict, field)))
         {
-            let (realm, id) = (
-                session.realm(),
-                SpawnId {
-                    kind,
-                    guid: *field.get_ref(),
-                },
-            );
-            let wanted = format!(
-                "expected {} to be {expected}",
-                Subject::from(id).label(realm)
-            );
+            let id = SpawnId {
+                kind,
+                guid: *field.get_ref(),
+            };
+            let wanted = format!("expected {} to be {expected}", Log::new(session).name(id));
             // A mistyped guid must fail, and not count as hidden.
-            let complaint = match realm.spawn(id).zip(session.judge(id)) {
+            let complaint = match session.spawn(id).zip(session.judge(id)) {
                 None => Some((format!("{wanted}, but there is no such spawn"), None)),
                 Some((spawn, _)) if spawn.location.map != session.player().map => Some((
                     format!(
@@ -327,14 +334,7 @@ impl Display for Pattern {
 }
 
 pub(super) fn visible_count(session: &Session, kind: SpawnKind) -> usize {
-    let cohorts = session
-        .realm()
-        .cohorts(session.player().map)
-        .iter()
-        .zip(session.verdicts());
-    let visible =
-        cohorts.filter(|(cohort, verdict)| cohort.kind == kind && *verdict == Verdict::Visible);
-    visible.map(|(cohort, _)| cohort.rows.len()).sum()
+    Roster::of(session).tally(kind).visible
 }
 
 /// Whether there is anything below the player, if the ground there is loaded.

@@ -80,7 +80,14 @@ fn spawns(session: &Session, kind: SpawnKind) -> Spawns {
     let gap = |spawn: &Spawn| spawn.location.point.horizontal_distance(here.point);
     let around = realm
         .rows_around(here.map, here.point, AROUND)
-        .map(|row| realm.spawn_at(row));
+        .map(|row| realm.spawn_at(row))
+        .chain(
+            session
+                .summons()
+                .iter()
+                .map(|summon| &summon.spawn)
+                .filter(|spawn| spawn.location.map == here.map),
+        );
     let mut near: Vec<&Spawn> = around
         .filter(|spawn| spawn.id.kind == kind && gap(spawn) <= AROUND)
         .collect();

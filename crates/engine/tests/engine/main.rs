@@ -10,6 +10,7 @@ mod jobs;
 mod links;
 mod release;
 mod requests;
+mod scripts;
 mod story;
 mod wotlk;
 

@@ -12,12 +12,12 @@ use phasescope_files::Source;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-static DEMO: LazyLock<Arc<Project>> = LazyLock::new(|| {
+pub static DEMO: LazyLock<Arc<Project>> = LazyLock::new(|| {
     Arc::new(Loading::new(vec![phasescope_demo::source()], &Project::default()).finish())
 });
 
 /// Asks through JSON, as the page does, and checks that the trip changes nothing.
-fn ask<Q>(engine: &mut Engine, question: Q) -> Q::Answer
+pub fn ask<Q>(engine: &mut Engine, question: Q) -> Q::Answer
 where
     Q: Question<Answer: PartialEq + Debug> + Clone,
 {
@@ -33,7 +33,7 @@ fn through_json<Message: Serialize + DeserializeOwned>(message: &Message) -> Mes
     serde_json::from_str(&serde_json::to_string(message).unwrap()).unwrap()
 }
 
-fn run(engine: &mut Engine, command: &str) -> Update {
+pub fn run(engine: &mut Engine, command: &str) -> Update {
     ask(engine, question::Run(vec![command.to_owned()]))
 }
 
