@@ -25,7 +25,10 @@ pub fn Dialogs() -> Html {
             html! { <>{ share(&app) }<checks::SaveScenario /></> },
         ),
         Modal::Row(row) => (
-            format!("A row of {}", row.table),
+            match row.table.as_str() {
+                CODE_TABLE => "A line of code".to_owned(),
+                table => format!("A row of {table}"),
+            },
             html! { <RowSource row={row.clone()} /> },
         ),
         Modal::Author(at) => (

@@ -1,5 +1,6 @@
 //! The engine's view of the player and the map, in the form that the viewport draws.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use phasescope_core::{SpawnId, SpawnKind, TriggerId, Verdict};
@@ -48,24 +49,25 @@ impl Scene {
                 .filter(|before| before.view.player.location == player.location)
                 .map_or_else(|| standing_at(player.location), |before| before.player),
             flash: before.and_then(|before| before.flash),
-            change: same_map.and_then(|before| before.change_to(&view).or(before.change)),
+            change: before
+                .filter(|before| before.contents.base == contents.base)
+                .and_then(|before| before.change_to(&view, &contents).or(before.change)),
             view,
             contents,
         }
     }
 
-    fn change_to(&self, next: &View) -> Option<(usize, usize)> {
-        let turning_visible = |from: &View, to: &View| -> usize {
-            let pairs = from.verdicts.iter().zip(&to.verdicts);
-            (self.contents.cohorts.iter().zip(pairs))
-                .filter(|(cohort, _)| cohort.kind == SpawnKind::Creature)
-                .filter(|(_, (from, to))| **from != Verdict::Visible && **to == Verdict::Visible)
-                .map(|(cohort, _)| cohort.markers.len())
-                .sum()
-        };
+    fn change_to(&self, view: &View, contents: &Contents) -> Option<(usize, usize)> {
+        if self.contents.revision == contents.revision && self.view.verdicts == view.verdicts {
+            return None;
+        }
+        let (before, after) = (
+            visible_creatures(&self.view, &self.contents),
+            visible_creatures(view, contents),
+        );
         let change = (
-            turning_visible(&self.view, next),
-            turning_visible(next, &self.view),
+            after.difference(&before).count(),
+            before.difference(&after).count(),
         );
         (change != (0, 0)).then_some(change)
     }
@@ -97,4 +99,14 @@ impl Scene {
             cohort.markers.iter().map(id)
         })
     }
+}
+
+fn visible_creatures(view: &View, contents: &Contents) -> HashSet<u32> {
+    let cohorts = contents.cohorts.iter().zip(&view.verdicts);
+    cohorts
+        .filter(|(cohort, verdict)| {
+            cohort.kind == SpawnKind::Creature && **verdict == Verdict::Visible
+        })
+        .flat_map(|(cohort, _)| cohort.markers.iter().map(|marker| marker.0))
+        .collect()
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use phasescope_core::{Command, Location, Login, Spot};
-use phasescope_engine::api::{Failure, LineKind, LogEntry, Request, SavedSession, Update};
+use phasescope_engine::api::{Failure, LineKind, LogEntry, Request, SavedSession, Text, Update};
 use phasescope_engine::{Question, question};
 use phasescope_render::{Camera, Player};
 
@@ -189,9 +189,9 @@ impl App {
         Ok(())
     }
 
-    /// Shows teleports and refusals over the map. Returns whether a teleport fired.
+    /// Shows teleports, summons and refusals over the map. Returns whether a teleport fired.
     fn announce(&self, log: &[LogEntry], scene: &mut Scene) -> bool {
-        let mut teleported = false;
+        let (mut teleported, mut summons) = (false, Vec::new());
         for line in log.iter().flat_map(|entry| &entry.lines) {
             match line.kind {
                 LineKind::Teleport(trigger) => {
@@ -203,9 +203,22 @@ impl App {
                     teleported = true;
                     self.say(line.text.clone());
                 }
+                LineKind::Moved => {
+                    teleported = true;
+                    self.say(line.text.clone());
+                }
+                LineKind::Summon => summons.push(&line.text),
                 LineKind::Warning => self.complain(line.text.clone()),
-                LineKind::Plain | LineKind::Packet(_) => {}
+                LineKind::Plain | LineKind::Doubt | LineKind::Packet(_) => {}
             }
+        }
+        match summons[..] {
+            [] => {}
+            [one] => self.say(one.clone()),
+            _ => self.say(Text::from(format!(
+                "{} were summoned. The Events tab lists them.",
+                summons.len()
+            ))),
         }
         teleported
     }

@@ -212,7 +212,7 @@ fn side(app: &App, title: &'static str, colour: [u8; 3], side: &Side) -> Html {
             let sighting = &only[index];
             html! {
                 <span class="named">
-                    { rich::link(&app, sighting.spawn.into(), html! { &sighting.label }) }
+                    { rich::link(&app, sighting.subject, html! { &sighting.label }) }
                     if sighting.count > 1 {
                         <span class="id">{ format!("× {}", grouped(sighting.count)) }</span>
                     }

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use phasescope_core::Command;
 use phasescope_engine::api::{Failure, LogEntry};
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
+use super::completion;
 use super::events::Entry;
 use crate::rich;
 use crate::state::{App, Signal, use_app, use_watch};
@@ -64,6 +64,16 @@ pub fn Console(props: &ConsoleProps) -> Html {
         }
     });
 
+    let forms = use_state_eq(Vec::new);
+    let oninput = {
+        let forms = forms.setter();
+        move |event: InputEvent| {
+            forms.set(completion::matching(
+                &event.target_unchecked_into::<HtmlTextAreaElement>().value(),
+            ))
+        }
+    };
+    let show_forms = forms.setter();
     let onkeydown = app.on(move |app, event: KeyboardEvent| {
         let field: HtmlTextAreaElement = event.target_unchecked_into();
         let (input, mut recall) = (field.value(), recall.borrow_mut());
@@ -77,9 +87,15 @@ pub fn Console(props: &ConsoleProps) -> Html {
             }
             "ArrowUp" if !input.contains('\n') => field.set_value(recall.step(1)),
             "ArrowDown" if !input.contains('\n') => field.set_value(recall.step(-1)),
+            "Tab" if !event.shift_key() => match completion::complete(&input) {
+                Some(completed) => field.set_value(&completed),
+                // With nothing to add, the key moves the focus as it does elsewhere.
+                None => return,
+            },
             "Escape" => drop(field.blur()),
             _ => return,
         }
+        show_forms.set(completion::matching(&field.value()));
         event.prevent_default();
     });
     html! {
@@ -98,10 +114,16 @@ pub fn Console(props: &ConsoleProps) -> Html {
                     rows="1"
                     spellcheck="false"
                     aria-label="Command"
-                    placeholder="quest ID rewarded, warp NAME, .go xyz X Y Z MAP… Type help for the list. Pasted lines run together."
+                    placeholder="quest ID rewarded, warp NAME, .go xyz X Y Z MAP… Type help for the list. Tab completes. Pasted lines run together."
                     {onkeydown}
+                    {oninput}
                 />
             </label>
+            <p class="forms mono muted">
+                for (form, meaning) in forms.iter() {
+                    <span title={*meaning}>{ form }</span>
+                }
+            </p>
         </div>
     }
 }
@@ -140,9 +162,9 @@ fn output_view(output: &Output) -> Html {
         },
         Output::Help => html! {
             <dl class="usage">
-                for (form, meaning) in Command::USAGE {
-                    <dt class="mono">{ *form }</dt>
-                    <dd class="muted">{ *meaning }</dd>
+                for (form, meaning) in completion::usage() {
+                    <dt class="mono">{ form }</dt>
+                    <dd class="muted">{ meaning }</dd>
                 }
             </dl>
         },

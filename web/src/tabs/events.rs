@@ -55,8 +55,10 @@ pub fn Entry(EntryProps { entry }: &EntryProps) -> Html {
 fn line_view(app: &App, line: &LogLine) -> Html {
     let text = rich::text(app, &line.text);
     match &line.kind {
-        LineKind::Plain | LineKind::Teleport(_) => html! { <p>{ text }</p> },
-        LineKind::Warning => html! { <p class="warn">{ text }</p> },
+        LineKind::Plain | LineKind::Teleport(_) | LineKind::Moved | LineKind::Summon => {
+            html! { <p>{ text }</p> }
+        }
+        LineKind::Warning | LineKind::Doubt => html! { <p class="warn">{ text }</p> },
         LineKind::Packet(packet) => {
             let size = counted(packet.size, "byte");
             let summary = html! { <>{ text }{ " " }<span class="mono muted">{ format!("{} · {size}", packet.name) }</span></> };

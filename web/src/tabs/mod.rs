@@ -1,5 +1,6 @@
 //! The bottom panel and its tabs.
 
+mod completion;
 mod console;
 mod events;
 mod sources;

@@ -1,7 +1,7 @@
 //! What can be done with the selected thing.
 
 use phasescope_core::{Command, Location, Truth, Verdict};
-use phasescope_engine::api::{PlayerView, Subject};
+use phasescope_engine::api::{Action, PlayerView, Subject};
 use yew::prelude::*;
 
 use crate::panels::player::quest_states;
@@ -14,6 +14,8 @@ pub struct ActionsProps {
     pub subject: Subject,
     pub location: Option<Location>,
     pub verdict: Option<Verdict>,
+    /// What sets a script or a spell of a spawn off.
+    pub scripted: Vec<Action>,
 }
 
 #[component]
@@ -22,6 +24,7 @@ pub fn Actions(
         subject,
         location,
         verdict,
+        ref scripted,
     }: &ActionsProps,
 ) -> Html {
     let app = use_app();
@@ -43,12 +46,18 @@ pub fn Actions(
                 }
                 { for commands(subject, verdict, player).map(|(label, command)| command_button(&app, label, command)) }
             </Ways>
+            if !scripted.is_empty() && verdict != Some(Verdict::Hidden) {
+                <div class="scripted" role="group" aria-label="Scripted actions">
+                    { for scripted.iter().map(|action| command_button(&app, &action.label, action.command.clone())) }
+                </div>
+            }
         </>
     }
 }
 
-fn command_button(app: &App, label: &'static str, command: Command) -> Html {
-    html! { <button type="button" onclick={app.on(move |app, _| app.command(command.clone()))}>{ label }</button> }
+fn command_button(app: &App, label: &str, command: Command) -> Html {
+    let title = command.to_string();
+    html! { <button type="button" {title} onclick={app.on(move |app, _| app.command(command.clone()))}>{ label }</button> }
 }
 
 fn state_control(app: &App, subject: Subject, player: &PlayerView) -> Html {
@@ -107,6 +116,9 @@ fn commands(
         }
         Subject::Creature(_) if verdict != Some(Verdict::Hidden) => {
             ("Talk", Command::Talk(subject.spawn()?))
+        }
+        Subject::Gameobject(_) if verdict != Some(Verdict::Hidden) => {
+            ("Use", Command::Talk(subject.spawn()?))
         }
         _ => return None,
     })

@@ -2,7 +2,7 @@
 
 mod actions;
 
-use phasescope_engine::api::{Explanation, Inspection};
+use phasescope_engine::api::{Explanation, Inspection, Text};
 use phasescope_engine::question;
 use yew::prelude::*;
 
@@ -33,7 +33,7 @@ pub fn Inspector() -> Html {
             {
                 match &answer.result {
                     Some(Ok(inspection)) => body(&app, inspection),
-                    Some(Err(failure)) => html! { <p class="empty">{ &failure.message }</p> },
+                    Some(Err(failure)) => html! { <p class="empty">{ Text::from(failure.message.as_str()).capitalised().text }</p> },
                     None if selection.now.is_some() => Html::default(),
                     None => legend(),
                 }
@@ -59,6 +59,7 @@ fn body(app: &App, inspection: &Inspection) -> Html {
                 <actions::Actions
                     subject={inspection.subject}
                     location={inspection.location}
+                    scripted={inspection.actions.clone()}
                     verdict={inspection.explanation.as_ref().map(|explanation| explanation.verdict)}
                 />
             </section>

@@ -1,8 +1,10 @@
 //! The simulated player: where they are, their phases, and all that can be changed about them.
 
 mod character;
+mod facts;
 mod progress;
 mod sounds;
+mod time;
 
 use phasescope_analysis::words::{self, SHIFT_FLAGS};
 use phasescope_core::{AreaSource, Command, Truth};
@@ -48,6 +50,10 @@ pub fn PlayerPanel() -> Html {
                 <crate::story::Tools />
                 <progress::Quests quests={player.quests.clone()} />
                 <progress::Auras auras={player.auras.clone()} />
+                <time::Time next_moment={player.next_moment} />
+                if !player.facts.is_empty() {
+                    <facts::Facts facts={player.facts.clone()} />
+                }
                 if !player.events.is_empty() {
                     <progress::GameEvents events={player.events.clone()} />
                 }

@@ -1,5 +1,6 @@
 //! The player's quests and auras, and the game events that are running.
 
+use phasescope_analysis::words;
 use phasescope_core::{Command, EventId, QuestId, QuestState, SpellId, Truth};
 use phasescope_engine::api::{AuraView, Named, QuestView};
 use yew::prelude::*;
@@ -17,7 +18,7 @@ pub fn quest_states(app: &App, quest: QuestId, state: QuestState) -> Html {
 }
 
 /// The first rows of a list, and a way to the rest.
-fn list<Item: Clone + 'static>(
+pub(super) fn list<Item: Clone + 'static>(
     app: &App,
     items: &[Item],
     first: usize,
@@ -91,6 +92,9 @@ fn aura(app: &App, view: &AuraView) -> Html {
             { switch(app, format!("Aura {spell}"), is_held, Command::Aura(spell, !is_held), rich::named(app, &view.spell)) }
             <p class="cause muted small">
                 if view.held == Truth::Unknown { <span class="warn">{ "maybe, " }</span> }
+                if let Some(left) = view.time_left {
+                    <span class="time-left">{ format!("{} left", words::duration(left)) }</span>{ ", " }
+                }
                 { rich::text(app, &view.cause) }
             </p>
         </>
