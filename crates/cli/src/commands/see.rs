@@ -137,6 +137,7 @@ fn print_player(out: &mut impl Write, realm: &Realm, see: &See) -> io::Result<()
 
 fn print_events(out: &mut impl Write, session: &Session, see: &See) -> io::Result<()> {
     let mut log = Log::new(session);
+    log.look_ahead(&see.events);
     if !see.events.is_empty() {
         writeln!(out, "\n{BOLD}Events{BOLD:#}")?;
     }

@@ -1,6 +1,6 @@
 //! Events in words, with the packet decoded.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use phasescope_analysis::{Subject, Text, text, words};
@@ -15,6 +15,7 @@ use crate::api::{LineKind, LogEntry, LogLine, PacketField, PacketView};
 pub struct Log {
     realm: Arc<Realm>,
     summons: BTreeMap<SpawnId, TemplateId>,
+    doubtful: BTreeSet<u32>,
 }
 
 impl Log {
@@ -23,6 +24,18 @@ impl Log {
         Self {
             realm: session.realm().clone(),
             summons: summons.map(|spawn| (spawn.id, spawn.template())).collect(),
+            doubtful: BTreeSet::new(),
+        }
+    }
+
+    /// Only a later event tells that a summon may not have come at all.
+    pub fn look_ahead(&mut self, events: &[Event]) {
+        for event in events {
+            if let Event::Undetermined(spawns) = event {
+                let guids = spawns.creatures.iter().chain(&spawns.gameobjects);
+                self.doubtful
+                    .extend(guids.filter(|&&guid| guid >= Session::FIRST_SUMMON));
+            }
         }
     }
 
@@ -37,6 +50,7 @@ impl Log {
                 text: Text::from(format!("not done: {error}")).capitalised(),
             });
         }
+        self.look_ahead(outcome.as_deref().unwrap_or_default());
         for event in outcome.iter().flatten() {
             if let Event::Summon { spawn, entry, .. } = *event {
                 self.summons.insert(
@@ -180,7 +194,7 @@ fn line(log: &Log, event: &Event) -> Option<LogLine> {
             spawn, location, ..
         } => (
             LineKind::Summon,
-            text!(realm; log.name(*spawn), " was summoned", at(location.point)),
+            text!(realm; log.name(*spawn), if log.doubtful.contains(&spawn.guid) { " may have been summoned" } else { " was summoned" }, at(location.point)),
         ),
         Event::Moved { target, .. } => (
             LineKind::Moved,

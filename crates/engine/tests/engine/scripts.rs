@@ -227,3 +227,16 @@ fn being_dead_is_offered_where_only_ghosts_see_someone() {
         [None, Some(Some(0)), Some(Some(1))]
     );
 }
+
+#[test]
+fn a_summon_that_is_left_to_chance_is_not_announced_as_certain() {
+    let mut engine = engine_with("UPDATE smart_scripts SET event_chance = 50;");
+    let called = run(&mut engine, &format!("warp Whispering\n{CALL}"));
+    assert!(
+        called.log[1].lines[0]
+            .text
+            .text
+            .contains("may have been summoned")
+    );
+    assert_eq!(drawn(&mut engine, &called, SHADE), [Verdict::Undetermined]);
+}
