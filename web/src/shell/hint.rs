@@ -23,7 +23,7 @@ pub fn Hint() -> Html {
         .player
         .quests
         .iter()
-        .any(|quest| quest.state != QuestState::None);
+        .any(|quest| quest.quest.id == QuestId(hint::QUEST) && quest.state != QuestState::None);
     let reward =
         app.on(|app, _| app.command(Command::Quest(QuestId(hint::QUEST), QuestState::Rewarded)));
     let walk = app.on(|app, _| {

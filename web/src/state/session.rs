@@ -216,7 +216,7 @@ impl App {
             [] => {}
             [one] => self.say(one.clone()),
             _ => self.say(Text::from(format!(
-                "{} were summoned. The Events tab lists them.",
+                "The Events tab lists {} summons.",
                 summons.len()
             ))),
         }

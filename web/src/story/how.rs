@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use futures::future::{AbortHandle, Abortable};
-use phasescope_core::Verdict;
+use phasescope_core::{Session, Verdict};
 use phasescope_engine::api::{How, Plan, PlanKind, StoryScope, Subject};
 use yew::prelude::*;
 
@@ -50,7 +50,11 @@ pub fn Ways(
         let running = Option::clone(&search);
         move |_| move || running.iter().for_each(AbortHandle::abort)
     });
-    let is_spawned = subject.spawn().is_some() || subject.template().is_some();
+    // A summon's guid holds only in the session as it is.
+    let is_spawned = subject
+        .spawn()
+        .is_some_and(|id| id.guid < Session::FIRST_SUMMON)
+        || subject.template().is_some();
     let (question, scope) = match subject {
         Subject::Quest(quest) => (
             Some("Put me just before it"),

@@ -54,17 +54,25 @@ pub fn Console(props: &ConsoleProps) -> Html {
     let transcript = use_memo((), |()| Signal::new(Vec::new()));
     let outputs = use_watch(&transcript);
     let (recall, scroller) = (use_mut_ref(Recall::default), use_node_ref());
-    use_effect_with((Rc::as_ptr(&outputs), outputs.len(), props.is_shown), {
-        let scroller = scroller.clone();
-        move |_| {
-            scroller
-                .cast::<Element>()
-                .iter()
-                .for_each(|list| list.set_scroll_top(list.scroll_height()))
-        }
-    });
-
     let forms = use_state_eq(Vec::new);
+    use_effect_with(
+        (
+            Rc::as_ptr(&outputs),
+            outputs.len(),
+            forms.len(),
+            props.is_shown,
+        ),
+        {
+            let scroller = scroller.clone();
+            move |_| {
+                scroller
+                    .cast::<Element>()
+                    .iter()
+                    .for_each(|list| list.set_scroll_top(list.scroll_height()))
+            }
+        },
+    );
+
     let oninput = {
         let forms = forms.setter();
         move |event: InputEvent| {

@@ -123,7 +123,10 @@ fn legend() -> Html {
     const FILLS: [(phasescope_core::Verdict, &str); 3] = [
         (Visible, "Visible to this player"),
         (Hidden, "Hidden from them"),
-        (Undetermined, "Undetermined: something not loaded decides"),
+        (
+            Undetermined,
+            "Undetermined: something not loaded or not set decides",
+        ),
     ];
     html! {
         <div class="panel-body legend">
