@@ -186,6 +186,13 @@ impl<'a> Searcher<'a> {
             let (asks, passes) = (self.solver.quests.acceptance(quest), |literal| {
                 partial.passes(start, literal)
             });
+            if self.solver.quests.is_contradictory(quest) {
+                self.block(Block {
+                    quest: Some(quest),
+                    wants: Vec::new(),
+                });
+                return Some(Vec::new());
+            }
             if !asks.truth(&passes).is_no() {
                 continue;
             }

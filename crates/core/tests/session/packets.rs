@@ -9,8 +9,10 @@ fn message(rules: Rules) -> PhaseMessage {
         message.shift = realm.held_shift([PhaseId(2), PhaseId(64)], 0);
     } else {
         message.shift = realm.held_shift([PhaseId(170), PhaseId(361)], 0);
-        (message.guid, message.visible_maps, message.ui_maps) =
-            (0x0100_0000_0000_2A07, vec![MapId(655)], vec![678]);
+        message.guid = 0x0100_0000_0000_2A07;
+    }
+    if realm.behaviour().swaps_terrain {
+        (message.visible_maps, message.ui_maps) = (vec![MapId(655)], vec![678]);
     }
     message
 }

@@ -76,7 +76,7 @@ fn spawn(kind: SpawnKind, row: &Fields<'_>) -> Spawn {
         entry: row.u32("id"),
         zone: AreaId(row.u32("zoneId")),
         area: AreaId(row.u32("areaId")),
-        spawn_mask: Some(row.u32("spawnMask")).filter(|_| row.has("spawnMask")),
+        spawn_mask: spawn_mask(&row),
         use_flags: row.u32("phaseUseFlags"),
         phase_mask: row.u32("phaseMask"),
         phase: PhaseId(row.u32("PhaseId")),
@@ -205,4 +205,25 @@ fn creature_addon(row: &Fields<'_>) -> Addon {
         distance_type: row.u32("visibilityDistanceType"),
         origin: row.origin,
     })
+}
+
+/// Later cores list rows of Difficulty.dbc, which stand for the modes of a mask.
+fn spawn_mask(row: &Fields<'_>) -> Option<u32> {
+    if row.has("spawnMask") {
+        return Some(row.u32("spawnMask"));
+    }
+    let bit = |difficulty: &str| match difficulty.trim() {
+        "0" | "1" | "3" | "9" | "14" => 1,
+        "2" | "4" => 2,
+        "5" | "15" => 4,
+        "6" => 8,
+        _ => 0,
+    };
+    let list = row
+        .has("spawnDifficulties")
+        .then(|| row.text("spawnDifficulties"))?;
+    Some(
+        list.split(',')
+            .fold(0, |mask, difficulty| mask | bit(difficulty)),
+    )
 }

@@ -23,6 +23,8 @@ pub(crate) struct Field {
     pub names: Vec<String>,
     pub kind: Type,
     pub default: i64,
+    /// Whether cores differ in its default, so that an assumed schema leaves it NULL.
+    pub lacks_default: bool,
     pub is_key: bool,
     pub is_required: bool,
     pub counts_up: bool,
@@ -110,6 +112,7 @@ impl Spec {
                     kind: field.kind.clone(),
                     is_nullable: !field.is_key,
                     default: (!field.counts_up).then(|| match field.kind {
+                        _ if field.lacks_default => Value::Null,
                         Type::FLOAT => Value::Float(field.default as f32),
                         Type::TEXT => Value::text(""),
                         _ => Value::Int(field.default),
@@ -202,6 +205,7 @@ fn parse_fields(word: &'static str) -> impl Iterator<Item = Field> {
             _ => Type::integer(64, false),
         },
         default: default.parse().unwrap_or(0),
+        lacks_default: default == "NULL",
         is_key: word.starts_with(['*', '^', '+']),
         is_required: word.starts_with(['!', '^']),
         counts_up: word.starts_with('+'),

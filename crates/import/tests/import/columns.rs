@@ -51,7 +51,19 @@ fn every_column_of_every_real_schema_is_known() {
     let (mut checked, mut unknown) = (0, BTreeSet::new());
     for path in [sql_files(&corpus), sql_files(&base)].concat() {
         let bytes = fs::read(&path).unwrap();
-        for (table, column) in columns(&String::from_utf8_lossy(&bytes)) {
+        let sql = String::from_utf8_lossy(&bytes);
+        let mut columns = columns(&sql);
+        // These share a name with a table that is used, and are refused as meaning something else.
+        for (table, telltale) in [
+            ("areatrigger", "SpawnId"),
+            ("phase_area", "quest_start"),
+            ("phase_definitions", "zoneId"),
+        ] {
+            if columns.contains(&(table, telltale)) {
+                columns.retain(|column| column.0 != table);
+            }
+        }
+        for (table, column) in columns {
             checked += usize::from(uses_table(table));
             if uses_table(table) && !knows_column(table, column) {
                 unknown.insert(format!("{table}.{column}"));
@@ -98,4 +110,19 @@ fn an_unknown_column_counts_only_where_it_holds_a_value() {
         .map(|column| (column.name.as_str(), column.rows))
         .collect();
     assert_eq!(found, [("realmMask", 1)]);
+}
+
+#[test]
+fn a_list_of_difficulties_is_read_as_a_spawn_mask() {
+    let loaded = clean(
+        "CREATE TABLE creature (guid INT, id INT, map INT, position_x FLOAT, position_y FLOAT, position_z FLOAT, spawnDifficulties TEXT);
+        INSERT INTO creature VALUES (1, 1, 0, 1, 1, 1, '0'), (2, 1, 36, 1, 1, 1, '2,23');",
+    );
+    let masks: Vec<_> = loaded
+        .world
+        .spawns
+        .iter()
+        .map(|spawn| spawn.spawn_mask)
+        .collect();
+    assert_eq!(masks, [Some(1), Some(2)]);
 }
