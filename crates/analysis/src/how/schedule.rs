@@ -18,6 +18,14 @@ pub(super) struct Schedule {
     pub assumed: Vec<QuestId>,
 }
 
+/// What a quest that could not be accepted was waiting for.
+pub(super) struct Want {
+    pub quest: QuestId,
+    pub literal: Literal,
+    /// Whether that is a quest of the plan that could never be accepted itself. More changes of it cannot help.
+    pub is_stuck: bool,
+}
+
 /// One fact's values, from the first on.
 struct Track {
     fact: Fact,
@@ -36,6 +44,8 @@ struct Scheduler<'a> {
     index: HashMap<Fact, usize>,
     dead_ends: HashSet<Vec<usize>>,
     wants: Vec<(QuestId, Literal)>,
+    /// The tracks that have moved in any order that was tried.
+    moved: HashSet<usize>,
 }
 
 /// The commands in order, or else what the quests that could not be accepted were waiting for.
@@ -44,17 +54,23 @@ pub(super) async fn schedule(
     start: Start<'_>,
     partial: &PartialPlan,
     effort: &mut Effort,
-) -> Result<Schedule, Vec<(QuestId, Literal)>> {
+) -> Result<Schedule, Vec<Want>> {
     let mut scheduler = Scheduler::new(solver, start, partial);
     let mut at = vec![0; scheduler.tracks.len()];
     let mut schedule = Schedule::default();
     for track in (0..at.len()).filter(|&track| scheduler.tracks[track].fact.is_trait()) {
         scheduler.advance(track, &mut at, &mut schedule);
     }
-    scheduler
-        .finish(at, schedule, effort)
-        .await
-        .ok_or(scheduler.wants)
+    let finished = scheduler.finish(at, schedule, effort).await;
+    let want = |&(quest, literal): &(QuestId, Literal)| Want {
+        quest,
+        literal,
+        is_stuck: scheduler
+            .index
+            .get(&literal.fact)
+            .is_some_and(|track| !scheduler.moved.contains(track)),
+    };
+    finished.ok_or_else(|| scheduler.wants.iter().map(want).collect())
 }
 
 impl<'a> Scheduler<'a> {
@@ -96,6 +112,7 @@ impl<'a> Scheduler<'a> {
             index,
             dead_ends: HashSet::new(),
             wants: Vec::new(),
+            moved: HashSet::new(),
         }
     }
 
@@ -112,6 +129,8 @@ impl<'a> Scheduler<'a> {
         loop {
             if let Some((mut at, mut schedule)) = next.take() {
                 self.make_harmless_changes(&mut at, &mut schedule, effort);
+                self.moved
+                    .extend((0..at.len()).filter(|&track| at[track] > 0));
                 let pending: Vec<usize> = (0..at.len())
                     .filter(|&track| self.change(track, &at).is_some())
                     .collect();

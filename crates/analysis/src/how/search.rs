@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashSet};
 use phasescope_core::{Command, Location, QuestId, QuestState, Session, Truth};
 
 use super::partial_plan::{PartialPlan, Refinement, Start, accepts};
-use super::schedule::{Schedule, schedule};
+use super::schedule::{Schedule, Want, schedule};
 use super::timing::{brief_way, lasting_way, seconds_held};
 use super::{Block, Character, MAX_EFFORT, Search, Solver, Way};
 use crate::logic::{Fact, Literal};
@@ -78,6 +78,7 @@ pub(super) struct Searcher<'a> {
     queue: BTreeMap<(usize, usize), Candidate>,
     queued: usize,
     seen: HashSet<PartialPlan>,
+
     /// The first way that holds only for a while.
     brief: Option<Way>,
     undetermined: Option<Way>,
@@ -101,6 +102,7 @@ impl<'a> Searcher<'a> {
             queue: BTreeMap::new(),
             queued: 0,
             seen: HashSet::new(),
+
             brief: None,
             undetermined: None,
             blocks: Vec::new(),
@@ -160,12 +162,19 @@ impl<'a> Searcher<'a> {
         match schedule(self.solver, self.start, &partial, &mut self.effort).await {
             Ok(schedule) => self.try_out(partial, schedule, goal),
             Err(wants) => {
-                for (quest, literal) in wants {
+                for Want {
+                    quest,
+                    literal,
+                    is_stuck,
+                } in wants
+                {
                     self.block(Block {
                         quest: Some(quest),
                         wants: vec![literal],
                     });
-                    self.branch(&partial, partial.refinements(self.start, literal));
+                    if !is_stuck {
+                        self.branch(&partial, partial.refinements(self.start, literal));
+                    }
                 }
                 None
             }
@@ -186,13 +195,6 @@ impl<'a> Searcher<'a> {
             let (asks, passes) = (self.solver.quests.acceptance(quest), |literal| {
                 partial.passes(start, literal)
             });
-            if self.solver.quests.is_contradictory(quest) {
-                self.block(Block {
-                    quest: Some(quest),
-                    wants: Vec::new(),
-                });
-                return Some(Vec::new());
-            }
             if !asks.truth(&passes).is_no() {
                 continue;
             }

@@ -18,7 +18,7 @@ pub struct QuestGraph {
     realm: Arc<Realm>,
     acceptance: Cache<Formula>,
     required: Cache<Vec<QuestId>>,
-    contradictory: Cache<bool>,
+
     links: OnceLock<Links>,
 }
 
@@ -37,7 +37,7 @@ impl QuestGraph {
             realm: realm.clone(),
             acceptance: Cache::default(),
             required: Cache::default(),
-            contradictory: Cache::default(),
+
             links: OnceLock::new(),
         }
     }
@@ -46,13 +46,6 @@ impl QuestGraph {
     pub fn acceptance(&self, quest: QuestId) -> Arc<Formula> {
         cached(&self.acceptance, quest, || {
             acceptance::formula(&self.realm, quest)
-        })
-    }
-
-    /// Whether a quest asks for things that cannot hold together.
-    pub fn is_contradictory(&self, quest: QuestId) -> bool {
-        *cached(&self.contradictory, quest, || {
-            self.acceptance(quest).solve() == Solved::No
         })
     }
 

@@ -98,6 +98,11 @@ pub(super) fn phase_node(session: &Session, phase: PhaseId) -> Node {
             .phase_effects(spell)
             .any(|(_, effect)| effect.phases().contains(&phase))
     });
+    if held.is_no() && phase == realm.default_phase() && realm.behaviour().uses_masks() {
+        node.children.push(Node::fact(
+            "It is the mask of a player with no phase aura, and such an aura replaces it",
+        ));
+    }
     let far = set_aside(session, &mut spells);
     for &spell in spells.iter().take(SHOWN) {
         let effects = realm

@@ -105,6 +105,9 @@ fn change_node(
             text!(realm; " it with its summoner's phases: ", Text::phases(realm, shift.ids())),
         ),
         Change::AnyPhase => ("set", " its phases".into()),
+        Change::Spawned(false) if *made == Made::Maybe && *origin == spawn.origin => {
+            ("not have run", ", and then it was not summoned".into())
+        }
         Change::Visible(on) => (if *on { "show" } else { "hide" }, " it".into()),
         Change::Spawned(on) => (if *on { "spawn" } else { "despawn" }, " it".into()),
         Change::Aura(spell, true) => ("give", text!(realm; " it the aura of ", spell)),

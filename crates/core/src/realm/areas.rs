@@ -161,6 +161,15 @@ impl Realm {
         match player.area {
             Some(own) => self.is_in_zone(player, area) | (own == area).into(),
             None if player.zone == Some(area) => Truth::Yes,
+            // A continent has hundreds of rooms, and one of several is never certain.
+            None if player.zone.is_none()
+                && player
+                    .possible_areas
+                    .as_ref()
+                    .is_some_and(|all| all.contains(&area)) =>
+            {
+                Truth::Unknown
+            }
             None => self.may_be_in(player, area, |own| own == area || self.zone(own) == area),
         }
     }

@@ -11,10 +11,15 @@ const ITEM_WHILE_CARRIED: u32 = 5;
 impl Session {
     pub(super) fn set_fact(&mut self, fact: Fact, value: Option<i32>) {
         let was_dead = self.player.is_dead();
+        let was_unknown = self.realm.fact(&self.player, fact).is_none();
         match value {
             Some(value) => self.player.facts.insert(fact, value),
             None => self.player.facts.remove(&fact),
         };
+        // A first value tells what the server read all along, so it settles what was in doubt.
+        if was_unknown && !self.phasing.possible().is_empty() {
+            self.phasing.conditions_changed(&self.realm, &self.player);
+        }
         self.phasing.settle(&self.realm, &self.player);
         match fact {
             Fact::Dead if self.player.is_dead() => {

@@ -1,6 +1,6 @@
 //! When the server casts and removes the spells of `spell_area`.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use super::Session;
@@ -73,7 +73,18 @@ impl Session {
 
     fn cast_rows_of(&mut self, is_wanted: impl Fn(AreaId) -> bool) {
         let realm = self.realm.clone();
-        for area in realm.spell_area_keys().filter(|&area| is_wanted(area)) {
+        let possible = self.player.possible_areas.as_ref().map(|areas| {
+            areas
+                .iter()
+                .flat_map(|&area| [area, realm.zone(area)])
+                .chain([AreaId(0)])
+                .collect::<BTreeSet<_>>()
+        });
+        let is_possible = |area| possible.as_ref().is_none_or(|all| all.contains(&area));
+        for area in realm
+            .spell_area_keys()
+            .filter(|&area| is_wanted(area) && is_possible(area))
+        {
             for &row in realm.spell_rows_in(area) {
                 if realm.autocasts(&realm.world().spell_areas[row]) {
                     self.cast_row(row, Step::ROUTINE.then(self.fits(row)));

@@ -93,6 +93,19 @@ fn a_condition_on_live_state_is_undetermined_until_forced() {
 }
 
 #[test]
+fn the_first_value_of_a_fact_settles_a_condition_that_read_it() {
+    let mut session = Small::new()
+        .creature(2, 170, 20.0)
+        .phase(12, 170, 18, 42)
+        .play(Rules::Trinity);
+    assert_eq!(run(&mut session, "go -5 0"), ["area 12", "undetermined 2"]);
+    assert_eq!(
+        run(&mut session, "set title 42 on"),
+        ["phases 170", "create 2"]
+    );
+}
+
+#[test]
 fn a_terrain_swap_takes_the_player_with_the_ground() {
     let swap = made(|row: &mut TerrainSwap| (row.map, row.swap) = (MapId(1), MapId(2)));
     let mut session = Small::new()
