@@ -237,6 +237,7 @@ impl Adviser<'_> {
                 text!(realm; "No play that the loaded rows allow makes ", spawn.id, " visible.", would, " A row of ", tables, " could do that, and not all of those are loaded."),
             )
         } else if knows_code(realm) {
+            advice.notes.extend(unloaded_casters(realm).map(|tables| text!(realm; "Not all of ", tables, " is loaded, but no spell that would help is tied to this place.")));
             let also = realm
                 .behaviour()
                 .runs_scripts

@@ -1,6 +1,6 @@
 //! What the player stands on, and the area that follows from it.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,11 @@ use crate::{AreaDoubt, AreaId, Event, Footing, MapId, Point, Probe, Reading, Tri
 const STANDING: f32 = 2.5;
 /// Within this of a spawn, the player stands in the spawn's area.
 const BESIDE: f32 = 1.0;
+
+/// How many yards a building can reach past the terrain of its zone.
+const OVERHANG: f32 = 250.0;
+/// A zone is open country when so many of its areas are not rooms.
+const OPEN_COUNTRY: usize = 4;
 
 /// What told the player's area.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -194,12 +199,54 @@ impl Session {
         let area = found.map(|(_, area)| resolved(area));
         let possible: Vec<AreaId> = match area {
             Some(area) => alloc::vec![area],
-            None => reading.possible_areas.into_iter().map(resolved).collect(),
+            None => self
+                .near_here(reading.possible_areas)
+                .into_iter()
+                .map(resolved)
+                .collect(),
         };
         self.player.area = area;
         self.player.zone = self.realm.shared_zone(&possible);
         self.player.possible_areas =
             (area.is_none() && !possible.is_empty()).then(|| possible.into());
+    }
+
+    /// Of a map's rooms, those that could stand here. The rooms of open country are in or beside it,
+    /// while a city that is all rooms, such as Dalaran, can hang over any zone.
+    fn near_here(&self, mut possible: Vec<AreaId>) -> Vec<AreaId> {
+        let (realm, Point { x, y, .. }) = (&self.realm, self.stance.point);
+        if realm.shared_zone(&possible).is_some() {
+            return possible;
+        }
+        let offsets = [-OVERHANG, 0.0, OVERHANG];
+        let around = offsets
+            .into_iter()
+            .flat_map(|north| offsets.map(|west| self.probe(x + north, y + west, None)));
+        let mut zones = BTreeSet::new();
+        for footing in around {
+            if footing == Footing::NotLoaded {
+                return possible;
+            }
+            zones.extend(footing.area().map(|area| realm.zone(area)));
+        }
+        let rooms: BTreeSet<AreaId> = possible.iter().copied().collect();
+        let mut outdoors: BTreeMap<AreaId, usize> = BTreeMap::new();
+        for area in realm
+            .world()
+            .areas
+            .iter()
+            .filter(|area| area.map == self.player.map && !rooms.contains(&area.id))
+        {
+            *outdoors.entry(area.parent).or_default() += 1;
+        }
+        possible.retain(|&area| {
+            let zone = realm.zone(area);
+            zones.contains(&zone)
+                || outdoors
+                    .get(&zone)
+                    .is_none_or(|&count| count < OPEN_COUNTRY)
+        });
+        possible
     }
 
     fn reading(&self) -> Reading {

@@ -76,7 +76,7 @@ fn spawn(kind: SpawnKind, row: &Fields<'_>) -> Spawn {
         entry: row.u32("id"),
         zone: AreaId(row.u32("zoneId")),
         area: AreaId(row.u32("areaId")),
-        spawn_mask: spawn_mask(&row),
+        spawn_mask: spawn_mask(row),
         use_flags: row.u32("phaseUseFlags"),
         phase_mask: row.u32("phaseMask"),
         phase: PhaseId(row.u32("PhaseId")),
