@@ -8,6 +8,7 @@ mod before;
 mod causes;
 mod deeds;
 mod goals;
+mod leads;
 mod partial_plan;
 mod plan;
 mod schedule;

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use phasescope_core::unstable::{Action, Caster, Change, Deed, Lands, Owner, Target};
 use phasescope_core::world::{CommandScript, Effect, Origin};
-use phasescope_core::{
-    Fact, PhaseId, QuestState, Realm, SpawnId, SpawnKind, SpellId, TemplateId, mask_phases,
-};
+use phasescope_core::{Fact, PhaseId, QuestState, Realm, SpawnId, SpawnKind, SpellId, TemplateId};
 
 use super::Lead;
 
@@ -294,8 +292,12 @@ impl Outcomes {
                 changes_sight = spell.0 == 0 || bears(spell);
             }
             Action::Change(change) => {
-                if whom.may_be_player() {
-                    phases_of(realm, &change).for_each(|outcome| add(outcome, false));
+                if whom.may_be_player()
+                    && let Some((phases, adds)) = change.phases(realm)
+                {
+                    phases
+                        .into_iter()
+                        .for_each(|phase| add(Outcome::Phase(phase, adds), false));
                 }
                 changes_sight = change != Change::Visible(false);
             }
@@ -363,19 +365,4 @@ fn templates(realm: &Realm, owners: &[Owner]) -> Vec<TemplateId> {
         .iter()
         .filter_map(|&owner| template_of(realm, owner))
         .collect()
-}
-
-fn phases_of(realm: &Realm, change: &Change) -> impl Iterator<Item = Outcome> {
-    let (phases, adds): (Vec<PhaseId>, bool) = match *change {
-        Change::Mask(mask) => (mask_phases(mask).collect(), true),
-        Change::Phase(phase, adds) => (vec![phase], adds),
-        Change::Group(group, adds) => {
-            let members = realm.group(group).into_iter().flatten();
-            (members.map(|member| member.phase).collect(), adds)
-        }
-        _ => (Vec::new(), false),
-    };
-    phases
-        .into_iter()
-        .map(move |phase| Outcome::Phase(phase, adds))
 }

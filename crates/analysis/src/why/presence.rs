@@ -182,7 +182,10 @@ fn absence_words(realm: &Realm, spawn: &Spawn, absence: Absence) -> Text {
         }
         Absence::DifficultyEntry => "its entry is another's difficulty_entry".into(),
         Absence::UnknownMap => text!(realm; "its map ", spawn.location.map.0, " is not in Map.dbc"),
-        Absence::BadValue(column) => text!(realm; "its ", column, " is out of range"),
+        Absence::BadPosition => "its position is outside the map".into(),
+        Absence::BadRotation => "its rotation is out of range".into(),
+        Absence::BadState => "its state is out of range".into(),
+        Absence::BadType => "its template's type is out of range".into(),
         Absence::NoModel => "its template has no model that the server knows".into(),
         _ => text!(realm; "its entry ", spawn.entry, " is not in ", table),
     };

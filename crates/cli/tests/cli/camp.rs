@@ -6,7 +6,7 @@ use crate::support::{folder, run};
 
 /// In area 12: a warden (1) who gives and takes quest 1, a scout (2), and a shade (3) in phase 2.
 /// In another zone: a pilgrim (4) in phase 2. Spell 500 gives that phase, and 501 does for 30 seconds.
-const CAMP: &str = "
+pub const CAMP: &str = "
 CREATE TABLE creature (guid INT PRIMARY KEY, id1 INT, id2 INT DEFAULT 0, map INT DEFAULT 0, zoneId INT, areaId INT, phaseMask INT,
   position_x FLOAT, position_y FLOAT DEFAULT 5, position_z FLOAT DEFAULT 5, spawntimesecs INT DEFAULT 300);
 INSERT INTO creature (guid, id1, zoneId, areaId, phaseMask, position_x) VALUES (1, 101, 10, 12, 1, 5), (2, 102, 10, 12, 1, 9), (3, 103, 10, 12, 2, 13), (4, 104, 20, 20, 2, 9000);

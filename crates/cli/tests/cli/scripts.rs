@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::camp::{ask, condition, says, smart, verdict, why};
+use crate::camp::{CAMP, ask, condition, says, smart, verdict, why};
+use crate::support::{folder, run};
 
 const GOSSIP: &str = "
     UPDATE creature_template SET npcflag = 1, gossip_menu_id = 7 WHERE entry = 102;
@@ -206,4 +207,40 @@ fn scripts_that_set_each_other_off_are_stopped_and_reported() {
         says(&see, "without end") && says(&see, "world.sql"),
         "{see}"
     );
+}
+
+#[test]
+fn how_cites_the_code_of_the_zone_and_none_of_another() {
+    let sql = format!(
+        "{CAMP} ALTER TABLE creature_template ADD ScriptName TEXT; UPDATE creature_template SET ScriptName = 'npc_scout' WHERE entry = 102;"
+    );
+    let code = "enum { SPELL_VEIL = 500 };
+        struct npc_scout : ScriptedAI {
+            void Greet(Player* player) { player->CastSpell(player, SPELL_VEIL, true); }
+        };
+        void AddSC_camp() { RegisterCreatureAI(npc_scout); }";
+    let folder = folder(&[("world.sql", &sql), ("camp.cpp", code)]);
+    let how = |guid| {
+        run(
+            folder.path(),
+            &format!("how world.sql camp.cpp --creature {guid} --json"),
+        )
+        .json()
+    };
+    let near = how(3);
+    assert_eq!(
+        (&near["reachable"], &near["rows"][0]["line"]),
+        (&Value::Null, &json!(3)),
+        "{near}"
+    );
+    assert!(
+        says(&near["summary"], "npc_scout") && says(&near["summary"], "spell 500"),
+        "{near}"
+    );
+    let far = how(4);
+    assert!(
+        !says(&far["summary"], "npc_scout") && !says(&far["summary"], "spell 500"),
+        "{far}"
+    );
+    assert_eq!(far["reachable"], Value::Null);
 }

@@ -8,7 +8,7 @@ use super::Phasing;
 use super::ledger::Entry;
 use crate::realm::changes::Change;
 use crate::world::Origin;
-use crate::{PhaseId, Player, Realm, Truth, mask_phases};
+use crate::{PhaseId, Player, Realm, Truth};
 
 /// One script's change of the player's phases, while it holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,19 +30,8 @@ impl Phasing {
         truth: Truth,
         origin: Origin,
     ) {
-        let (phases, adds): (Vec<PhaseId>, bool) = match *change {
-            Change::Mask(mask) => (mask_phases(mask).collect(), true),
-            Change::Phase(phase, adds) => (alloc::vec![phase], adds),
-            Change::Group(group, adds) => (
-                realm
-                    .group(group)
-                    .into_iter()
-                    .flatten()
-                    .map(|member| member.phase)
-                    .collect(),
-                adds,
-            ),
-            _ => return,
+        let Some((phases, adds)) = change.phases(realm) else {
+            return;
         };
         let certain = truth.is_yes();
         if certain && realm.behaviour().uses_masks() {

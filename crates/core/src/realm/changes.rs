@@ -8,7 +8,7 @@ use super::{Gated, Lifetime, Realm};
 use crate::smart::{Action, Caster, Cue, Stage, TIMED_LIST, Target};
 use crate::world::code::{CallKind, CallTarget, CodeCall};
 use crate::world::{Origin, SmartScript, Spawn};
-use crate::{GroupId, PhaseId, PhaseShift, SpellId};
+use crate::{GroupId, PhaseId, PhaseShift, SpellId, mask_phases};
 
 /// How far a script's owner may stand from a spawn that it aims at by entry. Owners walk.
 const AIMING_YARDS: f32 = 150.0;
@@ -28,6 +28,21 @@ pub enum Change {
     Visible(bool),
     Spawned(bool),
     Aura(SpellId, bool),
+}
+
+impl Change {
+    /// The phases that it adds (true) or takes away, if it is about phases.
+    pub fn phases(&self, realm: &Realm) -> Option<(Vec<PhaseId>, bool)> {
+        Some(match *self {
+            Self::Mask(mask) => (mask_phases(mask).collect(), true),
+            Self::Phase(phase, adds) => (alloc::vec![phase], adds),
+            Self::Group(group, adds) => {
+                let members = realm.group(group).into_iter().flatten();
+                (members.map(|member| member.phase).collect(), adds)
+            }
+            _ => return None,
+        })
+    }
 }
 
 /// Whether a change has been made. The surest comes last.

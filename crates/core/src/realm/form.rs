@@ -178,16 +178,7 @@ impl<'a> Form<'a> {
         let (realm, shift) = (self.realm, self.profile.shift.as_ref()?);
         let (phases, adds): (Vec<PhaseId>, bool) = match *change {
             Change::Mask(mask) => return Some(realm.masked_shift(mask)),
-            Change::Phase(phase, adds) => (alloc::vec![phase], adds),
-            Change::Group(group, adds) => (
-                realm
-                    .group(group)
-                    .into_iter()
-                    .flatten()
-                    .map(|member| member.phase)
-                    .collect(),
-                adds,
-            ),
+            Change::Phase(..) | Change::Group(..) => change.phases(realm)?,
             Change::Aura(spell, on) => {
                 let auras = self.auras_after(spell, on);
                 let is_changed = self.aura_phases(&auras) != self.aura_phases(&self.auras);

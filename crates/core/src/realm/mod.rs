@@ -26,6 +26,7 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::any::Any;
+use core::panic::AssertUnwindSafe;
 
 use once_cell::race::OnceBox;
 
@@ -92,7 +93,8 @@ pub struct Realm {
     triggers: triggers::Triggers,
     spawns: Arc<spawns::Spawns>,
     cohorts: cohorts::Cohorts,
-    attachment: OnceBox<Box<dyn Any + Send + Sync>>,
+    /// It is only a cache, so a panic leaves nothing half done.
+    attachment: AssertUnwindSafe<OnceBox<Box<dyn Any + Send + Sync>>>,
 }
 
 impl Realm {

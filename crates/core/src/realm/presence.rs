@@ -23,8 +23,14 @@ pub enum Absence {
     DifficultyEntry,
     /// Its map is not in Map.dbc.
     UnknownMap,
-    /// The loader refuses its value of this column.
-    BadValue(&'static str),
+    /// It stands outside the map.
+    BadPosition,
+    /// Its rotation is out of range.
+    BadRotation,
+    /// Its state is not one that a game object has.
+    BadState,
+    /// Its template's type is not one that a game object has.
+    BadType,
     /// Its template has no model, or one that the client's table lacks.
     NoModel,
     /// It is a spell focus that is never sent, even to a GM.
@@ -104,7 +110,7 @@ impl Realm {
             .iter()
             .any(|axis| axis.abs() > MAP_HALF_SIZE - 0.5)
         {
-            Some(Absence::BadValue("position"))
+            Some(Absence::BadPosition)
         } else if is_creature {
             (self.world.has_all(Table::CreatureModels) && template?.displays == [0; 4])
                 .then_some(Absence::NoModel)
@@ -118,14 +124,14 @@ impl Realm {
         const LAST_TYPE: u32 = 35;
         const TRANSPORT: u32 = 11;
         if spawn.bad_rotation {
-            return Some(Absence::BadValue("rotation"));
+            return Some(Absence::BadRotation);
         }
         let template = template?;
         let display = template.displays[0];
         if spawn.state > LAST_STATE && template.object_type != TRANSPORT {
-            Some(Absence::BadValue("state"))
+            Some(Absence::BadState)
         } else if template.object_type > LAST_TYPE {
-            Some(Absence::BadValue("type"))
+            Some(Absence::BadType)
         } else if display != 0
             && self.world.has_all(Table::ObjectDisplays)
             && !self.world.object_displays.contains(&display)

@@ -5,6 +5,7 @@ mod actors;
 mod auras;
 mod casting;
 mod clock;
+mod command_scripts;
 mod facts;
 mod footing;
 mod interactions;

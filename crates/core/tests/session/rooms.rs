@@ -104,3 +104,22 @@ fn a_spawns_own_row_or_a_pick_settles_the_area() {
     run(&mut session, "go 0 0 5");
     assert_eq!(place(&session), (Some(11), AreaSource::Ground));
 }
+
+#[test]
+fn a_room_of_open_country_elsewhere_is_ruled_out_and_one_of_a_city_is_not() {
+    let area = |id, parent| {
+        made(|area: &mut Area| {
+            (area.id, area.map, area.parent) = (AreaId(id), MapId(1), AreaId(parent))
+        })
+    };
+    let country = [area(20, 0)]
+        .into_iter()
+        .chain((21..=25).map(|id| area(id, 20)));
+    let world = Small::new().with(|world| {
+        world
+            .areas
+            .extend(country.clone().chain([area(30, 0), area(31, 30)]))
+    });
+    let possible = aloft(&world, &[11, 21, 31]).player().possible_areas.clone();
+    assert_eq!(possible.as_deref(), Some(&[AreaId(11), AreaId(31)][..]));
+}
