@@ -185,7 +185,12 @@ fn tables() -> Vec<(String, Vec<u8>)> {
         ("Phase", phases.to_bytes()),
         (
             "Spell",
-            Dbc::new(48).row(700).set(21, "Golem Sight").to_bytes(),
+            // Duration 21 is for good.
+            Dbc::new(48)
+                .row(700)
+                .set(13, 21)
+                .set(21, "Golem Sight")
+                .to_bytes(),
         ),
         ("SpellEffect", effects(180)),
         (
