@@ -143,7 +143,7 @@ fn advice(app: &App, how: &Rc<How>, on_close: Callback<MouseEvent>) -> Html {
                 <p class="callout">{ rich::text(app, note) }</p>
             }
             if !advice.tree.is_empty() {
-                <Fold summary={html! { "What stands in the way" }}>{ rich::tree(app, &advice.tree) }</Fold>
+                <Fold summary={html! { if advice.reachable.is_yes() { { "The scripts on the way" } } else { { "What stands in the way" } } }}>{ rich::tree(app, &advice.tree) }</Fold>
             }
         </section>
     }

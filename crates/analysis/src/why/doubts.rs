@@ -6,6 +6,7 @@ use phasescope_core::world::Table;
 use phasescope_core::{FitPart, Realm, Session, Truth, Wildcard};
 
 use crate::logic::Fact;
+use crate::sources::grants_of;
 
 use crate::{Subject, Text, text};
 
@@ -34,7 +35,7 @@ pub fn doubts(session: &Session) -> Vec<Text> {
     let rows = player
         .auras
         .iter()
-        .filter(|aura| !aura.certain)
+        .filter(|aura| !aura.certain && !grants_of(realm, aura.spell).is_empty())
         .flat_map(|aura| realm.spell_rows(aura.spell));
     let parts = rows
         .map(|&row| realm.fit(&realm.world().spell_areas[row], player, phasing.holding()))
