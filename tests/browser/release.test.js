@@ -42,8 +42,12 @@ test("a link of the release opens whole", async (t) => {
 
 test("the release's browser storage brings back the files, the player and the layout", async (t) => {
   const viewer = await open(t);
+  // A running viewer saves its own state, so the release's is written from an empty page of the same origin.
+  const home = new URL(".", viewer.page.url()).href;
+  await viewer.page.route("**/empty", (route) => route.fulfill({ contentType: "text/html", body: "" }));
+  await viewer.page.goto(`${home}empty`);
   await viewer.page.evaluate(restoreStorage, [STORAGE, text("world.sql")]);
-  await viewer.reload();
+  await viewer.goto(home);
   await viewer.load(() => viewer.press("Reopen"));
   await assertRestored(viewer);
 
