@@ -6,8 +6,8 @@
 
 use phasescope_core::unstable::Refresh;
 use phasescope_core::{
-    Gate, Gated, Ground, Lifetime, PhaseId, Probe, Profile, QuestId, QuestState, Session, SpellId,
-    Test, Truth, Wildcard, mask_phases,
+    Gate, Gated, Ground, Lifetime, PhaseId, Probe, Profile, QuestId, QuestState, Session, SpawnId,
+    SpellId, Test, Truth, Wildcard, mask_phases,
 };
 
 use super::Solver;
@@ -27,6 +27,26 @@ pub(super) fn sight(session: &Session, profile: &Profile) -> Truth {
             .iter()
             .map(|unmet| unmet.truth),
     )
+}
+
+/// The verdict on a spawn, chance included. No for a summon that has left.
+pub(super) fn sees(session: &Session, spawn: SpawnId) -> Truth {
+    session
+        .judge(spawn)
+        .map_or(Truth::No, |judgement| judgement.verdict.into())
+}
+
+/// Whether any gate of a spawn that fails or is undetermined `is_wanted`.
+pub(super) fn has_unmet_gate(
+    session: &Session,
+    spawn: SpawnId,
+    is_wanted: impl Fn(Gate) -> bool,
+) -> bool {
+    let mut gates = session
+        .judge(spawn)
+        .into_iter()
+        .flat_map(|judgement| judgement.gates);
+    gates.any(|(gate, truth)| !truth.is_yes() && is_wanted(gate))
 }
 
 /// A gate that fails or is undetermined.

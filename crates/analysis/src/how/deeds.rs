@@ -6,6 +6,7 @@ use phasescope_core::unstable::Owner;
 use phasescope_core::world::Spawn;
 use phasescope_core::{Gate, Session, Truth};
 
+use super::causes::{has_unmet_gate, sees};
 use super::timing::seconds_held;
 use super::{Character, Search, Solver, Way};
 use crate::sight_rule::Requirement;
@@ -62,14 +63,7 @@ impl Solver {
                 .into_iter()
                 .flat_map(|grant| self.sources.outcomes_granting(grant)),
         );
-        let gates = there
-            .judge(spawn.id)
-            .into_iter()
-            .flat_map(|judgement| judgement.gates);
-        if gates
-            .into_iter()
-            .any(|(gate, truth)| matches!(gate, Gate::Phases(_)) && !truth.is_yes())
-        {
+        if has_unmet_gate(there, spawn.id, |gate| matches!(gate, Gate::Phases(_))) {
             let auras = there.player().auras.iter().map(|aura| aura.spell);
             outcomes.extend(
                 auras
@@ -123,14 +117,8 @@ impl Solver {
         let mut candidates = self.candidates(there, spawn);
         candidates.retain(|candidate| candidate.chain.is_playable());
         let (mut brief, mut undetermined, mut leftover) = (None, None, None);
-        let passes = |way: &Way| {
-            way.lasts.is_some()
-                || way
-                    .session
-                    .relogged()
-                    .judge(spawn.id)
-                    .is_none_or(|judgement| !Truth::from(judgement.verdict).is_yes())
-        };
+        let passes =
+            |way: &Way| way.lasts.is_some() || !sees(&way.session.relogged(), spawn.id).is_yes();
         for Candidate {
             chain, is_local, ..
         } in candidates.into_iter().take(MAX_CHAINS)
@@ -162,12 +150,7 @@ impl Solver {
     /// Waits for the script that `way` has set off, and goes to the spawn. With `goes_on`, more play may follow.
     async fn go_and_see(&self, way: Way, spawn: &Spawn, goes_on: bool) -> Option<Search> {
         let (start, moments) = (way.session.location(), moments(&way.session));
-        let seen = |session: &Session| {
-            session
-                .visiting(spawn.location)
-                .judge(spawn.id)
-                .map_or(Truth::No, |judgement| judgement.verdict.into())
-        };
+        let seen = |session: &Session| sees(&session.visiting(spawn.location), spawn.id);
         let truths: Vec<Truth> = moments.iter().map(|moment| seen(&moment.session)).collect();
         let best = Truth::any(truths.iter().copied());
         let at = if best.is_no() {
@@ -191,13 +174,6 @@ impl Solver {
         }
         way.run(moments[at].wait())?;
         way.go(spawn.location)?;
-        let is_sure = |way: &Way| {
-            way.refused.is_empty()
-                && way
-                    .session
-                    .judge(spawn.id)
-                    .is_some_and(|judgement| Truth::from(judgement.verdict).is_yes())
-        };
         if !best.is_yes()
             && goes_on
             && let Search::Found(rest) = self
@@ -209,7 +185,8 @@ impl Solver {
         } else if best.is_no() {
             return None;
         }
-        Some(if is_sure(&way) {
+        let is_sure = way.refused.is_empty() && sees(&way.session, spawn.id).is_yes();
+        Some(if is_sure {
             Search::Found(way)
         } else {
             Search::Undetermined(way)

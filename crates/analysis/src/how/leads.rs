@@ -25,7 +25,6 @@ impl Solver {
         mut character: Character,
     ) -> Option<Way> {
         let mut way = Way {
-            shortest: true,
             rows: chain.rows.clone(),
             ..Way::empty(start.fork())
         };
@@ -96,12 +95,7 @@ impl Solver {
                 .into_iter()
                 .map(|gated| Formula::conditions(realm, realm.conditions(gated))),
         );
-        Formula::All(parts).map(&|leaf| match *leaf {
-            // No plan may hand out an aura. The session tells whether the player has it by then.
-            Formula::Is(Literal {
-                fact: logic::Fact::Aura(_),
-                ..
-            }) => Some(Formula::Unknown),
+        without_auras(&Formula::All(parts)).map(&|leaf| match *leaf {
             Formula::Open(test, negative) => Some(
                 logic::Fact::claim(test, session.player())?
                     .is((!negative).into())
@@ -128,22 +122,10 @@ impl Solver {
                 };
                 (Role::of(state).spawns(realm, quest).collect(), ready)
             }
-            Lead::Area(row) => (
-                Vec::new(),
-                Formula::All(vec![
-                    when,
-                    Formula::fit_in_area(realm, &realm.world().spell_areas[row]).map(&|leaf| {
-                        matches!(
-                            leaf,
-                            Formula::Is(Literal {
-                                fact: logic::Fact::Aura(_),
-                                ..
-                            })
-                        )
-                        .then_some(Formula::Unknown)
-                    }),
-                ]),
-            ),
+            Lead::Area(row) => {
+                let fits = Formula::fit_in_area(realm, &realm.world().spell_areas[row]);
+                (Vec::new(), Formula::All(vec![when, without_auras(&fits)]))
+            }
             _ => (
                 lead.owner()
                     .map(|owner| spawns_of(&from, owner))
@@ -210,6 +192,16 @@ impl Solver {
             }
         })
     }
+}
+
+/// No plan may hand out an aura. The session tells whether the player has it by then.
+fn without_auras(formula: &Formula) -> Formula {
+    formula.map(&|leaf| match leaf {
+        Formula::Is(literal) if matches!(literal.fact, logic::Fact::Aura(_)) => {
+            Some(Formula::Unknown)
+        }
+        _ => None,
+    })
 }
 
 impl Way {

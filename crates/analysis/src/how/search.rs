@@ -258,13 +258,10 @@ impl<'a> Searcher<'a> {
             way.lasts = seconds_held(&moments, &truths, 0);
             return Some(way);
         }
-        if self.brief.is_none()
-            && truths.contains(&Truth::Yes)
-            && seconds_held(&moments, &truths, truths.len() - 1).is_some()
-        {
+        let truth = truths[truths.len() - 1];
+        if self.brief.is_none() && truths.contains(&Truth::Yes) && !truth.is_yes() {
             self.brief = brief_way(self.session, &way, goal);
         }
-        let truth = truths[truths.len() - 1];
         way = lasting_way(way, moments, &truths);
         match truth {
             Truth::Yes => return Some(way),

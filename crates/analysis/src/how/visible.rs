@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use phasescope_core::world::{Spawn, Table};
-use phasescope_core::{Command, Gate, Point, Realm, Session, Spot, TemplateId, Truth, Verdict};
+use phasescope_core::{Command, Gate, Point, Realm, Session, Spot, TemplateId, Truth};
 
 use super::advice::{Advice, Adviser};
-use super::causes::sight;
+use super::causes::{has_unmet_gate, sees, sight};
 use super::deeds::Played;
 use super::plan::{Plan, PlanKind, in_words};
 use super::unplayed::{forced_phases, unread_spells};
@@ -59,13 +59,7 @@ impl Adviser<'_> {
             .solver
             .visible(&there, &[spawn.id], self.character())
             .await;
-        let is_sure = |search: &Search| match search {
-            Search::Found(way) => way
-                .session
-                .judge(spawn.id)
-                .is_some_and(|judgement| judgement.verdict == Verdict::Visible),
-            _ => false,
-        };
+        let is_sure = |search: &Search| matches!(search, Search::Found(way) if sees(&way.session, spawn.id).is_yes());
         // Whatever room it may be in, it is also seen from the ground below.
         if !is_sure(&search)
             && let Some((travel, below)) = on_ground(&travel, &there)
@@ -87,12 +81,10 @@ impl Adviser<'_> {
                 .visible_by_deed(session, &there, spawn, self.character())
                 .await;
         }
-        if let Some(scripted) = played.best
-            && (is_sure(&scripted) || matches!(search, Search::Impossible(_) | Search::TooHard))
-            && let is_sure = is_sure(&scripted)
-            && let Search::Found(way) | Search::Undetermined(way) = scripted
+        if let Some(scripted @ (Search::Found(way) | Search::Undetermined(way))) = &played.best
+            && (is_sure(scripted) || matches!(search, Search::Impossible(_) | Search::TooHard))
         {
-            return self.by_way(spawn, Vec::new(), &way, is_sure);
+            return self.by_way(spawn, Vec::new(), way, is_sure(scripted));
         }
         match &search {
             Search::Found(way) | Search::Undetermined(way) => {
@@ -172,14 +164,7 @@ impl Adviser<'_> {
             .found()
             .map(|way| way.commands)
             .or_else(|| forced_phases(there, spawn));
-        let gates = there
-            .judge(spawn.id)
-            .into_iter()
-            .flat_map(|judgement| judgement.gates);
-        if gates
-            .into_iter()
-            .any(|(gate, _)| matches!(gate, Gate::Absent(_)))
-        {
+        if has_unmet_gate(there, spawn.id, |gate| matches!(gate, Gate::Absent(_))) {
             advice.summary = text!(realm; "No play makes it visible. ", reason);
             return advice;
         }

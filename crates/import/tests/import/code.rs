@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use phasescope_core::SpellId;
 use phasescope_core::unstable::CodeId;
 use phasescope_core::world::Citation;
-use phasescope_files::{ReadAt, Source};
+use phasescope_files::Source;
 use phasescope_import::{FileRole, Loaded, limits};
 
 use crate::packing::pack;
-use crate::support::{file, load, open, start, warnings};
+use crate::support::{Watched, file, load, open, start, warnings};
 
 const SCRIPT: &str = "src/server/scripts/World/moor.cpp";
 const CORE: [(&str, &str); 7] = [
@@ -122,19 +122,6 @@ fn a_core_with_a_file_missing_or_refused_is_not_whole() {
         warnings(&loaded)[1],
         "huge.cpp: it is over 4 MiB, the limit for script code"
     );
-}
-
-struct Watched(Vec<u8>, AtomicUsize);
-
-impl ReadAt for Watched {
-    fn size(&self) -> u64 {
-        self.0.size()
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> std::io::Result<()> {
-        self.1.fetch_add(1, Ordering::Relaxed);
-        self.0.read_at(offset, buffer)
-    }
 }
 
 #[test]

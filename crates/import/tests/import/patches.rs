@@ -1,12 +1,12 @@
 //! Patches, reloads, and the SQL that is written for users.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use phasescope_files::{ReadAt, Source, SourceFile};
+use phasescope_files::{Source, SourceFile};
 use phasescope_import::{ChangeKind, PatchIssueKind, write_sql};
 
-use crate::support::{PHASE_AREA, clean, dbc, file, load, rows, start};
+use crate::support::{PHASE_AREA, Watched, clean, dbc, file, load, rows, start};
 
 #[test]
 fn a_patch_is_judged_and_leaves_its_base_alone() {
@@ -56,22 +56,9 @@ fn a_patch_is_judged_and_leaves_its_base_alone() {
     );
 }
 
-struct Watched(Vec<u8>, AtomicU32);
-
-impl ReadAt for Watched {
-    fn size(&self) -> u64 {
-        self.0.size()
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> std::io::Result<()> {
-        self.1.fetch_add(1, Ordering::Relaxed);
-        self.0.read_at(offset, buffer)
-    }
-}
-
 #[test]
 fn editing_or_removing_a_fix_does_not_read_the_dump_again() {
-    let watched = Arc::new(Watched(PHASE_AREA.into(), AtomicU32::new(0)));
+    let watched = Arc::new(Watched(PHASE_AREA.into(), AtomicUsize::new(0)));
     let dump = Source {
         name: "world.sql".into(),
         files: vec![SourceFile {

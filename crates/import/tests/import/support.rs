@@ -1,7 +1,8 @@
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use phasescope_files::{Source, Vfs};
+use phasescope_files::{ReadAt, Source, Vfs};
 use phasescope_import::{Load, Loaded, write_csv};
 
 pub fn start(sources: &[Source]) -> Load {
@@ -74,3 +75,17 @@ DROP TABLE IF EXISTS phase_area;
 CREATE TABLE phase_area (AreaId INT UNSIGNED NOT NULL, PhaseId INT UNSIGNED NOT NULL, Comment TEXT, PRIMARY KEY (AreaId, PhaseId));
 INSERT INTO phase_area VALUES (1, 170, 'Café'), (2, 171, 'b');
 ";
+
+/// A file's bytes, and how often they were read.
+pub struct Watched(pub Vec<u8>, pub AtomicUsize);
+
+impl ReadAt for Watched {
+    fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> std::io::Result<()> {
+        self.1.fetch_add(1, Ordering::Relaxed);
+        self.0.read_at(offset, buffer)
+    }
+}
