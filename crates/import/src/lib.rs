@@ -19,6 +19,7 @@ mod author;
 mod build;
 mod catalog;
 mod changes;
+mod checkout;
 mod client;
 mod code;
 mod delimited;
@@ -35,6 +36,7 @@ mod script;
 
 pub use catalog::{knows_column, uses_table};
 pub use changes::{CellChange, ChangeKind, RowChange, TableChanges};
+pub use checkout::Part;
 pub use code::CODE_TABLE;
 pub use excerpt::Excerpt;
 pub use export::{ExportError, write_csv, write_sql};

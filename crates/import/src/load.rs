@@ -8,6 +8,7 @@ use phasescope_files::{Source, SourceFile, Vfs};
 use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
+use crate::checkout::Checkouts;
 use crate::code::Indexer;
 use crate::delimited::CsvReader;
 use crate::input::{self, Input};
@@ -155,6 +156,7 @@ impl Load {
     pub(crate) fn patch(base: &Loaded, sources: &[Source]) -> Self {
         let mut load = Self::new(sources, base.makings.files.clone()).resuming(base);
         load.makings.inputs.clone_from(&base.makings.inputs);
+        load.makings.checkouts.clone_from(&base.makings.checkouts);
         if let Stage::Listing(listing) = &mut load.stage {
             listing.code.clone_from(&base.makings.code.inputs);
         }
@@ -199,6 +201,7 @@ impl Load {
                 false => Stage::Building(builder),
                 true => {
                     let (mut world, mut report) = builder.finish();
+                    self.makings.checkouts.add_to(&mut report);
                     self.makings.code.add_to(&mut world, &mut report);
                     let patch_issues = self
                         .patch
@@ -229,6 +232,9 @@ impl Load {
 
     fn list(&mut self, mut listing: Listing) -> Stage {
         let Some((source, files)) = listing.sources.front_mut() else {
+            if self.patch.is_none() {
+                self.makings.checkouts.find_bases(&mut self.makings.inputs);
+            }
             self.resume();
             if self.makings.code.is_of(&listing.code) {
                 return Stage::Replaying(None);
@@ -251,6 +257,9 @@ impl Load {
             let is_code = |input: &mut Arc<Input>| input.role == FileRole::Code;
             listing.code.extend(listing.found.extract_if(.., is_code));
             input::sort(&mut listing.found);
+            if self.patch.is_none() {
+                (self.makings.checkouts).arrange(&source.name, &mut listing.found);
+            }
             self.makings.inputs.append(&mut listing.found);
             listing.sources.pop_front();
         }
@@ -297,6 +306,7 @@ impl Load {
     }
 
     fn open_next(&mut self) -> Stage {
+        Checkouts::settle(&mut self.makings);
         let number = self.makings.replay.files.len();
         let Some(input) = self.makings.inputs.get(number).cloned() else {
             return self.end_replay();
@@ -316,7 +326,11 @@ impl Load {
             .is_some_and(|patch| number >= patch.first_input);
         if let Some((kind, reason)) = &input.problem {
             report.warn(*kind, None, reason);
-        } else if replay.has_applied(&input) && !is_patch {
+        } else if !is_patch
+            && (self.makings.checkouts)
+                .has_applied(&input, replay, &mut report)
+                .unwrap_or_else(|| replay.has_applied(&input))
+        {
             report.role = FileRole::AlreadyApplied;
             self.bytes_read.fetch_add(input.size, Ordering::Relaxed);
         } else {

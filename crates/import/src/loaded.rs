@@ -10,6 +10,7 @@ use phasescope_sql::{Database, Schema, Table};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Tables;
+use crate::checkout::Checkouts;
 use crate::client::ClientTables;
 use crate::code::Code;
 use crate::export::{self, ExportError};
@@ -35,6 +36,7 @@ pub(crate) struct Makings {
     pub files: Arc<Vfs>,
     pub client: Arc<ClientTables>,
     pub inputs: Vec<Arc<Input>>,
+    pub checkouts: Checkouts,
     pub code: Arc<Code>,
     pub tables: Tables,
     pub replay: Replay,

@@ -26,6 +26,10 @@ pub enum PatchIssueKind {
     FailsInStrictMode,
     MatchesNoRow,
     FailsIfRunTwice,
+    /// A database that is kept up to date ends with other rows than a new one.
+    DiffersWhenLive,
+    /// The file is in no folder that the updater reads.
+    NeverRuns,
 }
 
 /// Watches a patch's statements as they run, and then as they run again.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use phasescope_sql::Database;
 
-use crate::catalog::spec;
-use crate::input::{Input, unpacked_name};
+use crate::checkout::Ledger;
+use crate::input::Input;
 use crate::report::{FileReport, FileRole};
 
 /// A clone shares its rows, which makes it a cheap checkpoint.
@@ -17,8 +17,7 @@ pub(crate) struct Replay {
     pub files: Vec<FileReport>,
     /// By name in lower case.
     pub histories: BTreeMap<String, History>,
-    /// The update files that the database says it has been through, without `.sql`.
-    applied: Arc<BTreeSet<String>>,
+    pub ledger: Arc<Ledger>,
     /// Tables that were passed over, and that a table in use then read from.
     pub needed: BTreeSet<String>,
 }
@@ -40,22 +39,13 @@ impl Replay {
     }
 
     pub fn has_applied(&self, input: &Input) -> bool {
-        input.role == FileRole::Update && self.applied.contains(&update_name(&input.path))
+        input.role == FileRole::Update && self.ledger.lists(&input.path)
     }
 
     /// Ends a file.
     pub fn close(&mut self, report: FileReport) {
         for (name, _) in &report.rows {
-            let is_ledger = ["updates", "schema_migrations"].contains(&&*name.to_ascii_lowercase());
-            if let (true, Some(table), Some(spec)) =
-                (is_ledger, self.database.table(name), spec(name))
-                && let Some(column) = spec.fields[0].column(table.schema())
-            {
-                let names = table
-                    .rows()
-                    .map(|row| update_name(&row.get(column).to_string()));
-                Arc::make_mut(&mut self.applied).extend(names);
-            }
+            Ledger::read(&mut self.ledger, &self.database, name);
         }
         self.files.push(report);
     }
@@ -67,9 +57,4 @@ impl Replay {
                 Some(format!("{} could not be read to its end", report.path));
         }
     }
-}
-
-fn update_name(path: &str) -> String {
-    let name = unpacked_name(path);
-    name.strip_suffix(".sql").unwrap_or(&name).to_owned()
 }

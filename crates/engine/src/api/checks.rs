@@ -119,13 +119,17 @@ pub enum RemarkKind {
     Strict,
     FailsTwice,
     MatchesNothing,
+    DiffersWhenLive,
+    NeverRuns,
 }
 
 impl RemarkKind {
     pub fn severity(self) -> Severity {
         match self {
             Self::Fails | Self::Strict => Severity::Error,
-            Self::FailsTwice | Self::MatchesNothing => Severity::Warning,
+            Self::FailsTwice | Self::MatchesNothing | Self::DiffersWhenLive | Self::NeverRuns => {
+                Severity::Warning
+            }
         }
     }
 
@@ -135,6 +139,8 @@ impl RemarkKind {
             Self::Strict => "fails in strict mode",
             Self::FailsTwice => "fails if run twice",
             Self::MatchesNothing => "matches no row",
+            Self::DiffersWhenLive => "differs on a live database",
+            Self::NeverRuns => "never runs",
         }
     }
 }

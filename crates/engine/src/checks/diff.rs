@@ -153,6 +153,8 @@ fn remark(issue: &PatchIssue) -> Remark {
         PatchIssueKind::FailsInStrictMode => RemarkKind::Strict,
         PatchIssueKind::FailsIfRunTwice => RemarkKind::FailsTwice,
         PatchIssueKind::MatchesNoRow => RemarkKind::MatchesNothing,
+        PatchIssueKind::DiffersWhenLive => RemarkKind::DiffersWhenLive,
+        PatchIssueKind::NeverRuns => RemarkKind::NeverRuns,
     };
     Remark {
         kind,

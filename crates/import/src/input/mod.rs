@@ -181,8 +181,8 @@ impl Input {
         Self { role, ..self }
     }
 
-    /// Its text, in UTF-8 if a byte order mark names another encoding. Adds to `progress`.
-    pub fn open(&self, progress: Arc<AtomicU64>) -> io::Result<Stream> {
+    /// Its bytes, unpacked. Adds to `progress`.
+    pub fn bytes(&self, progress: Arc<AtomicU64>) -> io::Result<Stream> {
         let stored: Stream = match &self.packing {
             Packing::None => Box::new(Section::whole(&self.file)),
             Packing::Zip(member) => member.open(&self.file)?,
@@ -195,6 +195,12 @@ impl Input {
                 self.size.min(self.file.data.size()),
             ));
         }
+        Ok(bytes)
+    }
+
+    /// Its text, in UTF-8 if a byte order mark names another encoding. Adds to `progress`.
+    pub fn open(&self, progress: Arc<AtomicU64>) -> io::Result<Stream> {
+        let bytes = self.bytes(progress)?;
         Ok(Box::new(
             DecodeReaderBytesBuilder::new()
                 .utf8_passthru(true)
