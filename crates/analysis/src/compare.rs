@@ -10,9 +10,6 @@ use serde::{Deserialize, Serialize};
 use crate::logic::Fact;
 use crate::{Subject, Text, text, words};
 
-/// How many entries of each side are listed by name.
-const LISTED: usize = 200;
-
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub map: MapId,
@@ -225,7 +222,7 @@ fn sightings(session: &Session, spawns: impl Iterator<Item = SpawnId>) -> Vec<Si
             count,
         }
     };
-    entries.into_iter().take(LISTED).map(sighting).collect()
+    entries.into_iter().map(sighting).collect()
 }
 
 fn differences(a: &Session, b: &Session) -> Vec<Text> {

@@ -1,6 +1,6 @@
 //! Takes a player to a spawn without being carried off by a teleport.
 
-use phasescope_core::{Command, Location, Point, Session};
+use phasescope_core::{Command, Event, Location, Point, Session};
 
 /// How far from the spot other places to stand are tried, in yards.
 const DISTANCES: [f32; 4] = [3.0, 8.0, 16.0, 32.0];
@@ -14,12 +14,16 @@ pub(crate) fn approach(
 ) -> Option<(Vec<Command>, Session)> {
     let arrive = |commands: Vec<Command>, point: Point| {
         let mut there = session.fork();
-        commands
-            .iter()
-            .try_for_each(|command| there.run(command).map(drop))
-            .ok()?;
-        (there.player().map == to.map && there.location().point == point)
-            .then_some((commands, there))
+        let mut events = Vec::new();
+        for command in &commands {
+            events = there.run(command).ok()?;
+        }
+        let carries_off =
+            |event: &Event| matches!(event, Event::Teleport { .. } | Event::Moved { .. });
+        // Not by height, since a terrain swap lifts or lowers the player with the ground.
+        let is_there = there.player().map == to.map
+            && there.location().point.horizontal_distance(point) == 0.0;
+        (is_there && !events.iter().any(carries_off)).then_some((commands, there))
     };
     let go = Command::Go(to.point.into());
     let plain = match () {

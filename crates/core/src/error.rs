@@ -43,4 +43,20 @@ pub enum CommandError {
     /// `item_template` has no such item, or is not loaded.
     #[error("item {0} is not in the loaded item_template")]
     UnknownItem(u32),
+    /// Neither the game nor `playercreateinfo` has that race.
+    #[error("there is no race {0}; the game has 1 to 11 and 22, and playercreateinfo can add more")]
+    UnknownRace(u32),
+    /// Neither the game nor `playercreateinfo` has that class.
+    #[error("there is no class {0}; the game has 1 to 9 and 11, and playercreateinfo can add more")]
+    UnknownClass(u32),
+    /// A level, a gender or a difficulty that no server stores.
+    #[error("the {name} must be from {least} to {most}")]
+    OutOfRange {
+        /// What was set.
+        name: &'static str,
+        /// Its lowest value.
+        least: u32,
+        /// Its highest value.
+        most: u32,
+    },
 }

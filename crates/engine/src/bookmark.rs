@@ -19,9 +19,12 @@ pub struct Bookmark<Camera> {
     pub camera: Option<Camera>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selection: Option<Subject>,
-    /// The names of the sources that were open; none for the demo.
+    /// The names of the sources that were open, in order; none for the demo or a server's world.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub needs: Vec<String>,
+    /// Whether it is known to be of the demo.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub demo: bool,
 }
 
 impl<Camera: Serialize + DeserializeOwned> Bookmark<Camera> {
@@ -32,6 +35,7 @@ impl<Camera: Serialize + DeserializeOwned> Bookmark<Camera> {
             camera: None,
             selection: None,
             needs: Vec::new(),
+            demo: false,
         }
     }
 

@@ -7,6 +7,7 @@ use phasescope_files::Source;
 
 use crate::api::{Failure, LogEntry, SavedSession, See, Update};
 use crate::job::LoadJob;
+use crate::pasted::Pasted;
 use crate::{Loading, Log, Project, Question, Work, describe};
 
 pub struct Engine {
@@ -93,23 +94,17 @@ impl Engine {
     }
 
     pub(crate) fn run(&mut self, lines: &[String]) -> Result<Update, Failure> {
-        let lines = lines
-            .iter()
-            .flat_map(|text| text.lines())
-            .map(str::trim)
-            // GM commands are copied out with remarks, and come back with them.
-            .filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let commands: Vec<Command> = lines
-            .map(str::parse)
-            .collect::<Result<_, _>>()
-            .map_err(Failure::new)?;
-        self.make_room(commands.len())?;
+        let pasted = Pasted::read(lines)?;
+        self.make_room(pasted.commands.len())?;
         let mut session = self.watched().clone();
         let (mut log, mut words) = (Vec::new(), Log::new(&session));
-        for command in &commands {
-            let events = session.run(command).map_err(Failure::new)?;
+        for (line, command) in &pasted.commands {
+            let events = session
+                .run(command)
+                .map_err(|error| pasted.refusal(*line, error))?;
             log.push(words.entry(command.to_string(), &Ok(events)));
         }
+        let commands = pasted.commands.into_iter().map(|(_, command)| command);
         self.saved.commands.extend(commands);
         (self.session, self.striding) = (session, false);
         Ok(self.update(false, log))

@@ -24,6 +24,13 @@ impl SavedSession {
         }
     }
 
+    /// The commands that lead from this session to `later`, if it is this one played on.
+    pub fn way_to<'a>(&self, later: &'a Self) -> Option<&'a [Command]> {
+        let rules = |saved: &Self| (saved.rules, saved.triggers, saved.as_shipped);
+        let rest = later.commands.strip_prefix(self.commands.as_slice());
+        rest.filter(|_| rules(self) == rules(later) && self.login == later.login)
+    }
+
     /// Refuses what a later release wrote, and what is too long to replay.
     pub fn check(&self) -> Result<(), Failure> {
         if !(1..=Self::VERSION).contains(&self.version) {
@@ -95,21 +102,42 @@ impl Project {
         saved.check()?;
         let (mut session, first) = match self.login(options, &saved.login, scope) {
             Ok((session, events)) => (session, Ok(events)),
-            Err(error) => {
-                let mut login = saved.login.clone();
-                (login.map, login.at, login.area, login.warp, login.character) =
-                    (None, None, None, None, None);
-                (
-                    self.login(options, &login, scope).map_err(Failure::new)?.0,
-                    Err(error),
-                )
-            }
+            Err(error) => (
+                self.login_despite(options, &saved.login, scope)?,
+                Err(error),
+            ),
         };
         let outcomes = [first]
             .into_iter()
             .chain(saved.commands.iter().map(|command| session.run(command)))
             .collect();
         Ok((session, outcomes))
+    }
+
+    /// With as much of a refused login as fits: without its place, its traits, or both.
+    fn login_despite(
+        &self,
+        options: Options,
+        login: &Login,
+        scope: Scope,
+    ) -> Result<Session, Failure> {
+        let placeless = |mut login: Login| {
+            (login.map, login.at, login.area, login.warp, login.character) = Default::default();
+            login
+        };
+        let mut plain = login.clone();
+        (
+            plain.race,
+            plain.class,
+            plain.gender,
+            plain.level,
+            plain.difficulty,
+        ) = Default::default();
+        let enter = |login: Login| self.login(options, &login, scope);
+        let entered = enter(placeless(login.clone()))
+            .or_else(|_| enter(plain.clone()))
+            .or_else(|_| enter(placeless(plain)));
+        Ok(entered.map_err(Failure::new)?.0)
     }
 
     /// The same player on each other server that could run this world, with a phrase for it.

@@ -76,7 +76,8 @@ impl View {
 }
 
 /// What may be switched off. All is on by default.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Layers {
     pub hidden_spawns: bool,
     pub triggers: bool,

@@ -98,6 +98,7 @@ impl Viewer {
             world: format!("{:x}.{}", self.hub.run, snapshot.serial),
             files: format!("{:016x}", snapshot.files_tag),
             is_demo: self.hub.is_demo,
+            newcomer: self.hub.defaults.clone().into(),
             changes: snapshot.changes.clone(),
             trouble: snapshot.trouble.clone(),
         }
@@ -127,6 +128,7 @@ impl Viewer {
                 }
             }
             ToServer::Cancel(id) => self.jobs.cancel(id),
+            ToServer::Ping => self.send(FromServer::Pong).await?,
             ToServer::Leave => {
                 self.roster_entry.hide();
                 self.others.clear();
@@ -148,9 +150,6 @@ impl Viewer {
             )));
         }
         if let Request::Replay(question::Replay(saved)) = &mut request {
-            if *saved == SavedSession::default() {
-                saved.clone_from(&self.hub.defaults);
-            }
             saved.rules = saved.rules.or(self.hub.defaults.rules);
         }
         request.start(&mut self.engine)

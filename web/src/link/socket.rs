@@ -130,6 +130,7 @@ impl Socket {
             Ok(FromServer::Progress(id, progress)) => self
                 .hear
                 .emit(Incoming::Message(FromEngine::Progress(id, progress))),
+            Ok(FromServer::Pong) => {}
             Ok(FromServer::Players(players)) => self.on_news.emit(News::Players(players)),
             Ok(FromServer::Hosting(hosting)) if hosting.site == self.site => {
                 if !self.is_ready.replace(true) {

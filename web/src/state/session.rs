@@ -209,7 +209,8 @@ impl App {
                 }
                 LineKind::Summon => summons.push(&line.text),
                 LineKind::Warning => self.complain(line.text.clone()),
-                LineKind::Plain | LineKind::Doubt | LineKind::Packet(_) => {}
+                LineKind::Reply | LineKind::Doubt => self.say(line.text.clone()),
+                LineKind::Plain | LineKind::Packet(_) => {}
             }
         }
         match summons[..] {

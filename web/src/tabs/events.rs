@@ -55,7 +55,11 @@ pub fn Entry(EntryProps { entry }: &EntryProps) -> Html {
 fn line_view(app: &App, line: &LogLine) -> Html {
     let text = rich::text(app, &line.text);
     match &line.kind {
-        LineKind::Plain | LineKind::Teleport(_) | LineKind::Moved | LineKind::Summon => {
+        LineKind::Plain
+        | LineKind::Teleport(_)
+        | LineKind::Moved
+        | LineKind::Summon
+        | LineKind::Reply => {
             html! { <p>{ text }</p> }
         }
         LineKind::Warning | LineKind::Doubt => html! { <p class="warn">{ text }</p> },

@@ -27,6 +27,8 @@ const LISTED: usize = 100;
 pub struct Section {
     pub title: String,
     pub items: Vec<Node>,
+    /// How many there are. `items` may end in a line that counts those left out.
+    pub total: usize,
 }
 
 /// What leads to a subject and what follows from it. Conditions are marked for the session's player.
@@ -48,9 +50,11 @@ pub fn sections(session: &Session, subject: Subject) -> Vec<Section> {
 }
 
 fn section(title: &str, items: impl IntoIterator<Item = Node>) -> Section {
+    let mut total = 0;
     Section {
         title: title.into(),
-        items: listed(items),
+        items: listed(items.into_iter().inspect(|_| total += 1)),
+        total,
     }
 }
 

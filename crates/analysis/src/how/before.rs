@@ -78,8 +78,13 @@ impl Adviser<'_> {
         let meeting = meet(&way.session, Role::Giver, quest);
         let giver = meeting.spawn.and_then(|id| way.session.spawn(id));
         let travel = giver.filter(|giver| giver.location.point != way.session.location().point);
-        let travel =
-            travel.and_then(|giver| Some(approach(&way.session, giver.location, false)?.0));
+        let travel = travel.map(|giver| approach(&way.session, giver.location, false));
+        if giver.is_none() || matches!(travel, Some(None)) {
+            notes.push(
+                "There is no giver to stand beside, so the player stays where they are.".into(),
+            );
+        }
+        let travel = travel.flatten().map(|(commands, _)| commands);
         if meeting.verdict != Verdict::Visible {
             notes.push(text!(realm; meeting.words(realm), "."));
         }

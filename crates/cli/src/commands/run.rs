@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use phasescope_analysis::counted;
 use phasescope_core::Rules;
 use phasescope_engine::api::{Run, Severity};
-use phasescope_engine::{Engine, Project, Scenario};
+use phasescope_engine::{Engine, Project, Scenario, is_database};
 use phasescope_files::Source;
 use serde::Serialize;
 
@@ -30,7 +30,7 @@ pub struct Arguments {
     /// A TOML file, or a folder of them
     #[arg(required = true, value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
-    /// A source to load after each scenario's own
+    /// A source to load after each scenario's own, or in place of a database that it names
     #[arg(long, value_name = "SOURCE")]
     source: Vec<PathBuf>,
     /// Print failures as annotations for GitHub Actions
@@ -145,10 +145,20 @@ impl Runner<'_> {
     }
 
     fn project(&mut self, file: &Path, scenario: &Scenario) -> Result<Arc<Project>> {
-        let beside = |name: &str| file.with_file_name("").join(name.replace('\\', "/"));
+        let find = |name: &str| {
+            let name = name.replace('\\', "/");
+            let beside = file.with_file_name("").join(&name);
+            // A name such as `.` fits every folder.
+            let is_beside = beside.exists() && Path::new(&name).file_name().is_some();
+            let served = (scenario.served_from.as_ref()).map(|folder| Path::new(folder).join(name));
+            served
+                .filter(|path| !is_beside && path.exists())
+                .unwrap_or(beside)
+        };
         let path = |source: &String| match source.strip_prefix('@') {
-            Some(list) => format!("@{}", beside(list).display()).into(),
-            None => beside(source),
+            Some(list) => format!("@{}", find(list).display()).into(),
+            None if is_database(source) => source.into(),
+            None => find(source),
         };
         let key = (
             scenario.demo,
@@ -162,11 +172,27 @@ impl Runner<'_> {
             return Ok(project.clone());
         }
         let mut sources = Vec::from_iter(scenario.demo.then(phasescope_demo::source));
-        // Scenarios come with bug reports, so they name files only, and never a server to connect to.
-        for path in &key.1 {
-            sources.extend(Source::open(path)?);
+        // The first source given, or all up to the last database, stand in for the one that it names.
+        let last_database = self
+            .extra
+            .iter()
+            .rposition(|source| is_database(&source.name));
+        let mut extra = self.extra.iter().cloned();
+        let mut stand_ins = last_database.unwrap_or(0) + 1;
+        for (name, path) in scenario.sources.iter().zip(&key.1) {
+            if is_database(name) {
+                // Scenarios come with bug reports, so they never choose a server to connect to.
+                ensure!(
+                    !self.extra.is_empty(),
+                    "it was saved on {name}; give that database, or a dump of it, with --source"
+                );
+                sources.extend(extra.by_ref().take(std::mem::take(&mut stand_ins)));
+            } else {
+                sources.extend(Source::open(path)?);
+            }
         }
-        let project = load::project([sources, self.extra.clone()].concat())?;
+        sources.extend(extra);
+        let project = load::project(sources)?;
         self.last = Some((key, project.clone()));
         Ok(project)
     }

@@ -10,6 +10,7 @@ mod corpus;
 mod gates;
 mod release;
 mod rooms;
+mod saved;
 mod screenshot;
 mod scripts;
 mod see;

@@ -111,6 +111,8 @@ pub enum Command {
     Cast(SpellId, Option<u32>),
     /// `use item ID [GUID]`: the player uses an item, on a creature if one is named.
     UseItem(u32, Option<u32>),
+    /// `go creature GUID` or `go object GUID`: puts the player where that spawn stands.
+    GoToSpawn(SpawnId),
 }
 
 impl fmt::Display for Command {
@@ -128,6 +130,10 @@ impl fmt::Display for Command {
                 to.map,
                 to.orientation
             ),
+            Self::GoToSpawn(spawn) => match spawn.kind {
+                SpawnKind::Creature => write!(out, "go creature {}", spawn.guid),
+                SpawnKind::GameObject => write!(out, "go object {}", spawn.guid),
+            },
             Self::Walk(spot) => write!(out, "walk {spot}"),
             Self::Quest(quest, state) => write!(out, "quest {quest} {state}"),
             Self::Aura(spell, on) => write!(out, "aura {spell} {}", switch(on)),

@@ -26,6 +26,7 @@ impl Command {
         ),
         ("tele NAME", "The same, with game_tele first"),
         ("go X Y [Z [MAP [FACING]]]", "Put the player there"),
+        ("go creature|object GUID", "Put the player at that spawn"),
         ("walk X Y [Z]", "Walk there in a straight line"),
         (
             "quest ID none|taken|complete|failed|rewarded",
@@ -94,6 +95,10 @@ impl FromStr for Command {
             ("map", [map]) => Self::Map(MapId(id(map)?)),
             ("warp", _) if !name().is_empty() => Self::Warp(name()),
             ("tele", _) if !name().is_empty() => Self::Tele(name()),
+            ("go", ["creature", guid]) => Self::GoToSpawn(SpawnId::creature(id(guid)?)),
+            ("go", ["object" | "gameobject", guid]) => {
+                Self::GoToSpawn(SpawnId::gameobject(id(guid)?))
+            }
             ("go", [_, ..]) => go(lower.trim_start_matches("xyz"))?,
             ("walk", [_, ..]) => Self::Walk(rest.parse()?),
             ("quest", ["add", quest]) => Self::Quest(QuestId(id(quest)?), QuestState::Taken),
@@ -132,6 +137,7 @@ impl FromStr for Command {
             ("use", ["item", item, target @ ..]) if target.len() <= 1 => {
                 Self::UseItem(id(item)?, optional_id(target)?)
             }
+            ("cast", ["self", spell]) => Self::Cast(SpellId(id(spell)?), None),
             ("cast", [spell, target @ ..]) if target.len() <= 1 => {
                 Self::Cast(SpellId(id(spell)?), optional_id(target)?)
             }

@@ -123,6 +123,7 @@ impl Session {
         login: &Login,
         scope: Scope,
     ) -> Result<(Self, Vec<Event>), CommandError> {
+        super::traits::check_login(&realm, login)?;
         let world = realm.world().clone();
         let saved = |guid| {
             world

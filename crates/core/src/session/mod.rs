@@ -16,6 +16,7 @@ mod quests;
 mod scripts;
 mod spell_areas;
 mod step;
+mod traits;
 mod watch;
 
 use alloc::string::String;
@@ -69,6 +70,7 @@ impl Session {
 
     /// Runs one command.
     pub fn run(&mut self, command: &Command) -> Result<Vec<Event>, CommandError> {
+        traits::check(&self.realm, command)?;
         self.begin();
         let here = self.location();
         match *command {
@@ -81,6 +83,10 @@ impl Session {
                 to.point.into(),
                 to.orientation,
             )?),
+            Command::GoToSpawn(id) => {
+                let spawn = self.spawn(id).ok_or(CommandError::UnknownSpawn(id))?;
+                self.go(spawn.location.into())
+            }
             Command::Walk(spot) => self.walk(Arrival::new(here.map, spot, here.orientation)?.spot),
             Command::Quest(quest, state) => self.set_quest(quest, state),
             Command::Aura(spell, true) => self.give_aura(spell),

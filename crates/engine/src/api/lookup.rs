@@ -31,8 +31,7 @@ pub struct Inspection {
     pub title: String,
     /// Its kind and id.
     pub subtitle: String,
-    /// The verdict in the subject's own terms: "Hidden", "Held", "Would fire" and so on.
-    pub headline: Option<String>,
+    pub headline: Option<Headline>,
     pub explanation: Option<Explanation>,
     /// Its columns, with masks and flags in words.
     pub facts: Vec<(String, Text)>,
@@ -41,6 +40,15 @@ pub struct Inspection {
     pub location: Option<Location>,
     /// For a spawn: its gossip options, clicks and spells that set something off.
     pub actions: Vec<Action>,
+}
+
+/// The answer at a glance.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Headline {
+    pub verdict: Verdict,
+    /// The verdict in the subject's own terms, such as "Hidden" or "Held".
+    pub label: String,
+    pub summary: Text,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -20,6 +20,8 @@ pub enum ToServer {
     Cancel(u32),
     /// The page has turned to files of its own, so its player leaves the server.
     Leave,
+    /// A frozen server keeps its connections, so only a missing `Pong` tells of it.
+    Ping,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -30,6 +32,7 @@ pub enum FromServer {
     Hosting(Hosting),
     /// All that the player sees.
     Players(Vec<OtherPlayer>),
+    Pong,
 }
 
 /// What a server has loaded.
@@ -42,6 +45,8 @@ pub struct Hosting {
     /// A hash of the game files, and the key under which a browser caches them.
     pub files: String,
     pub is_demo: bool,
+    /// A new character, under the rules that the server was started with.
+    pub newcomer: Box<SavedSession>,
     /// How the world differs from the one before.
     pub changes: Vec<ChangedTable>,
     /// Why the last good world is still in use.

@@ -133,6 +133,8 @@ pub struct Traits {
 pub struct LogEntry {
     /// As typed in the console, or `login`.
     pub command: String,
+    /// Whether a replay passed over it. Its one line says why.
+    pub is_skipped: bool,
     pub lines: Vec<LogLine>,
     pub appeared: usize,
     pub vanished: usize,
@@ -156,6 +158,8 @@ pub enum LineKind {
     /// A teleport by a script or a spell.
     Moved,
     Summon,
+    /// What someone who was talked to has to offer.
+    Reply,
     /// A part of an answer that is undetermined.
     Doubt,
 }

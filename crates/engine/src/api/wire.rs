@@ -60,6 +60,7 @@ requests![
     Patch,
     Diff,
     SaveScenario,
+    ScenarioNeeds,
     RunScenario,
 ];
 

@@ -1,13 +1,16 @@
 //! The inspector of any subject: its verdict, its rows, and what can be done to it.
 
-use phasescope_analysis::{Node, Subject, Text, browse, why};
-use phasescope_core::{Location, Realm, Session};
+use phasescope_analysis::{Explanation, Node, Subject, Text, browse, text, why};
+use phasescope_core::{AreaId, Location, Realm, Session, Verdict};
 
 use super::actions::actions;
 use super::columns::columns;
 use super::contents::is_sound;
 use crate::Engine;
-use crate::api::{Failure, Inspection, Section};
+use crate::api::{Failure, Headline, Inspection, Section};
+
+/// How many spawns are visited to find one that stands in an area. Each may read a tile.
+const MAX_VISITS: usize = 48;
 
 pub fn inspect(engine: &Engine, subject: Subject) -> Result<Box<Inspection>, Failure> {
     let (session, realm) = (engine.session(), engine.session().realm());
@@ -40,6 +43,7 @@ pub fn inspect(engine: &Engine, subject: Subject) -> Result<Box<Inspection>, Fai
         let table = realm.world().provenance.cite(spawn.origin).table;
         Section {
             title: "Summoned by".into(),
+            total: 1,
             items: vec![Node::fact(format!("a row of {table}")).citing(realm, [spawn.origin])],
         }
     });
@@ -55,7 +59,7 @@ pub fn inspect(engine: &Engine, subject: Subject) -> Result<Box<Inspection>, Fai
         subtitle: kind,
         headline: explanation
             .as_ref()
-            .map(|explanation| why::outcome(subject, explanation.verdict).to_owned()),
+            .map(|explanation| headline(session, subject, explanation)),
         explanation,
         facts: facts
             .map(|(name, value)| (name.to_owned(), value))
@@ -67,6 +71,35 @@ pub fn inspect(engine: &Engine, subject: Subject) -> Result<Box<Inspection>, Fai
         location: location(session, subject),
         actions: spawn.map(|spawn| actions(realm, spawn)).unwrap_or_default(),
     }))
+}
+
+/// Of a trigger that the player is outside, what matters is whether it fires for one who walks in.
+fn headline(session: &Session, subject: Subject, explanation: &Explanation) -> Headline {
+    let realm = session.realm();
+    let on_entry = || {
+        let Subject::Trigger(id) = subject else {
+            return None;
+        };
+        let inside = why::why(&session.visiting(location(session, subject)?), subject, &[])?;
+        let (label, verb) = match inside.verdict {
+            Verdict::Visible => ("Teleports on entry", " teleports"),
+            Verdict::Undetermined => ("May teleport on entry", " may teleport"),
+            Verdict::Hidden => return None,
+        };
+        let target = realm.teleport(id)?.target.map;
+        let summary = text!(realm; id, verb, " the player to ", target, " on entry. They are outside it now.");
+        Some(Headline {
+            verdict: inside.verdict,
+            label: label.to_owned(),
+            summary: summary.capitalised(),
+        })
+    };
+    let on_entry = (explanation.verdict == Verdict::Hidden).then(on_entry);
+    on_entry.flatten().unwrap_or_else(|| Headline {
+        verdict: explanation.verdict,
+        label: why::outcome(subject, explanation.verdict).to_owned(),
+        summary: explanation.summary.clone(),
+    })
 }
 
 pub fn require_known(realm: &Realm, subject: Subject) -> Result<(), Failure> {
@@ -143,15 +176,30 @@ fn location(session: &Session, subject: Subject) -> Option<Location> {
             .givers(quest)
             .chain(realm.enders(quest))
             .find_map(|row| first_of(row.template)),
-        Subject::Area(area) => realm
-            .world()
-            .spawns
-            .iter()
-            .find(|spawn| spawn.area == area || spawn.zone == area),
+        Subject::Area(area) => return place_in(session, area),
         _ => subject
             .spawn()
             .and_then(|id| session.spawn(id))
             .or_else(|| first_of(subject.template()?)),
     };
     spawn.map(|spawn| spawn.location)
+}
+
+/// Where a spawn of the area stands. Rows often name a neighbour, so the ground has the last word.
+fn place_in(session: &Session, area: AreaId) -> Option<Location> {
+    let realm = session.realm();
+    let spawns = realm.world().spawns.iter();
+    let own = spawns.clone().filter(|spawn| spawn.area == area);
+    let of_zone = spawns.filter(|spawn| spawn.zone == area && spawn.area != area);
+    let places = Vec::from_iter(own.chain(of_zone).map(|spawn| spawn.location));
+    let stride = places.len().div_ceil(MAX_VISITS).max(1);
+    let mut best = None;
+    for place in places.into_iter().step_by(stride) {
+        match session.visiting(place).player().area {
+            Some(found) if found == area => return Some(place),
+            Some(found) if !realm.ancestry(found).contains(&area) => {}
+            _ => best = best.or(Some(place)),
+        }
+    }
+    best
 }

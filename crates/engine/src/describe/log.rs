@@ -42,6 +42,7 @@ impl Log {
     pub fn entry(&mut self, command: String, outcome: &Outcome) -> LogEntry {
         let mut entry = LogEntry {
             command,
+            is_skipped: outcome.is_err(),
             ..LogEntry::default()
         };
         if let Err(error) = outcome {
@@ -186,7 +187,7 @@ fn line(log: &Log, event: &Event) -> Option<LogLine> {
             let certainly = (!may_offer.is_empty()).then_some(" for certain");
             let doubt = (*verdict == Verdict::Undetermined).then_some(", if visible,");
             (
-                LineKind::Plain,
+                LineKind::Reply,
                 text!(realm; log.name(*spawn), doubt, " offers ", quests(offers), certainly, ", and takes in ", quests(takes)),
             )
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Question;
 use crate::api::{self, Update};
 use crate::checks::{DiffJob, LintJob};
-use crate::{Engine, Scenario, Work};
+use crate::{Engine, Needs, Scenario, Work};
 
 /// The findings under the session's rules.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,6 +57,18 @@ impl Question for SaveScenario {
 
     fn start(self, engine: &mut Engine) -> Work<Self::Answer> {
         Work::Done(Scenario::of_session(engine, self.title).and_then(|scenario| scenario.to_toml()))
+    }
+}
+
+/// Reads a scenario file, for the sources that it names.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ScenarioNeeds(pub RunScenario);
+
+impl Question for ScenarioNeeds {
+    type Answer = Needs;
+
+    fn start(self, _: &mut Engine) -> Work<Self::Answer> {
+        Work::Done(Scenario::read(&self.0.name, &self.0.bytes).map(|scenario| scenario.needs()))
     }
 }
 

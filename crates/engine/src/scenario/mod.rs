@@ -27,6 +27,8 @@ pub struct Scenario {
     /// As on the command line, and relative to the file.
     #[serde(skip_serializing_if = "is_default")]
     pub sources: Vec<String>,
+    /// The folder that a server ran in, for the sources that are not beside the file.
+    pub served_from: Option<String>,
     pub rules: Option<Rules>,
     #[serde(skip_serializing_if = "is_default")]
     pub triggers: TriggerRules,
@@ -49,7 +51,33 @@ struct Step {
     expect: Expect,
 }
 
+/// What a scenario runs on.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Needs {
+    pub demo: bool,
+    /// The last part of each source's path, in order. A database keeps its whole address.
+    pub names: Vec<String>,
+}
+
+/// Whether a source's name is the address of a live database.
+pub fn is_database(name: &str) -> bool {
+    name.starts_with("mysql://")
+}
+
 impl Scenario {
+    pub fn needs(&self) -> Needs {
+        let name = |source: &String| {
+            let last = source.rsplit(['/', '\\']).find(|part| !part.is_empty());
+            last.filter(|_| !is_database(source))
+                .unwrap_or(source)
+                .to_owned()
+        };
+        Needs {
+            demo: self.demo,
+            names: self.sources.iter().map(name).collect(),
+        }
+    }
+
     /// `name` is for messages.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
         let file = Stored::decode(name, bytes)?;

@@ -1,6 +1,7 @@
 //! Writes a session down, with what it sees now as its expectations.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use phasescope_core::world::Spawn;
 use phasescope_core::{Scope, Session, SpawnKind, Verdict};
@@ -55,6 +56,7 @@ impl Scenario {
             version: VERSION,
             title,
             demo: !demo.is_empty(),
+            served_from: working_folder(&sources),
             sources,
             rules: Some(session.realm().rules()),
             triggers: saved.triggers,
@@ -64,6 +66,16 @@ impl Scenario {
             ..Self::default()
         })
     }
+}
+
+/// Where a server found the sources that it was given by relative paths. A browser has no such folder.
+fn working_folder(sources: &[String]) -> Option<String> {
+    let folder = std::env::current_dir().ok()?;
+    let is_within = |name: &String| Path::new(name).is_relative() && folder.join(name).exists();
+    sources
+        .iter()
+        .any(is_within)
+        .then(|| folder.display().to_string())
 }
 
 fn field<Value>(value: Value) -> Spanned<Value> {

@@ -4,12 +4,14 @@
 extern crate testkit;
 
 mod checks;
+mod claims;
 mod client;
 mod demo;
 mod jobs;
 mod links;
 mod release;
 mod requests;
+mod round_trips;
 mod scripts;
 mod story;
 mod wotlk;

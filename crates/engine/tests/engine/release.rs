@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine as _};
 use phasescope_core::{PhaseId, Rules};
 use phasescope_engine::api::{Code, SavedSession, Subject};
-use phasescope_engine::{Baseline, Engine, Loading, Project, Scenario, question};
+use phasescope_engine::{Baseline, Engine, Loading, Project, Scenario, Shelf, SourceSet, question};
 use phasescope_files::Source;
 use serde_json::Value;
 
@@ -58,6 +58,21 @@ fn a_session_in_browser_storage_is_that_of_the_link() {
         .as_str()
         .unwrap();
     assert_eq!(Bookmark::from_json(stored), Ok(link()));
+}
+
+#[test]
+fn the_one_stored_player_goes_on_the_shelf_whole_and_stays_there_beside_others() {
+    let (own, mut shelf) = (link(), Shelf::default());
+    shelf.keep(&own, SourceSet::Demo);
+    let mut visitor = Bookmark::new(SavedSession::default());
+    for _ in 0..200 {
+        visitor.saved.commands.push("relog".parse().unwrap());
+        shelf.keep(&visitor, SourceSet::Demo);
+    }
+    let shelf = Shelf::from_json(&shelf.to_json()).unwrap();
+    let files = SourceSet::of(&["world.sql".into()], SourceSet::Demo);
+    let found = [files, SourceSet::Demo, SourceSet::Server].map(|set| shelf.get(&set));
+    assert_eq!(found, [Some(own), Some(visitor), None]);
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn a_summon_is_drawn_counted_found_and_explained_until_it_leaves() {
     assert_eq!(hits[0].target, Target::Inspect(Subject::Creature(SHADE)));
     let shade = ask(&mut engine, question::Inspect(Subject::Creature(SHADE)));
     assert_eq!(shade.title, "Shade of Wren");
-    assert_eq!(shade.headline.as_deref(), Some("Visible"));
+    assert_eq!(shade.headline.as_ref().unwrap().label, "Visible");
     assert_eq!(shade.sections[0].items[0].rows[0].table, "smart_scripts");
 
     let talk = run(&mut engine, &format!("talk {SHADE}"));

@@ -8,7 +8,7 @@ use phasescope_engine::api::{HowAnswer, SavedSession};
 use phasescope_engine::{Engine, Loading, Project, question};
 use phasescope_files::Source;
 
-const SOURCES: [&str; 4] = [
+pub const SOURCES: [&str; 4] = [
     "client/4.3.0-15050",
     "client/server-maps-4.3.0",
     "world/assembled-434/world_434_mariadb_dump.sql",

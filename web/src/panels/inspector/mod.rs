@@ -2,7 +2,7 @@
 
 mod actions;
 
-use phasescope_engine::api::{Explanation, Inspection, Text};
+use phasescope_engine::api::{Explanation, Headline, Inspection, Text};
 use phasescope_engine::question;
 use yew::prelude::*;
 
@@ -49,12 +49,12 @@ fn body(app: &App, inspection: &Inspection) -> Html {
             <section class="stack">
                 <div class="row">
                     if let Some(headline) = &inspection.headline {
-                        { headline_view(headline, inspection.explanation.as_ref()) }
+                        { headline_view(headline) }
                     }
                     <span class="id">{ &inspection.subtitle }</span>
                 </div>
-                if let Some(explanation) = &inspection.explanation {
-                    <p class="summary">{ rich::text(app, &explanation.summary) }</p>
+                if let Some(headline) = &inspection.headline {
+                    <p class="summary">{ rich::text(app, &headline.summary) }</p>
                 }
                 <actions::Actions
                     subject={inspection.subject}
@@ -79,7 +79,7 @@ fn body(app: &App, inspection: &Inspection) -> Html {
                     <Fold
                         open=true
                         class="titled"
-                        summary={html! { <h3>{ &section.title }{ " " }<span class="id">{ grouped(section.items.len()) }</span></h3> }}
+                        summary={html! { <h3>{ &section.title }{ " " }<span class="id">{ grouped(section.total) }</span></h3> }}
                     >
                         { rich::tree(app, &section.items) }
                     </Fold>
@@ -89,11 +89,10 @@ fn body(app: &App, inspection: &Inspection) -> Html {
     }
 }
 
-fn headline_view(headline: &str, explanation: Option<&Explanation>) -> Html {
-    let verdict = explanation.map(|explanation| explanation.verdict);
+fn headline_view(Headline { verdict, label, .. }: &Headline) -> Html {
     html! {
-        <p class={classes!("headline", verdict.map(|verdict| verdict.to_string()))} role="status" aria-label="Verdict">
-            { for verdict.map(rich::verdict_mark) }{ headline }
+        <p class={classes!("headline", verdict.to_string())} role="status" aria-label="Verdict">
+            { rich::verdict_mark(*verdict) }{ label }
         </p>
     }
 }
