@@ -24,6 +24,9 @@ pub struct Global {
     /// Under firelands, follow the server's code where it falls short of its manual
     #[arg(long, global = true)]
     pub as_shipped: bool,
+    /// Let lint, diff, run and a reload go on although a source is cut off, empty or unreadable
+    #[arg(long, global = true)]
+    pub allow_broken: bool,
 }
 
 impl Global {

@@ -13,7 +13,7 @@ use phasescope_files::Source;
 use phasescope_import::WarningKind;
 use phasescope_server::Inputs;
 
-use crate::arguments::Sources;
+use crate::arguments::{Global, Sources};
 use crate::output::{self, ProgressBar};
 
 impl Sources {
@@ -29,10 +29,31 @@ impl Sources {
     pub fn engine(&self, saved: SavedSession) -> Result<(Engine, See)> {
         play(self.project()?, saved)
     }
+
+    /// An engine for a check, whose result would mean nothing on a broken source.
+    pub fn checked_engine(&self, global: &Global) -> Result<Engine> {
+        let project = checked_project(self.open()?, global)?;
+        Ok(play(project, global.saved_session())?.0)
+    }
 }
 
 pub fn project(sources: Vec<Source>) -> Result<Arc<Project>> {
-    let mut loading = Loading::new(sources, &Project::default());
+    load(Loading::new(sources, &Project::default()))
+}
+
+/// Fails on a broken source, unless the user allows those.
+pub fn checked_project(sources: Vec<Source>, global: &Global) -> Result<Arc<Project>> {
+    let project = load(Loading::thorough(sources))?;
+    match project.broken().first() {
+        Some(first) if !global.allow_broken => bail!(
+            "nothing was checked, since {} is broken; --allow-broken checks what did load",
+            first.file
+        ),
+        _ => Ok(project),
+    }
+}
+
+fn load(mut loading: Loading) -> Result<Arc<Project>> {
     let bar = ProgressBar::new();
     let project = loop {
         match loading.step() {
@@ -104,7 +125,7 @@ pub fn finish<Answer>(engine: &mut Engine, work: Work<Answer>) -> Result<Answer>
     })?)
 }
 
-/// Prints the load's warnings. Fails when a file was unreadable and nothing else gave anything.
+/// Prints the load's warnings. Fails when a file is broken and nothing else gave anything.
 fn report(project: &Project) -> Result<()> {
     let (sources, tables) = (project.files.reports(), &project.loaded.report);
     for warning in sources.iter().flat_map(|source| &source.warnings) {
@@ -131,14 +152,8 @@ fn report(project: &Project) -> Result<()> {
         ));
     }
 
-    let unreadable = warnings
-        .iter()
-        .any(|warning| warning.kind <= WarningKind::Limit)
-        || sources
-            .iter()
-            .flat_map(|source| &source.warnings)
-            .any(|warning| warning.is_unreadable);
-    if unreadable && tables.tables.is_empty() && project.terrain.maps().is_empty() {
+    let is_bare = tables.tables.is_empty() && project.terrain.maps().is_empty();
+    if is_bare && !project.broken().is_empty() {
         bail!("nothing could be loaded from these sources");
     }
     Ok(())

@@ -25,7 +25,7 @@ Examples:
   phasescope see Data world.sql --map 0 --at -4900,-6600 --quest 28598=rewarded
   phasescope why Data world.sql --creature 250215
 
-Exit status: 0 done; 1 a check failed; 2 wrong usage, or a source that cannot be opened."
+Exit status: 0 done; 1 a check failed; 2 wrong usage, or a source that is broken or cannot be opened."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -19,11 +19,32 @@ pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 
 /// Standard output, which drops colours unless it is a terminal. Flush it when done.
 pub fn stdout() -> impl Write {
-    BufWriter::new(AutoStream::auto(io::stdout().lock()))
+    BufWriter::new(Unfailing(AutoStream::auto(io::stdout().lock())))
+}
+
+/// Goes on when a reader such as `head` has left, so that a check still ends with its own status.
+struct Unfailing<W>(W);
+
+impl<W: Write> Write for Unfailing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_unread(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_unread(self.0.flush(), ())
+    }
+}
+
+fn unless_unread<T>(result: io::Result<T>, done: T) -> io::Result<T> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(done),
+        other => other,
+    }
 }
 
 pub fn json(value: &impl Serialize) -> anyhow::Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+    let json = serde_json::to_string(value)?;
+    Ok(writeln!(Unfailing(io::stdout()), "{json}")?)
 }
 
 /// Text from the user's files, with nothing left in it that a terminal would act on.

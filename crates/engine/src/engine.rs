@@ -54,11 +54,27 @@ impl Engine {
         &self.session
     }
 
-    /// Loads `sources` in place of the present ones. Without `saved`, the player is kept.
+    /// Loads `sources` in place of the present ones, unless one of them is newly broken. Without
+    /// `saved`, the player is kept.
     pub fn load(&self, sources: Vec<Source>, saved: Option<SavedSession>) -> Work<Update> {
+        self.start_load(sources, saved, false)
+    }
+
+    /// The same for a user who has been told what is broken, and insists.
+    pub fn load_anyway(&self, sources: Vec<Source>, saved: Option<SavedSession>) -> Work<Update> {
+        self.start_load(sources, saved, true)
+    }
+
+    fn start_load(
+        &self,
+        sources: Vec<Source>,
+        saved: Option<SavedSession>,
+        allows_broken: bool,
+    ) -> Work<Update> {
         Work::running(LoadJob {
             loading: Loading::new(sources, &self.project),
             saved,
+            allows_broken,
         })
     }
 

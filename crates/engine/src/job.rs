@@ -53,6 +53,7 @@ impl<Answer> Work<Answer> {
 pub(crate) struct LoadJob {
     pub loading: Loading,
     pub saved: Option<SavedSession>,
+    pub allows_broken: bool,
 }
 
 impl Job for LoadJob {
@@ -60,6 +61,10 @@ impl Job for LoadJob {
 
     fn step(&mut self, engine: &mut Engine) -> Option<Result<Update, Failure>> {
         let project = Arc::new(self.loading.step()?);
+        let broken = project.broken_since(engine.project());
+        if !broken.is_empty() && !self.allows_broken {
+            return Some(Err(Failure::broken(&broken)));
+        }
         Some(engine.adopt(project, self.saved.take()))
     }
 

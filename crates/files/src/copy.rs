@@ -1,5 +1,7 @@
 //! One copy of a game file, and the patches that make it what it is.
 
+use std::sync::Arc;
+
 use crate::error::ReadError;
 use crate::loose::{LooseFile, Side};
 use crate::mounted::Member;
@@ -40,6 +42,14 @@ impl<'a> FileCopy<'a> {
             side: Side::Client,
             content: Content::Stored(member, below),
         }
+    }
+
+    /// Whether both are one loose file, opened once.
+    pub fn is_same_file(&self, other: &FileCopy<'_>) -> bool {
+        matches!(
+            (&self.content, &other.content),
+            (Content::Loose(ours), Content::Loose(theirs)) if Arc::ptr_eq(&ours.data, &theirs.data)
+        )
     }
 
     /// The size in bytes, without reading.

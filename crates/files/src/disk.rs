@@ -77,7 +77,14 @@ fn open_path(path: &Path) -> Result<Source, OpenError> {
                 return Err(OpenError::new(path, cause.unwrap_or_default()));
             }
             // Kept, so that whoever wants the file names it, and the rest still load.
-            Err(error) => files.extend(error.path().map(|path| disk_file(path.to_owned()))),
+            Err(error) => files.extend(match (error.path(), error.io_error()) {
+                (Some(path), Some(cause)) if path.is_dir() => Some(SourceFile {
+                    path: shown(path) + "/",
+                    data: Arc::new(Unlisted(cause.to_string())),
+                }),
+                (Some(path), Some(_)) => Some(disk_file(path.to_owned())),
+                _ => None,
+            }),
         }
     }
     Ok(Source {
@@ -95,6 +102,19 @@ fn disk_file(path: PathBuf) -> SourceFile {
     SourceFile {
         path: shown(&path),
         data: Arc::new(DiskFile { path, size }),
+    }
+}
+
+/// A folder whose files cannot be listed, and why.
+struct Unlisted(String);
+
+impl ReadAt for Unlisted {
+    fn size(&self) -> u64 {
+        0
+    }
+
+    fn read_at(&self, _: u64, _: &mut [u8]) -> io::Result<()> {
+        Err(io::Error::other(self.0.clone()))
     }
 }
 

@@ -168,6 +168,15 @@ impl LooseFiles {
             .map(|file| LooseFile::place(file, &roots, &vmap_folders));
         let mut files: Vec<LooseFile> = placed.filter(wanted).collect();
         files.sort_by_cached_key(|loose| (loose.precedence(), key(&loose.file.path)));
+        Self::indexed(files)
+    }
+
+    pub fn retain(&mut self, wanted: impl FnMut(&LooseFile) -> bool) {
+        self.files.retain(wanted);
+        *self = Self::indexed(std::mem::take(&mut self.files));
+    }
+
+    fn indexed(files: Vec<LooseFile>) -> Self {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, loose) in files.iter().enumerate() {
             let name = key(file_name(&loose.path));

@@ -32,7 +32,7 @@ pub struct ArchiveReport {
 pub struct SourceWarning {
     pub path: String,
     pub message: String,
-    /// Whether the file at `path` is an archive that could not be opened.
+    /// Whether the file at `path` could not be read, and is left out.
     pub is_unreadable: bool,
 }
 

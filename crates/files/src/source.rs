@@ -33,7 +33,8 @@ impl ReadAt for Vec<u8> {
 /// One file of a [`Source`].
 #[derive(Clone)]
 pub struct SourceFile {
-    /// The path as messages show it, with `/` separators. It starts with the source's name.
+    /// The path as messages show it, with `/` separators. It starts with the source's name, and
+    /// ends in `/` if it stands for a folder that cannot be listed.
     pub path: String,
     pub data: Arc<dyn ReadAt>,
 }

@@ -127,6 +127,32 @@ impl Vfs {
         version::identify(read, &clues)
     }
 
+    /// Takes out each loose file in which `fault` finds one, so that the copy below it wins, and
+    /// reports it. `fault` is given the file's source too.
+    pub fn set_aside(
+        &mut self,
+        fault: impl Fn(&Self, &SourceReport, &FileCopy<'_>) -> Option<String>,
+    ) {
+        for at in 0..self.layers.len() {
+            let copies = self.layers[at].loose.under("").map(FileCopy::loose);
+            let faults = copies.filter_map(|copy| {
+                Some((copy.origin.clone(), fault(self, &self.reports[at], &copy)?))
+            });
+            let faults = BTreeMap::from_iter(faults);
+            if faults.is_empty() {
+                continue;
+            }
+            let loose = &mut self.layers[at].loose;
+            loose.retain(|loose| !faults.contains_key(&loose.file.path));
+            let warnings = faults.into_iter().map(|(path, message)| SourceWarning {
+                path,
+                message,
+                is_unreadable: true,
+            });
+            self.reports[at].warnings.extend(warnings);
+        }
+    }
+
     /// One report for each source, in their order.
     pub fn reports(&self) -> &[SourceReport] {
         &self.reports

@@ -23,6 +23,7 @@ mod checkout;
 mod client;
 mod code;
 mod delimited;
+mod ending;
 mod excerpt;
 mod export;
 mod input;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use phasescope_files::{Source, SourceFile, Vfs};
+use phasescope_files::{Source, SourceFile, Vfs, is_game_file};
 use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
@@ -54,8 +54,9 @@ enum Stage {
 
 #[derive(Default)]
 struct Listing {
-    /// Each source with the files that are still to be looked at, last first.
-    sources: VecDeque<(Source, Vec<SourceFile>)>,
+    /// Each source with the files that are still to be looked at, last first, and what stands for
+    /// it if those hold nothing.
+    sources: VecDeque<(Source, Vec<SourceFile>, Option<Input>)>,
     /// What has been found in the first of them.
     found: Vec<Arc<Input>>,
     /// The script files of the sources before it.
@@ -89,6 +90,11 @@ impl Load {
     /// Reads nothing yet. `files` is the same sources, mounted.
     pub fn new(sources: &[Source], files: Arc<Vfs>) -> Self {
         let with_candidates = |source: &Source| {
+            let mut mounted = files.reports().iter();
+            let has_game_files = source.files.iter().any(|file| is_game_file(&file.path))
+                || mounted.any(|report| report.name == source.name && report.has_game_files());
+            let nothing = (!has_game_files)
+                .then(|| Input::nothing_in(&source.name, !source.files.is_empty()));
             let files = source
                 .files
                 .iter()
@@ -100,8 +106,10 @@ impl Load {
                     files: Vec::new(),
                 },
                 files.cloned().collect(),
+                nothing,
             )
         };
+        let sources = sources.iter().map(with_candidates).collect();
         Self {
             makings: Makings {
                 files,
@@ -109,7 +117,7 @@ impl Load {
             },
             previous: None,
             stage: Stage::Listing(Listing {
-                sources: sources.iter().map(with_candidates).collect(),
+                sources,
                 ..Listing::default()
             }),
             patch: None,
@@ -231,7 +239,7 @@ impl Load {
     }
 
     fn list(&mut self, mut listing: Listing) -> Stage {
-        let Some((source, files)) = listing.sources.front_mut() else {
+        let Some((source, files, nothing)) = listing.sources.front_mut() else {
             if self.patch.is_none() {
                 self.makings.checkouts.find_bases(&mut self.makings.inputs);
             }
@@ -254,6 +262,9 @@ impl Load {
                     .extend(input::list(source, &file).into_iter().map(Arc::new)),
             }
         } else {
+            if listing.found.is_empty() {
+                listing.found.extend(nothing.take().map(Arc::new));
+            }
             let is_code = |input: &mut Arc<Input>| input.role == FileRole::Code;
             listing.code.extend(listing.found.extract_if(.., is_code));
             input::sort(&mut listing.found);
@@ -324,8 +335,9 @@ impl Load {
             .patch
             .as_ref()
             .is_some_and(|patch| number >= patch.first_input);
-        if let Some((kind, reason)) = &input.problem {
-            report.warn(*kind, None, reason);
+        if let Some((kind, reason)) = input.problem(replay.has_tables()) {
+            report.role = FileRole::Unused;
+            report.warn(kind, None, reason);
         } else if !is_patch
             && (self.makings.checkouts)
                 .has_applied(&input, replay, &mut report)
@@ -339,7 +351,8 @@ impl Load {
                 .and_then(|text| match input.role {
                     FileRole::Csv => CsvReader::new(text, replay, &mut report)
                         .map(|reader| Reader::Csv(Box::new(reader))),
-                    _ => Ok(Reader::Script(Box::new(ScriptReader::new(text, number)))),
+                    _ => ScriptReader::new(&input, text, number)
+                        .map(|reader| Reader::Script(Box::new(reader))),
                 });
             match reader {
                 Ok(reader) => return Stage::Replaying(Some(Box::new(OpenFile { reader, report }))),
@@ -416,7 +429,7 @@ impl Load {
         {
             let is_csv = report.role == FileRole::Csv;
             let is_failure =
-                |kind| kind <= WarningKind::Limit || is_csv && kind == WarningKind::Failed;
+                |kind: WarningKind| kind.is_broken() || is_csv && kind == WarningKind::Failed;
             let warnings = report
                 .warnings
                 .iter()

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use phasescope_sql::Database;
 
+use crate::catalog::spec;
 use crate::checkout::Ledger;
 use crate::input::Input;
 use crate::report::{FileReport, FileRole};
@@ -36,6 +37,12 @@ impl Replay {
         self.histories
             .entry(table.to_ascii_lowercase())
             .or_default()
+    }
+
+    /// Whether a dump or a CSV file has given a table that is used.
+    pub fn has_tables(&self) -> bool {
+        let mut histories = self.histories.iter();
+        histories.any(|(table, history)| history.partial.is_none() && spec(table).is_some())
     }
 
     pub fn has_applied(&self, input: &Input) -> bool {

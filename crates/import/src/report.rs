@@ -70,7 +70,7 @@ impl FileReport {
         // Noise about other tables must not crowd out what changes an answer.
         let room = match kind {
             WarningKind::FailedElsewhere => MAX_WARNINGS / 2,
-            WarningKind::Unreadable | WarningKind::Limit => MAX_WARNINGS + 1,
+            _ if kind.is_broken() => MAX_WARNINGS + 1,
             _ => MAX_WARNINGS,
         };
         if self.warnings.len() >= room {
@@ -150,6 +150,8 @@ impl fmt::Display for Warning {
 pub enum WarningKind {
     /// The file, or the rest of it, cannot be read.
     Unreadable,
+    /// It holds nothing, where a world or a part of one was to be expected.
+    Empty,
     /// The input is past a stated limit.
     Limit,
     /// Valid SQL, or a schema, that is not understood here.
@@ -162,4 +164,11 @@ pub enum WarningKind {
     Notice,
     /// A statement fails on a table that no answer depends on.
     FailedElsewhere,
+}
+
+impl WarningKind {
+    /// Whether the file is not what it should be, so that a world built from it may be wrong.
+    pub fn is_broken(self) -> bool {
+        self <= Self::Limit
+    }
 }

@@ -1,9 +1,12 @@
 //! Replays one SQL file, and puts what happened into its report.
 
-use phasescope_sql::{Error, ErrorKind, Note, Outcome, Script, Session, Verb};
+use std::io;
 
-use crate::catalog::{Tables, is_whole, uses_table};
-use crate::input::Stream;
+use phasescope_sql::{Database, Error, ErrorKind, Note, Outcome, Script, Session, Verb};
+
+use crate::catalog::{Tables, is_real_table, is_whole, uses_table};
+use crate::ending::Ending;
+use crate::input::{Input, Stream};
 use crate::limits;
 use crate::replay::{History, Replay};
 use crate::report::{FileReport, FileRole, WarningKind};
@@ -17,18 +20,21 @@ const LONE_RETURNS: &str = "its lines end in CR alone, so MySQL takes everything
 pub(crate) struct ScriptReader {
     script: Script<Stream>,
     session: Session,
+    ending: Ending,
     statements: u64,
     failures: u32,
 }
 
 impl ScriptReader {
-    pub fn new(text: Stream, file: usize) -> Self {
-        Self {
+    pub fn new(input: &Input, text: Stream, file: usize) -> io::Result<Self> {
+        let (ending, text) = Ending::new(input, text)?;
+        Ok(Self {
             script: Script::new(text),
+            ending,
             session: Session::new(file as u32),
             statements: 0,
             failures: 0,
-        }
+        })
     }
 
     /// Runs some statements, and tells whether the file is done. `watch` sees each with its line.
@@ -43,31 +49,17 @@ impl ScriptReader {
         while cost < STEP_COST {
             let statement = match self.script.next_statement() {
                 Ok(Some(statement)) => statement,
-                Ok(None) => {
-                    if self.script.lost_lines_to_a_comment() {
-                        report.warn(WarningKind::Notice, None, LONE_RETURNS);
-                    } else if self.statements == 0 && report.role != FileRole::Database {
-                        report.warn(WarningKind::Notice, None, "it holds no statements");
-                    }
-                    return true;
-                }
+                Ok(None) => return self.finish(replay, report),
                 Err(error) => return self.give_up(replay, report, warning_kind(&error), error),
             };
-            let (line, is_terminated) = (statement.line, statement.is_terminated);
+            let line = statement.line;
             let mut outcome = self.session.run(&mut replay.database, tables, &statement);
             cost += STATEMENT_COST + statement.text.len() as u64 + self.session.work();
             self.statements += 1;
-            // Unless a whole database is loaded, the server may well have the table.
-            if !outcome.matters && !is_whole(&replay.database) {
-                outcome
-                    .error
-                    .take_if(|error| matches!(error.kind(), ErrorKind::MissingTable(_)));
-            }
+            self.ending.see(&statement, &outcome);
+            judge_missing_table(&replay.database, &mut outcome);
             watch(line, &outcome);
             record(replay, report, line, &outcome);
-            if outcome.error.is_some() && !is_terminated && report.role == FileRole::Dump {
-                replay.cut_short(report);
-            }
             self.failures += u32::from(outcome.error.is_some());
             if self.failures > limits::FAILURES {
                 let reason = format!("Over the limit of {} failed statements", limits::FAILURES);
@@ -82,6 +74,19 @@ impl ScriptReader {
             return self.give_up(replay, report, WarningKind::Limit, reason);
         }
         false
+    }
+
+    fn finish(&self, replay: &mut Replay, report: &mut FileReport) -> bool {
+        if let Some(sign) = self.ending.sign_of_cut() {
+            let message = format!("it was cut off, or is still being written: {sign}");
+            report.warn(WarningKind::Unreadable, None, message);
+            replay.cut_short(report);
+        } else if self.script.lost_lines_to_a_comment() {
+            report.warn(WarningKind::Notice, None, LONE_RETURNS);
+        } else if self.statements == 0 && report.role != FileRole::Database {
+            report.warn(WarningKind::Notice, None, "it holds no statements");
+        }
+        true
     }
 
     fn give_up(
@@ -105,6 +110,22 @@ impl ScriptReader {
 
     pub fn close(self, replay: &mut Replay) {
         self.session.close(&mut replay.database);
+    }
+}
+
+/// Unless a whole database is loaded, the server may well have a table that these files lack. It
+/// has none whose name no core knows.
+fn judge_missing_table(database: &Database, outcome: &mut Outcome) {
+    let Some(ErrorKind::MissingTable(table)) = outcome.error.as_ref().map(Error::kind) else {
+        return;
+    };
+    let has_spawns = (database.table("creature")).is_some_and(|table| !table.schema().is_assumed);
+    if has_spawns && !is_real_table(table) {
+        outcome.matters = true;
+    } else if !outcome.matters && !is_whole(database) {
+        let reason = format!("`{table}` is not loaded, so the statement was not run");
+        outcome.notes.push(Note::PassedOver { reason });
+        outcome.error = None;
     }
 }
 
@@ -135,6 +156,7 @@ fn record(replay: &mut Replay, report: &mut FileReport, line: u32, outcome: &Out
                     report.warn(WarningKind::Notice, Some(line), message);
                 }
             }
+            Note::PassedOver { .. } => {}
             Note::Created { table } => {
                 *replay.history(table) = History {
                     defined_at: here,

@@ -11,6 +11,8 @@ pub struct Error(Box<(ErrorKind, String)>);
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ErrorKind {
     Syntax,
+    /// The text ends before the statement, a quote or a comment does.
+    Unfinished,
     /// Well formed, but it breaks a rule of the tables, such as a key.
     Rejected,
     MissingTable(String),

@@ -60,7 +60,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     {
         read(path).context("only an earlier baseline is overwritten")?;
     }
-    let (mut engine, _) = arguments.sources.engine(global.saved_session())?;
+    let mut engine = arguments.sources.checked_engine(global)?;
     let mut lint = ask(&mut engine, question::Lint)?;
     if let Some(path) = &arguments.write_baseline {
         fs::write(path, Baseline::write(&lint))

@@ -192,7 +192,7 @@ impl Runner<'_> {
             }
         }
         sources.extend(extra);
-        let project = load::project(sources)?;
+        let project = load::checked_project(sources, self.global)?;
         self.last = Some((key, project.clone()));
         Ok(project)
     }

@@ -51,7 +51,8 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     if site.is_empty() {
         output::warning("this debug build has no viewer; set PHASESCOPE_WEB_DIST to a built one");
     }
-    let follower = Follower::new(load::inputs(&arguments.sources)?, Arc::new(log));
+    let mut follower = Follower::new(load::inputs(&arguments.sources)?, Arc::new(log));
+    follower.allows_broken = global.allow_broken;
     let project = load::project(follower.sources())?;
     log_tables(&project);
     load::play(project.clone(), global.saved_session())?;

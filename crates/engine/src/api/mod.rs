@@ -19,6 +19,7 @@ pub use contents::*;
 pub use findings::*;
 pub use lookup::*;
 pub use phasescope_analysis::{Explanation, Link, Node, Subject, Text};
+use phasescope_import::Warning;
 pub use remote::*;
 pub use saved::*;
 pub use scan::*;
@@ -33,12 +34,28 @@ pub use wire::*;
 #[error("{message}")]
 pub struct Failure {
     pub message: String,
+    /// The broken files for which a load was refused. The user may insist on those.
+    pub broken: Vec<String>,
 }
 
 impl Failure {
     pub fn new(message: impl ToString) -> Self {
         Self {
             message: message.to_string(),
+            broken: Vec::new(),
+        }
+    }
+
+    /// Its message names the first few, one a line.
+    pub fn broken(faults: &[Warning]) -> Self {
+        const NAMED: usize = 3;
+        const LISTED: usize = 20;
+        let broken = Vec::from_iter(faults.iter().take(LISTED).map(ToString::to_string));
+        let more = (faults.len() > NAMED).then(|| format!("and {} more", faults.len() - NAMED));
+        let lines = Vec::from_iter(broken.iter().take(NAMED).cloned().chain(more));
+        Self {
+            message: lines.join("\n"),
+            broken,
         }
     }
 }

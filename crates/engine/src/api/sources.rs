@@ -13,6 +13,8 @@ pub struct Catalogue {
     pub sources: Vec<SourceReport>,
     /// The tables.
     pub report: Report,
+    /// The files that are broken and were loaded all the same, each in a sentence.
+    pub broken: Vec<String>,
     /// The rule set that the tables point to, and why.
     pub detected: (Rules, String),
     /// Rows that the rules in use ignore, and what they have to assume.

@@ -96,6 +96,7 @@ pub fn catalogue(project: &Project, realm: &Realm) -> Box<Catalogue> {
     Box::new(Catalogue {
         sources: project.files.reports().to_vec(),
         report: project.loaded.report.clone(),
+        broken: project.broken().iter().map(ToString::to_string).collect(),
         detected: (rules, reason.to_owned()),
         notices: notices(realm),
         missing: missing

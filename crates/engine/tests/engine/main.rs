@@ -3,6 +3,7 @@
 #[macro_use]
 extern crate testkit;
 
+mod broken;
 mod checks;
 mod claims;
 mod client;

@@ -20,6 +20,13 @@ pub fn knows_column(table: &str, column: &str) -> bool {
     spec(table).is_some_and(|spec| spec.knows(column))
 }
 
+/// Whether some core has a table of this name.
+pub(crate) fn is_real_table(name: &str) -> bool {
+    let lines = include_str!("others.txt").lines().skip(1);
+    let mut others = lines.flat_map(str::split_whitespace);
+    uses_table(name) || others.any(|other| other.eq_ignore_ascii_case(name))
+}
+
 /// Whether a table that `database` lacks is one that its server lacks too.
 pub(crate) fn is_whole(database: &Database) -> bool {
     database

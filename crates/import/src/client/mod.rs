@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use phasescope_core::World;
 use phasescope_core::world::{ClientCopies, Coverage, FileKind, Origin, Place, Table};
 use phasescope_files::{FileCopy, Vfs};
-use phasescope_formats::dbc;
+use phasescope_formats::{ErrorKind, dbc};
 
 pub(crate) use self::places::add_difficulty;
 pub(crate) use self::spells::{add_effect, amount};
@@ -62,9 +62,9 @@ impl ClientTables {
                     report.count(name, rows as u64);
                     has_winner = true;
                 }
-                Err(reason) => {
+                Err((kind, reason)) => {
                     report.role = FileRole::Unused;
-                    report.warn(WarningKind::Unreadable, None, reason);
+                    report.warn(kind, None, reason);
                 }
             }
             self.report.files.push(report);
@@ -80,8 +80,13 @@ impl ClientTables {
         copy: &FileCopy<'_>,
         reader: Reader,
         is_replaced: bool,
-    ) -> Result<usize, String> {
-        let bytes = copy.read().map_err(|error| error.to_string())?;
+    ) -> Result<usize, (WarningKind, String)> {
+        let bytes = copy
+            .read()
+            .map_err(|error| refusal(error.is_fault(), error))?;
+        let unread = |error: phasescope_formats::Error| {
+            refusal(!matches!(error.kind, ErrorKind::Unsupported(_)), error)
+        };
         let provenance = &mut self.world.provenance;
         let records = Records {
             bytes: &bytes,
@@ -91,7 +96,7 @@ impl ClientTables {
         provenance.tables.push(name.to_owned());
         provenance.files.push((copy.origin.clone(), FileKind::Dbc));
         if !is_replaced {
-            let rows = reader(&mut self.world, records).map_err(|error| error.to_string())?;
+            let rows = reader(&mut self.world, records).map_err(unread)?;
             self.report.tables.push(TableReport {
                 name: name.to_owned(),
                 rows,
@@ -100,13 +105,21 @@ impl ClientTables {
             return Ok(rows);
         }
         let mut loser = World::default();
-        let rows = reader(&mut loser, records).map_err(|error| error.to_string())?;
+        let rows = reader(&mut loser, records).map_err(unread)?;
         self.world.replaced.push(build!(ClientCopies {
             maps: loser.maps,
             areas: loser.areas,
             triggers: loser.client_triggers,
         }));
         Ok(rows)
+    }
+}
+
+/// A table of a version that is not read is sound for all that.
+fn refusal(is_damaged: bool, reason: impl ToString) -> (WarningKind, String) {
+    match is_damaged {
+        true => (WarningKind::Unreadable, reason.to_string()),
+        false => (WarningKind::Unsupported, reason.to_string()),
     }
 }
 

@@ -21,6 +21,8 @@ use crate::report::{FileReport, WarningKind};
 
 const HEAD_BYTES: u64 = 128 << 10;
 const ROWS_PER_STEP: usize = 2_000;
+const CUT_ROW: &str = "it was cut off, or is still being written: it ends in the middle of a row. \
+    If that row is whole, put a line break after it";
 
 pub(crate) struct CsvReader {
     records: Records,
@@ -30,6 +32,8 @@ pub(crate) struct CsvReader {
     decimal_mark: Option<char>,
     /// Whether the table had rows before.
     is_merging: bool,
+    /// Rows may leave out their last cells, if they are in the habit.
+    fewest_cells: usize,
     merged_rows: u64,
     refused_rows: u32,
 }
@@ -39,11 +43,16 @@ impl CsvReader {
     pub fn new(mut text: Stream, replay: &mut Replay, report: &mut FileReport) -> io::Result<Self> {
         let mut head = Vec::new();
         text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        // A folder may hold exports of other tables too.
+        let kind = match table_named(&report.path).is_some() || report.path == report.source {
+            true => io::ErrorKind::Other,
+            false => io::ErrorKind::Unsupported,
+        };
         if head.trim_ascii().is_empty() {
-            return Err(io::Error::other("it is empty"));
+            return Err(io::Error::new(kind, "it is empty"));
         }
-        let header =
-            header::find(&report.path, &head, &replay.database).map_err(io::Error::other)?;
+        let header = header::find(&report.path, &head, &replay.database)
+            .map_err(|reason| io::Error::new(kind, reason))?;
         let is_merging = replay
             .database
             .table(header.spec.name)
@@ -60,6 +69,7 @@ impl CsvReader {
         Ok(Self {
             decimal_mark: schema.and_then(|schema| decimal_mark(&head, &header, &columns, schema)),
             records: Records::new(Box::new(Cursor::new(head).chain(text)), header.separator),
+            fewest_cells: columns.len(),
             header,
             columns,
             is_merging,
@@ -86,13 +96,17 @@ impl CsvReader {
                     return true;
                 }
             };
-            let Some(table) = replay
-                .database
-                .table_mut(name)
-                .filter(|_| self.is_data(&record))
-            else {
+            let is_data = self.is_data(&record);
+            let is_short = record.len() < self.fewest_cells && self.records.is_unterminated();
+            if is_data && (is_short || self.records.has_open_quote()) {
+                report.warn(WarningKind::Unreadable, Some(line), CUT_ROW);
+                replay.cut_short(report);
+                return true;
+            }
+            let Some(table) = replay.database.table_mut(name).filter(|_| is_data) else {
                 continue;
             };
+            self.fewest_cells = self.fewest_cells.min(record.len());
             match self.put(table, &record, Place { file, line }) {
                 Ok(None) => report.count(name, 1),
                 Ok(Some(earlier)) if earlier.file == file => {

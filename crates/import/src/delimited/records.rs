@@ -14,6 +14,8 @@ pub(super) struct Records {
     reader: csv::Reader<Unclaimed>,
     line: u32,
     previous_byte: u8,
+    separator: u8,
+    has_open_quote: bool,
 }
 
 /// Keeps the bytes that have been read until a record claims them.
@@ -54,12 +56,23 @@ impl Records {
             reader,
             line: 1,
             previous_byte: 0,
+            separator,
+            has_open_quote: false,
         }
     }
 
     /// How many have been read.
     pub fn count(&self) -> u64 {
         self.reader.position().record()
+    }
+
+    /// Whether the last record lacks a line break, as only the file's last one can.
+    pub fn is_unterminated(&self) -> bool {
+        !matches!(self.previous_byte, b'\r' | b'\n')
+    }
+
+    pub fn has_open_quote(&self) -> bool {
+        self.has_open_quote
     }
 
     /// Reads into `record`, and gives its line.
@@ -71,7 +84,12 @@ impl Records {
         let length = (self.reader.position().byte() - start) as usize;
         let bytes = &mut self.reader.get_mut().bytes;
         let mut first_line = None;
+        let mut may_open = true;
         for byte in bytes.drain(..length.min(bytes.len())) {
+            // A quote opens only a cell, or again as the second of a pair.
+            let is_quote = byte == b'"' && (may_open || self.has_open_quote);
+            self.has_open_quote ^= is_quote;
+            may_open = is_quote || [self.separator, b'\r', b'\n'].contains(&byte);
             match (std::mem::replace(&mut self.previous_byte, byte), byte) {
                 (b'\r', b'\n') => {}
                 (_, b'\r' | b'\n') => self.line = self.line.saturating_add(1),

@@ -17,6 +17,7 @@ use phasescope_files::{Source, SourceFile, is_game_file};
 use stream::{Bounded, Counted, Section};
 pub(crate) use stream::{Stream, too_large};
 
+use crate::catalog::uses_table;
 use crate::delimited;
 use crate::report::{FileRole, WarningKind};
 
@@ -24,6 +25,7 @@ use crate::report::{FileRole, WarningKind};
 pub const DATABASE_SCHEME: &str = "mysql://";
 
 const HEAD_BYTES: u64 = 16 << 10;
+const NOTHING_READ: &str = "it holds no game files, SQL, CSV or scripts";
 
 /// One file to be read, or to be named as not used.
 pub(crate) struct Input {
@@ -31,7 +33,7 @@ pub(crate) struct Input {
     pub path: String,
     pub role: FileRole,
     /// Why it is not used.
-    pub problem: Option<(WarningKind, String)>,
+    problem: Option<(WarningKind, String)>,
     /// The file that it is, or that it is packed in.
     pub file: SourceFile,
     /// How many bytes [`Input::open`] counts in all.
@@ -91,6 +93,7 @@ pub fn is_code_file(path: &str) -> bool {
 /// Whether a file may hold tables or scripts. One that the user named by itself is always looked at.
 pub(crate) fn is_candidate(source: &Source, file: &SourceFile) -> bool {
     is_table_file(&file.path)
+        || file.path.ends_with('/')
         || Place::of(&source.name, &file.path).is_some()
         || file.path == source.name && !is_game_file(&file.path)
 }
@@ -107,6 +110,9 @@ pub(crate) fn list(source: &Source, file: &SourceFile) -> Vec<Input> {
         packing,
     };
     let itself = input(file.path.clone(), file.data.size(), Packing::None);
+    if let Some(reason) = stand_in(file) {
+        return vec![itself.unused(WarningKind::Unreadable, reason)];
+    }
     let path_of = |member: &str| format!("{}/{}", file.path, member.replace('\\', "/"));
     let is_wanted = |name: &str| {
         matches!(named(name), Named::Sql | Named::Csv)
@@ -121,7 +127,7 @@ pub(crate) fn list(source: &Source, file: &SourceFile) -> Vec<Input> {
         Ok(members) if members.is_empty() && file.path != source.name => Vec::new(),
         Ok(members) if members.is_empty() => {
             let reason = "it holds no SQL or CSV file; client files have to be unpacked first";
-            vec![itself.unused(WarningKind::Notice, reason)]
+            vec![itself.unused(WarningKind::Unreadable, reason)]
         }
         Ok(members) => {
             let member = |(name, size, packing): (String, _, _)| {
@@ -133,14 +139,66 @@ pub(crate) fn list(source: &Source, file: &SourceFile) -> Vec<Input> {
     }
 }
 
+/// Why the file is not the thing that it is named after.
+fn stand_in(file: &SourceFile) -> Option<String> {
+    const POINTER_BYTES: std::ops::Range<u64> = 40..256;
+    if file.path.ends_with('/') {
+        let cause = file.read_all().err()?;
+        return Some(format!("the folder cannot be listed: {cause}"));
+    }
+    let is_pointer = POINTER_BYTES.contains(&file.data.size())
+        && !is_code_file(&file.path)
+        && (file.read_all()).is_ok_and(|text| text.starts_with(b"version https://git-lfs."));
+    is_pointer.then(|| "it is a Git LFS pointer; `git lfs pull` fetches the file".to_owned())
+}
+
 pub(crate) fn warning_kind(error: &io::Error) -> WarningKind {
     match error.kind() {
         io::ErrorKind::FileTooLarge => WarningKind::Limit,
+        io::ErrorKind::Unsupported => WarningKind::Unsupported,
         _ => WarningKind::Unreadable,
     }
 }
 
 impl Input {
+    /// Stands for a source in which nothing was found, so that the report names it.
+    pub fn nothing_in(source: &str, has_files: bool) -> Self {
+        let nothing = Self {
+            source: source.to_owned(),
+            path: source.to_owned(),
+            role: FileRole::Unused,
+            problem: None,
+            file: SourceFile {
+                path: source.to_owned(),
+                data: Arc::new(Vec::new()),
+            },
+            size: 0,
+            packing: Packing::None,
+        };
+        match has_files {
+            true => nothing.unused(WarningKind::Notice, NOTHING_READ),
+            false => nothing.unused(WarningKind::Empty, "it holds no files"),
+        }
+    }
+
+    /// Why it is not read. Having nothing to read is harmless only in what follows a world, as a
+    /// fix that is not yet written does.
+    pub fn problem(&self, follows_world: bool) -> Option<(WarningKind, &str)> {
+        let is_empty = self.size == 0 && self.role == FileRole::Update;
+        let is_table = || uses_table(unpacked_name(&self.path).trim_end_matches(".sql"));
+        let is_part = self.path != self.source && order::is_plainly_an_update(self);
+        match &self.problem {
+            Some((_, reason)) if reason == NOTHING_READ && !follows_world => {
+                Some((WarningKind::Empty, reason))
+            }
+            Some((kind, reason)) => Some((*kind, reason)),
+            None if is_empty && (is_table() || !follows_world && !is_part) => {
+                Some((WarningKind::Empty, "it is empty"))
+            }
+            None => None,
+        }
+    }
+
     fn unused(self, kind: WarningKind, reason: impl ToString) -> Self {
         Self {
             role: FileRole::Unused,
@@ -172,8 +230,13 @@ impl Input {
                     None if name == Named::Sql || read.is_err() => FileRole::Update,
                     None if delimited::is_table(&self.path, &head) => FileRole::Csv,
                     None => {
-                        return self
-                            .unused(WarningKind::Notice, "it is not SQL, CSV or a game file");
+                        let reason = match unpacked_name(&self.path).rsplit('.').next() {
+                            Some("001" | "rar" | "bz2" | "zst") => {
+                                "archives of this kind are not read; unpack it first"
+                            }
+                            _ => "it is not SQL, CSV or a game file",
+                        };
+                        return self.unused(WarningKind::Unreadable, reason);
                     }
                 }
             }

@@ -7,6 +7,7 @@ mod code;
 mod columns;
 mod corpus;
 mod csv;
+mod endings;
 mod limits;
 mod mariadb;
 mod packing;

@@ -148,7 +148,10 @@ fn a_dump_that_was_cut_short_is_partial() {
     )]);
     assert_eq!(
         warnings(&loaded),
-        ["world.sql:5: Syntax error: the statement ends too soon"]
+        [
+            "world.sql:5: Syntax error: the statement ends too soon",
+            "world.sql: it was cut off, or is still being written: it ends in the middle of a statement"
+        ]
     );
     assert_eq!(loaded.world.coverage[&Table::PhaseAreas], Coverage::Partial);
 }

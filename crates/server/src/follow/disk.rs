@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use phasescope_files::{OpenError, Source, SourceFile, is_game_file};
@@ -20,6 +20,7 @@ pub struct DiskInput {
     roots: Vec<PathBuf>,
     /// Of the files that a load reads, by their paths.
     stamps: BTreeMap<String, Stamp>,
+    listed_at: SystemTime,
 }
 
 impl DiskInput {
@@ -41,6 +42,7 @@ impl DiskInput {
                 .filter_map(|root| fs::canonicalize(root).ok())
                 .collect(),
             stamps: read.map(stamp).collect(),
+            listed_at: SystemTime::now(),
             argument,
         }
     }
@@ -70,6 +72,16 @@ impl DiskInput {
         let has_changed = (&self.roots, &self.stamps) != (&now.roots, &now.stamps);
         (*self, *sources) = (now, fresh);
         Ok(has_changed)
+    }
+
+    /// As of the last listing.
+    pub fn was_written_within(&self, period: Duration) -> bool {
+        let ages = self
+            .stamps
+            .values()
+            .flatten()
+            .map(|(_, time)| self.listed_at.duration_since(*time));
+        ages.flatten().any(|age| age < period)
     }
 
     pub fn hash_game_files(&self, hasher: &mut impl Hasher) {
@@ -132,5 +144,5 @@ fn files(sources: &[Source]) -> impl Iterator<Item = &SourceFile> {
 }
 
 fn is_read(path: &str) -> bool {
-    is_game_file(path) || is_table_file(path) || is_code_file(path)
+    is_game_file(path) || is_table_file(path) || is_code_file(path) || path.ends_with('/')
 }

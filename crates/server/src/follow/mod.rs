@@ -22,7 +22,7 @@ use crate::{Log, News};
 
 /// A save is several writes. It is taken to be over after this long without one.
 const QUIET: Duration = Duration::from_millis(120);
-/// A folder that is written to without pause is still read this often.
+/// Alerts that never pause are still looked into this often.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
 
@@ -45,6 +45,8 @@ struct Input {
 pub struct Follower {
     inputs: Vec<Input>,
     is_demo: bool,
+    /// Whether a broken edit is loaded all the same.
+    pub allows_broken: bool,
     alerts: Receiver<Alert>,
     /// Databases are polled for as long as this lives.
     sender: Arc<Sender<Alert>>,
@@ -68,6 +70,7 @@ impl Follower {
         let mut follower = Self {
             inputs: Vec::new(),
             is_demo: inputs.opened.is_empty(),
+            allows_broken: false,
             alerts,
             sender: Arc::new(sender),
             watcher: None,
@@ -135,7 +138,7 @@ impl Follower {
             let before = publisher.borrow().clone();
             let mut snapshot = Snapshot::clone(&before);
             if has_changed {
-                let next = before.next(self.sources(), self.files_tag());
+                let next = before.next(self.sources(), self.files_tag(), self.allows_broken);
                 broken_edit = next.map(|next| snapshot = next).err();
             }
             let errors = self
@@ -161,8 +164,21 @@ impl Follower {
         }
     }
 
-    /// Returns whether the sources differ, or `None` when it is time to stop.
+    /// Returns whether the sources differ, once none is being written, or `None` when it is time
+    /// to stop.
     fn wait_for_change(&mut self) -> Option<bool> {
+        let has_changed = self.wait_for_alerts()?;
+        let is_busy = |disk: &DiskInput| disk.was_written_within(QUIET);
+        while has_changed && self.disks().any(is_busy) {
+            thread::sleep(QUIET);
+            for input in &mut self.inputs {
+                input.list_again();
+            }
+        }
+        Some(has_changed)
+    }
+
+    fn wait_for_alerts(&mut self) -> Option<bool> {
         let (mut touched, mut has_changed) = (vec![false; self.inputs.len()], false);
         let (mut settled_at, mut deadline, mut needs_watch) = (None::<Instant>, None, false);
         loop {

@@ -3,16 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use phasescope_engine::api::ChangedTable;
+use phasescope_engine::api::{ChangedTable, Failure};
 use phasescope_engine::{Loading, Project};
 use phasescope_files::Source;
 use phasescope_import::{
     CellChange, ChangeKind, Load, Report, RowChange, TableChanges, Warning, WarningKind,
 };
 
-/// How many rows of a table, and how many of a broken edit's errors, are spelled out.
+/// How many rows of a table are spelled out.
 const LISTED_ROWS: usize = 20;
-const LISTED_ERRORS: usize = 3;
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -29,7 +28,12 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// Fails with the errors that `sources` have and this snapshot had not.
-    pub fn next(&self, sources: Vec<Source>, files_tag: u64) -> Result<Self, String> {
+    pub fn next(
+        &self,
+        sources: Vec<Source>,
+        files_tag: u64,
+        allows_broken: bool,
+    ) -> Result<Self, String> {
         let old = &self.project;
         let project = if files_tag == self.files_tag {
             // Mounting a client takes seconds, and the terrain's cache would be lost.
@@ -40,12 +44,11 @@ impl Snapshot {
         } else {
             Loading::new(sources, old).finish()
         };
-        let errors = new_errors(&old.loaded.report, &project.loaded.report);
-        if !errors.is_empty() {
-            let listed = errors.iter().take(LISTED_ERRORS).map(ToString::to_string);
-            let more = errors.len().saturating_sub(LISTED_ERRORS);
-            let more = (more > 0).then(|| format!("and {more} more"));
-            return Err(Vec::from_iter(listed.chain(more)).join("\n"));
+        let mut errors = new_failures(&old.loaded.report, &project.loaded.report);
+        errors.extend(project.broken_since(old));
+        errors.sort_by_key(|error| !error.kind.is_broken());
+        if !errors.is_empty() && !allows_broken {
+            return Err(Failure::broken(&errors).message);
         }
         Ok(Self {
             changes: old
@@ -64,8 +67,9 @@ impl Snapshot {
 
 /// Real databases come with failing statements, so only new ones make an edit a broken one.
 /// Their lines are not compared, since an edit above them moves them.
-fn new_errors<'a>(before: &Report, now: &'a Report) -> Vec<&'a Warning> {
-    let is_error = |warning: &&Warning| warning.kind <= WarningKind::Failed;
+fn new_failures(before: &Report, now: &Report) -> Vec<Warning> {
+    let is_error =
+        |warning: &&Warning| matches!(warning.kind, WarningKind::Unsupported | WarningKind::Failed);
     let mut known: HashMap<(&str, &str), isize> = HashMap::new();
     for old in before.warnings().filter(is_error) {
         *known.entry((&old.file, &old.message)).or_default() += 1;
@@ -75,7 +79,7 @@ fn new_errors<'a>(before: &Report, now: &'a Report) -> Vec<&'a Warning> {
         let left = known.entry((&new.file, &new.message)).or_default();
         *left -= 1;
         if *left < 0 {
-            errors.push(new);
+            errors.push(new.clone());
         }
     }
     errors

@@ -69,7 +69,7 @@ async fn resume(hub: &Hub, secret: &str, reconnection: Reconnection) {
 }
 
 /// The error has no `seq`, since it belongs to no session.
-async fn refuse(mut socket: Socket, Failure { message }: Failure) {
+async fn refuse(mut socket: Socket, Failure { message, .. }: Failure) {
     let error = socket::encode(&Outgoing::Error { message });
     if socket.send(error).await.is_ok() {
         socket.close(close_code::POLICY, "refused").await;

@@ -129,7 +129,7 @@ impl Running {
     async fn answer(&mut self, text: &str) {
         let answer = match self.obey(text).await {
             Ok(events) => Outgoing::Events { events },
-            Err(Failure { message }) => Outgoing::Error { message },
+            Err(Failure { message, .. }) => Outgoing::Error { message },
         };
         self.send(answer).await;
         self.roster_entry.show(&self.player.session);
@@ -193,7 +193,7 @@ impl Running {
                     })
                     .await;
                 }
-                Err(Failure { message }) => {
+                Err(Failure { message, .. }) => {
                     let message = Some(message.as_str());
                     self.send(Outgoing::Trouble { message }).await;
                 }

@@ -1,4 +1,5 @@
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -95,6 +96,7 @@ fn a_broken_edit_is_shown_and_the_last_good_world_stays() {
     for typo in [
         "UPDATE creature SET Phse = 1;",
         "UPDTE creature SET id = 1;",
+        "DELETE FROM conditons;",
         "DELETE FROM creature WHERE id = 'a",
     ] {
         save(&fix, &format!("{edit}{typo}"));
@@ -110,6 +112,40 @@ fn a_broken_edit_is_shown_and_the_last_good_world_stays() {
     assert_eq!(known_after_reload(&mut client), [1]);
     assert_eq!(client.next_of("trouble")["message"], Value::Null);
     assert_eq!(visible(), json!([1, 4]));
+}
+
+#[test]
+fn a_dump_is_not_adopted_until_all_of_it_is_written() {
+    let opening = "-- MySQL dump\nSET @OLD_CHARACTER_SET_CLIENT=@@CHARACTER_SET_CLIENT;\n";
+    let closing = "SET CHARACTER_SET_CLIENT=@OLD_CHARACTER_SET_CLIENT;\n";
+    let folder = folder(&[("world.sql", &[opening, WORLD, closing].concat())]);
+    let path = folder.path().join("world.sql");
+    let host = Host::on(&[&path]);
+    let mut client = host.log_in(json!({}));
+
+    let mut dump = fs::File::create(&path).unwrap();
+    assert_says(&client.next()["message"], "world.sql: it is empty");
+    let rows = WORLD.replace("(1, 50, 0, 169", "(1, 50, 0, 170");
+    write!(dump, "{opening}{rows}").unwrap();
+    dump.sync_all().unwrap();
+    assert_says(&client.next()["message"], "still being written");
+    assert_eq!(host.get("/api/v1/status").json(200)["loads"], 1);
+    write!(dump, "{closing}").unwrap();
+    drop(dump);
+    assert_eq!(known_after_reload(&mut client), [3]);
+}
+
+#[test]
+fn the_last_fix_may_be_taken_out_of_its_folder() {
+    let fix = "DELETE FROM creature WHERE guid = 1;";
+    let folder = folder(&[("world.sql", WORLD), ("fixes/a.sql", fix)]);
+    let host = Host::on(&[
+        &folder.path().join("world.sql"),
+        &folder.path().join("fixes"),
+    ]);
+    let mut client = host.log_in(json!({}));
+    fs::remove_file(folder.path().join("fixes/a.sql")).unwrap();
+    assert_eq!(known_after_reload(&mut client), [1, 3]);
 }
 
 #[test]

@@ -150,8 +150,9 @@ impl Run<'_> {
         }
         let names_used_table = tables.iter().any(|table| self.catalog.uses(table));
         // Broken syntax may hide a whole statement inside a string.
-        self.outcome.matters |=
-            names_used_table || tables.is_empty() || *error.kind() == ErrorKind::Syntax;
+        self.outcome.matters |= names_used_table
+            || tables.is_empty()
+            || matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Unfinished);
         if self.outcome.matters
             || !matches!(
                 error.kind(),
@@ -163,6 +164,8 @@ impl Run<'_> {
         for table in &tables {
             self.database.table_mut(table).map(Table::skip);
         }
+        let reason = error.to_string();
+        self.outcome.notes.push(Note::PassedOver { reason });
         Ok(())
     }
 

@@ -40,6 +40,10 @@ pub enum Note {
     Assumed {
         table: String,
     },
+    /// It was not run, and could not have changed a table in use.
+    PassedOver {
+        reason: String,
+    },
     /// A table was dropped or truncated with `rows` that other files had written, `file` for one.
     Discarded {
         table: String,

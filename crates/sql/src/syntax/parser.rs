@@ -170,7 +170,10 @@ impl<'a> Parser<'a> {
         if let (Some(first), 1.., false) = (self.first_line, lines, self.is_at_end()) {
             message += &format!(", on line {}", first.saturating_add(lines));
         }
-        Error::new(ErrorKind::Syntax, message)
+        match self.token {
+            Token::End | Token::Unclosed => Error::new(ErrorKind::Unfinished, message),
+            _ => Error::new(ErrorKind::Syntax, message),
+        }
     }
 
     pub(super) fn is_at_name(&self) -> bool {

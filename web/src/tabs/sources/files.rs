@@ -213,6 +213,7 @@ fn details(file: &FileReport) -> Html {
 fn warning_view(warning: &Warning) -> Html {
     let class = match warning.kind {
         WarningKind::Unreadable
+        | WarningKind::Empty
         | WarningKind::Limit
         | WarningKind::Unsupported
         | WarningKind::Failed => "bad",

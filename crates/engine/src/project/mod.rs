@@ -1,5 +1,7 @@
 //! Everything that was loaded. It never changes, so engines and threads share it.
 
+mod broken;
+
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,6 +11,7 @@ use phasescope_files::{Source, Vfs};
 use phasescope_import::{Load, Loaded};
 use phasescope_scene::Terrain;
 
+use self::broken::Care;
 use crate::api::Progress;
 use crate::describe::{SightItem, sight_items};
 
@@ -102,7 +105,18 @@ pub struct Loading {
 impl Loading {
     /// Work on the leading files that `previous` had too is not done again.
     pub fn new(sources: Vec<Source>, previous: &Project) -> Self {
-        let files = Arc::new(Vfs::mount(&sources));
+        Self::with_care(sources, previous, Care::Quick)
+    }
+
+    /// For a check: it reads every loose tile beforehand, to find those that are broken.
+    pub fn thorough(sources: Vec<Source>) -> Self {
+        Self::with_care(sources, &Project::default(), Care::Thorough)
+    }
+
+    fn with_care(sources: Vec<Source>, previous: &Project, care: Care) -> Self {
+        let mut files = Vfs::mount(&sources);
+        broken::sift(&mut files, &previous.files, care);
+        let files = Arc::new(files);
         let load = Load::new(&sources, files.clone()).resuming(&previous.loaded);
         Self {
             sources,
