@@ -4,29 +4,18 @@ import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { temporaryFile } from "./support/files.js";
 import { useViewer } from "./support/viewer.js";
-import { phases, SCHEMA, verdict, VILLAGE } from "./support/worlds.js";
+import { enterVillage, GUARDED, phases, SCHEMA, verdict, VILLAGE } from "./support/worlds.js";
 
 const open = useViewer("none");
-const GUARDED = { visible: 2, hidden: 1, undetermined: 0 };
 
 /** A viewer whose player sees the village's guards. */
 async function inVillage(t, { sql = VILLAGE, ...options } = {}) {
   const viewer = await open(t, options);
-  const village = temporaryFile(t, "village.sql", sql);
-  await viewer.drop(SCHEMA, village);
-  await viewer.run("area 12\nquest 7 rewarded");
-  assert.deepEqual(await viewer.counts(), GUARDED);
-  return { viewer, village };
+  return { viewer, village: await enterVillage(t, viewer, sql) };
 }
 
 function engineOf(viewer) {
   return viewer.page.workers().find((worker) => worker.url().includes("name=engine"));
-}
-
-async function shareLink(viewer) {
-  await viewer.press("Share");
-  await viewer.press("Copy link");
-  return viewer.clipboard();
 }
 
 test("a reload keeps the demo's player and selection", async (t) => {
@@ -43,26 +32,35 @@ test("after a reload the player waits for their files, whatever is done with the
   await viewer.reload();
   await viewer.run("quest 9001 rewarded");
   await viewer.reload();
-  assert.match(await viewer.page.locator(".notices").textContent(), /1_schema\.sql and village\.sql/);
+  assert.match(await viewer.notices(), /1_schema\.sql and village\.sql/);
 
   await viewer.drop(SCHEMA);
   await viewer.drop(village);
   assert.deepEqual(await viewer.counts(), GUARDED);
-  assert.equal(await viewer.page.locator(".notices").textContent(), "");
+  assert.equal(await viewer.notices(), "");
 });
 
-test("after a reload the files are reopened with one click", async (t) => {
+test("after a reload the files are reopened with one click, and so is a folder that was picked for it", async (t) => {
   const { viewer } = await inVillage(t);
+  // No test can work the browser's own picker.
+  await viewer.page.evaluate(async () => {
+    const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle("fixes", { create: true });
+    const file = await folder.getFileHandle("fix.sql", { create: true });
+    await new Blob(["DELETE FROM creature WHERE guid = 3;"]).stream().pipeTo(await file.createWritable());
+    window.showDirectoryPicker = async () => folder;
+  });
+  await viewer.press(/^Open$/);
+  await viewer.load(() => viewer.press("kept for Reopen"));
   await viewer.reload();
-  await viewer.load(() => viewer.press("Reopen"));
-  assert.deepEqual(await viewer.counts(), GUARDED);
+  await viewer.load(() => viewer.press(/^Reopen/));
+  assert.deepEqual([await viewer.counts(), await viewer.notices()], [{ ...GUARDED, visible: 1 }, ""]);
 });
 
 test("a link carries the player and the selection, and says which files it needs", async (t) => {
   const { viewer, village } = await inVillage(t);
   await viewer.find("Baker");
-  const other = await open(t, { address: await shareLink(viewer) });
-  assert.match(await other.page.locator(".notices").textContent(), /link needs 1_schema\.sql and village\.sql/);
+  const other = await open(t, { address: await viewer.shareLink() });
+  assert.match(await other.notices(), /link needs 1_schema\.sql and village\.sql/);
   await other.drop(SCHEMA, village);
   assert.deepEqual(await other.counts(), GUARDED);
   await other.panel("Inspector").getByRole("heading", { name: "Baker" }).waitFor();
@@ -70,7 +68,7 @@ test("a link carries the player and the selection, and says which files it needs
 
 test("a link that was cut short is named as that, over the demo", async (t) => {
   const viewer = await open(t);
-  await viewer.goto((await shareLink(viewer)).slice(0, -10));
+  await viewer.goto((await viewer.shareLink()).slice(0, -10));
   assert.match(await viewer.messages(), /link cannot be opened: it is damaged or cut short/);
   assert.deepEqual(await phases(viewer), ["169", "170"]);
 });
@@ -102,14 +100,14 @@ test("a file that is saved while open stays as it was, until it is dropped again
   assert.deepEqual(await phases(viewer), ["200"]);
 });
 
-test("a large file that is saved while open is asked for again, and the player stays", async (t) => {
+test("a large file that is saved while open is asked for again, and the world stays", async (t) => {
   const sql = `${"-- The page keeps no copy of a file of this size.\n".repeat(50_000)}${VILLAGE}`;
   const { viewer, village } = await inVillage(t, { sql });
   writeFileSync(village, `${sql}DELETE FROM creature WHERE guid = 3;`);
   await viewer.load(() => viewer.tab("Sources").then(() => viewer.press("Move village.sql up")));
-  assert.match(await viewer.messages(), /village\.sql.*drop it again/);
+  assert.match(await viewer.notices(), /village\.sql.*drop it again/);
+  assert.deepEqual(await viewer.counts(), GUARDED);
 
-  await viewer.load(() => viewer.press("Move village.sql down"));
   await viewer.drop(village);
   assert.deepEqual(await viewer.counts(), { ...GUARDED, visible: 1 });
 });
@@ -129,7 +127,7 @@ test("full storage is reported, and a link still keeps the player", async (t) =>
   });
   await viewer.run("quest 9001 rewarded");
   await viewer.page.getByRole("alert").filter({ hasText: "storage is full" }).waitFor();
-  await viewer.goto(await shareLink(viewer));
+  await viewer.goto(await viewer.shareLink());
   assert.deepEqual(await phases(viewer), ["169", "171"]);
 });
 
@@ -146,14 +144,6 @@ test("a load shows its progress, and cancelling it keeps the world", async (t) =
   await viewer.page.getByRole("button", { name: "Cancel" }).click();
   await loading;
   await viewer.run("relog");
-  assert.deepEqual(await viewer.counts(), GUARDED);
-});
-
-test("bad files are named, and the rest load", async (t) => {
-  const { viewer } = await inVillage(t);
-  const cut = temporaryFile(t, "update.sql.gz", Buffer.from([0x1f, 0x8b, 8, 0, 1, 2, 3]));
-  await viewer.drop(cut, temporaryFile(t, "holiday.jpg", "no table"));
-  assert.match(await viewer.messages(), /update\.sql\.gz[^]*holiday\.jpg/);
   assert.deepEqual(await viewer.counts(), GUARDED);
 });
 

@@ -74,6 +74,14 @@ test("an opened packet stays with its entry as more arrive", async (t) => {
   assert.match((await opened.allTextContents()).join("|"), /^quest 9001 rewarded[^|]*$/);
 });
 
+test("what an NPC offers is shown whichever tab is open", async (t) => {
+  const viewer = await open(t);
+  await viewer.tab("Sources");
+  await viewer.find("maren holt", /creature \d.*visible/);
+  await viewer.press("Talk", viewer.panel("Inspector"));
+  assert.match(await viewer.messages(), /Maren Holt.* offers /);
+});
+
 test("the console takes GM spellings, names a mistake and recalls commands", async (t) => {
   const viewer = await open(t);
   await viewer.key("`");
@@ -106,11 +114,27 @@ test("the map picker, pasted coordinates, the GM tag and the pickers of ids", as
   assert((await viewer.counts()).hidden < hidden);
 });
 
-test("panels collapse by key, stay so after a reload, and ? lists the keys", async (t) => {
+test("panels keep their sizes and layers their ticks, the map keeps its room, and ? lists the keys", async (t) => {
   const viewer = await open(t);
+  const { page } = viewer;
+  const splitter = page.getByRole("separator", { name: "Width of the player panel" });
+  const triggers = page.getByLabel("Triggers", { exact: true });
+  await splitter.press("ArrowRight");
+  await page.getByRole("button", { name: "Layers" }).dispatchEvent("click");
+  await triggers.dispatchEvent("click");
   await viewer.key("[");
   await viewer.reload();
   assert(!(await viewer.panel("Player").isVisible()));
+  await viewer.key("[");
+  await page.getByRole("button", { name: "Layers" }).dispatchEvent("click");
+  assert.deepEqual([await splitter.getAttribute("aria-valuenow"), await triggers.isChecked()], ["300", false]);
+
+  for (const width of [960, 700]) {
+    await page.setViewportSize({ width, height: 720 });
+    const parts = [page.getByRole("main"), viewer.panel("First steps"), page.getByRole("group", { name: "Camera" })];
+    const [map, hint, buttons] = await Promise.all(parts.map((part) => part.boundingBox()));
+    assert(map.width >= 400 && hint.y >= buttons.y + buttons.height, `at ${width} px`);
+  }
   await viewer.key("?");
   assert.match(await viewer.page.getByRole("dialog", { name: "Keys" }).textContent(), /W A S D/);
 });
@@ -147,10 +171,10 @@ test("the scan names the client and its damaged file", NEEDS_CORPUS, async (t) =
 
 test("the address names a map and a warp, and waits for their files", NEEDS_CORPUS, async (t) => {
   const viewer = await open(t, { address: "?map=0&warp=deadmines" });
-  assert.match(await viewer.page.locator(".notices").textContent(), /once you open your files/);
+  assert.match(await viewer.notices(), /once you open your files/);
   await viewer.drop(...corpus("client/1.12.1-5875", "world/open-realm"));
   assert.equal((await position(viewer)).map, 36);
-  assert.equal(await viewer.page.locator(".notices").textContent(), "");
+  assert.equal(await viewer.notices(), "");
 
   const places = { "map 33": 33, "map 36": 36, 'warp "scarlet monastery graveyard"': 189, "map 1\nwarp crossroads": 1, "map 0\nwarp stormwind": 0 };
   for (const [command, map] of Object.entries(places)) {

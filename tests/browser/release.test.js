@@ -22,6 +22,7 @@ async function assertRestored(viewer) {
 
 /** Runs in the page. A file handle cannot be committed, so one is made and put where the release kept it. */
 async function restoreStorage([{ localStorage: items, handles }, sql]) {
+  localStorage.clear();
   Object.assign(localStorage, items);
   const file = await (await navigator.storage.getDirectory()).getFileHandle("world.sql", { create: true });
   await new Blob([sql]).stream().pipeTo(await file.createWritable());
@@ -40,14 +41,28 @@ test("a link of the release opens whole", async (t) => {
   await assertRestored(viewer);
 });
 
-test("the release's browser storage brings back the files, the player and the layout", async (t) => {
+/** A running viewer saves its own state, so the release's is written from an empty page of the same origin. */
+async function openWithStorage(t, storage) {
   const viewer = await open(t);
-  // A running viewer saves its own state, so the release's is written from an empty page of the same origin.
   const home = new URL(".", viewer.page.url()).href;
   await viewer.page.route("**/empty", (route) => route.fulfill({ contentType: "text/html", body: "" }));
   await viewer.page.goto(`${home}empty`);
-  await viewer.page.evaluate(restoreStorage, [STORAGE, text("world.sql")]);
+  await viewer.page.evaluate(restoreStorage, [storage, text("world.sql")]);
   await viewer.goto(home);
+  return viewer;
+}
+
+test("a player that the release kept on the demo comes back, and outlasts one on files", async (t) => {
+  const session = JSON.stringify({ version: 1, script: { version: 1, commands: ["quest 9001 rewarded"] } });
+  const viewer = await openWithStorage(t, { ...STORAGE, localStorage: { "phasescope.session": session } });
+  assert.deepEqual(await phases(viewer), ["169", "171"]);
+  await viewer.drop(fixture("world.sql"));
+  await viewer.reload();
+  assert.deepEqual(await phases(viewer), ["169", "171"]);
+});
+
+test("the release's browser storage brings back the files, the player and the layout", async (t) => {
+  const viewer = await openWithStorage(t, STORAGE);
   await viewer.load(() => viewer.press("Reopen"));
   await assertRestored(viewer);
 

@@ -1,12 +1,14 @@
 // The page as `phasescope serve` hosts it.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, relative } from "node:path";
 import { describe, test } from "node:test";
 import { temporaryFile } from "./support/files.js";
 import { colourCount, difference } from "./support/pixels.js";
-import { NEEDS_MARIADB, serve, startMariaDb } from "./support/server.js";
+import { NEEDS_MARIADB, PROGRAM, serve, startMariaDb } from "./support/server.js";
 import { useViewer } from "./support/viewer.js";
-import { position, SCHEMA, setQuest, verdict, VILLAGE } from "./support/worlds.js";
+import { GUARDED, phases, position, SCHEMA, setQuest, verdict, VILLAGE } from "./support/worlds.js";
 
 function save(path, text) {
   writeFileSync(`${path}.tmp`, text);
@@ -114,14 +116,43 @@ describe("without a GPU", () => {
   test("dropped files stay in the browser, and closing them returns to the server's world", async (t) => {
     const server = await serve(t, [SCHEMA, temporaryFile(t, "village.sql", VILLAGE)]);
     const viewer = await open(t, { address: server.url });
+    await viewer.run("area 12\nquest 7 rewarded");
     const rows = [1, 2, 3, 4].map((guid) => `(${guid}, 1, 0, 0, 0, 0, 0)`);
     const own = `INSERT INTO creature (guid, id, map, PhaseId, position_x, position_y, position_z) VALUES ${rows};`;
     await viewer.drop(temporaryFile(t, "own.sql", own));
     await untilVisible(viewer, 4);
     const status = await (await fetch(new URL("api/v1/status", server.url))).json();
     assert.deepEqual([status.tables.creature, status.players], [3, 0]);
-    await viewer.press("Back to the server's");
-    await untilVisible(viewer, 1);
+    await viewer.load(() => viewer.press("Back to the server's"));
+    assert.deepEqual([await viewer.counts(), await viewer.notices()], [GUARDED, ""]);
+  });
+
+  test("an address keeps the server's rules and the user's player, and a scenario runs from anywhere", async (t) => {
+    const village = temporaryFile(t, "village/world.sql", `${readFileSync(SCHEMA)} ${VILLAGE}`);
+    const flags = ["--rules", "firelands", "--as-shipped", "--triggers", "open-realm"];
+    const server = await serve(t, [relative(".", dirname(village)), ...flags]);
+    const viewer = await open(t, { address: server.url });
+    await viewer.run("area 12\nquest 7 rewarded");
+    const other = await viewer.newTab("?map=0");
+    assert.equal(await other.page.getByRole("button", { name: "Rules:" }).textContent(), "Rules: firelands, as shipped, open-realm");
+    await other.page.close();
+    await viewer.reload();
+    assert.deepEqual(await phases(viewer), ["200"]);
+
+    await viewer.press("Share");
+    const download = viewer.page.waitForEvent("download");
+    await viewer.press("Save the scenario");
+    const scenario = temporaryFile(t, "a/b/c/d/e/f/scenario.toml", readFileSync(await (await download).path()));
+    assert.match(execFileSync(PROGRAM, ["run", scenario], { cwd: dirname(scenario), stdio: "pipe" }).toString(), /1 passed/);
+  });
+
+  test("a frozen server is reported, until it goes on", { skip: process.platform === "win32" && "it has no SIGSTOP" }, async (t) => {
+    const server = await serve(t, [SCHEMA, temporaryFile(t, "village.sql", VILLAGE)]);
+    const viewer = await open(t, { address: server.url });
+    const alert = viewer.page.getByRole("alert").filter({ hasText: "The server does not answer" });
+    server.signal("SIGSTOP");
+    await alert.waitFor().finally(() => server.signal("SIGCONT"));
+    await alert.waitFor({ state: "detached" });
   });
 });
 

@@ -43,6 +43,7 @@ describe("the panels", () => {
     assert.match(commands, /\.quest add 9004\s+\.quest complete 9004\s+\.quest reward 9004$/);
     await viewer.key("Control+z");
     assert.equal(await verdict(viewer), "Hidden");
+    assert.doesNotMatch(await viewer.panel("How").textContent(), /Applied/);
     await viewer.run(commands);
     assert.equal(await verdict(viewer), "Visible");
   });
@@ -78,8 +79,11 @@ describe("the panels", () => {
     await viewer.find("castaway finn", /creature \d/);
     await viewer.press("Make visible");
     assert.match(await viewer.panel("How").textContent(), /A script would have to add phase 177/);
-    await viewer.press("Try it");
+    await viewer.page.getByRole("button", { name: "Try it" }).dblclick();
+    await viewer.idle();
     assert.equal(await verdict(viewer), "Visible");
+    await viewer.undo();
+    assert.equal(await verdict(viewer), "Hidden");
   });
 
   test("the player is put just before a quest, beside its giver", async (t) => {

@@ -18,8 +18,8 @@ export function corpus(...paths) {
 }
 
 /** A folder that is removed when the test `t` ends. */
-export function temporaryFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), "phasescope-"));
+export function temporaryFolder(t, parent = tmpdir()) {
+  const folder = mkdtempSync(join(parent, "phasescope-"));
   t.after(() => rmSync(folder, { recursive: true }));
   return folder;
 }

@@ -36,7 +36,7 @@ export async function serve(t, args, environment = {}) {
   let log = "";
   child.stderr.on("data", (text) => (log += text));
   for await (const line of createInterface(child.stdout)) {
-    return { url: JSON.parse(line).url, stop, log: () => log };
+    return { url: JSON.parse(line).url, stop, log: () => log, signal: (name) => child.kill(name) };
   }
   assert.fail(`the server did not start: ${log}`);
 }

@@ -92,6 +92,40 @@ export class Viewer {
     return this.page.evaluate(() => [...window.messages].join("\n"));
   }
 
+  /** The bars under the toolbar. */
+  notices() {
+    return this.page.locator(".notices").textContent();
+  }
+
+  /** Opens `address` in another tab of the same profile. */
+  async newTab(address) {
+    const other = new Viewer(await this.page.context().newPage());
+    other.errors = this.errors;
+    await other.goto(new URL(address, this.page.url()).href);
+    return other;
+  }
+
+  /** The names in the Sources tab, in order. */
+  async sources() {
+    return (await this.tab("Sources")).locator(".source > .fold > summary .clip:first-child").allTextContents();
+  }
+
+  /** Presses the toolbar's button, which works wherever the focus is. */
+  undo() {
+    return this.load(() => this.page.getByRole("button", { name: "Undo (Ctrl+Z)" }).click());
+  }
+
+  async closeAll() {
+    await this.page.getByRole("button", { name: "Open", exact: true }).click();
+    await this.load(() => this.page.getByRole("button", { name: "Close all" }).click());
+  }
+
+  async shareLink() {
+    await this.press("Share");
+    await this.press("Copy link");
+    return this.clipboard();
+  }
+
   /** A panel by its accessible name, such as "Player" or "Inspector". */
   panel(name) {
     return this.page.getByRole("region", { name, exact: true });

@@ -1,6 +1,7 @@
 // The worlds that tests open, and steps that several of them take.
+import assert from "node:assert/strict";
 import { join } from "node:path";
-import { corpus, ROOT } from "./files.js";
+import { corpus, ROOT, temporaryFile } from "./files.js";
 
 /** Cataclysm's tables, a server's tiles and a real dump. */
 export const REAL_WORLD = corpus(
@@ -21,6 +22,17 @@ INSERT INTO phase_area (AreaId, PhaseId) VALUES (12, 200);
 INSERT INTO conditions (SourceTypeOrReferenceId, SourceGroup, SourceEntry, ConditionTypeOrReference, ConditionValue1)
   VALUES (26, 200, 12, 8, 7);
 `;
+
+export const GUARDED = { visible: 2, hidden: 1, undetermined: 0 };
+
+/** Opens the village, with a player who sees its guards. Returns the file. */
+export async function enterVillage(t, viewer, sql = VILLAGE) {
+  const village = temporaryFile(t, "village.sql", sql);
+  await viewer.drop(SCHEMA, village);
+  await viewer.run("area 12\nquest 7 rewarded");
+  assert.deepEqual(await viewer.counts(), GUARDED);
+  return village;
+}
 
 /** Presses one of a quest's state buttons in the player panel. */
 export function setQuest(viewer, quest, state) {

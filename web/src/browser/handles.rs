@@ -1,5 +1,7 @@
-//! Handles to dropped files and folders, which outlive the page. Only Chromium gives them.
+//! Handles to files and folders, which outlive the page. Only Chromium gives them.
 
+use futures::future::{Either, select};
+use gloo_timers::future::TimeoutFuture;
 use js_sys::{Array, AsyncIterator, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -12,7 +14,10 @@ use super::called_back;
 const DATABASE: &str = "phasescope";
 const VERSION: u32 = 1;
 const STORE: &str = "handles";
-const KEY: &str = "sources";
+/// Under this the first release kept its only list.
+const FIRST_KEY: &str = "sources";
+/// How many milliseconds a dropped file's handle is waited for. The drop matters more.
+const PATIENCE: u32 = 2000;
 
 // web-sys has these only behind its flag for unstable interfaces.
 #[wasm_bindgen]
@@ -31,6 +36,11 @@ extern "C" {
     fn get_file(this: &Handle) -> Promise;
     #[wasm_bindgen(method, js_name = requestPermission)]
     fn request_permission(this: &Handle) -> Promise;
+    #[wasm_bindgen(method, js_name = isSameEntry)]
+    fn is_same_entry(this: &Handle, other: &Handle) -> Promise;
+
+    #[wasm_bindgen(js_name = showDirectoryPicker)]
+    fn show_directory_picker() -> Promise;
 
     type ItemWithHandle;
 
@@ -39,16 +49,37 @@ extern "C" {
 }
 
 impl Handle {
-    /// Must be called during the drop event, though it is awaited later.
+    /// Must be called during the drop event, though it is awaited later. Never call it for a folder:
+    /// under Program Files or AppData, Chromium answers with a dialog that blocks the page.
     pub fn of(item: &DataTransferItem) -> impl Future<Output = Option<Self>> + use<> {
         let pending = item
             .unchecked_ref::<ItemWithHandle>()
             .handle()
             .map(JsFuture::from);
+        let timeout = TimeoutFuture::new(PATIENCE);
         async move {
-            let handle = pending.ok()?.await.ok()?;
+            let Either::Left((Ok(handle), _)) = select(pending.ok()?, timeout).await else {
+                return None;
+            };
             handle.is_object().then(|| handle.unchecked_into())
         }
+    }
+
+    pub fn can_pick_folder() -> bool {
+        Reflect::has(&gloo::utils::window(), &"showDirectoryPicker".into()).unwrap_or(false)
+    }
+
+    /// `None` if the user cancels.
+    pub fn pick_folder() -> impl Future<Output = Option<Self>> {
+        let picking = JsFuture::from(show_directory_picker());
+        async { picking.await.ok().map(JsCast::unchecked_into) }
+    }
+
+    /// Whether both are of one file or folder on the disk.
+    pub async fn is(&self, other: &Self) -> bool {
+        JsFuture::from(self.is_same_entry(other))
+            .await
+            .is_ok_and(|is| is.is_truthy())
     }
 
     pub fn is_folder(&self) -> bool {
@@ -76,17 +107,25 @@ impl Handle {
     }
 }
 
-/// Keeps `handles` for the next visit, in place of any kept before.
-pub async fn remember(handles: &[Handle]) -> Result<(), JsValue> {
+/// Keeps the handles of the sources called `names` for the next visit.
+pub async fn remember(names: &[String], handles: &[Handle]) -> Result<(), JsValue> {
     let list: Array = handles.iter().collect();
-    finished(&store().await?.put_with_key(&list, &KEY.into())?).await?;
+    finished(&store().await?.put_with_key(&list, &key(names))?).await?;
     Ok(())
 }
 
-pub async fn recall() -> Result<Vec<Handle>, JsValue> {
-    let list = finished(&store().await?.get(&KEY.into())?).await?;
+pub async fn recall(names: &[String]) -> Result<Vec<Handle>, JsValue> {
+    let mut list = finished(&store().await?.get(&key(names))?).await?;
+    if list.is_undefined() {
+        list = finished(&store().await?.get(&FIRST_KEY.into())?).await?;
+    }
     let list = list.dyn_into::<Array>().unwrap_or_default();
     Ok(list.iter().map(JsCast::unchecked_into).collect())
+}
+
+fn key(names: &[String]) -> JsValue {
+    let sorted: Array = names.iter().map(JsValue::from).collect();
+    sorted.sort().into()
 }
 
 async fn store() -> Result<IdbObjectStore, JsValue> {

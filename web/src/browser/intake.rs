@@ -1,7 +1,8 @@
 //! Lists the files of whatever was dropped, picked or reopened.
 
 use futures::future::join_all;
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
+use phasescope_engine::api::Failure;
 use phasescope_workers::files::{DroppedFile, DroppedSource};
 use phasescope_workers::host::yield_to_messages;
 use wasm_bindgen::prelude::*;
@@ -26,6 +27,52 @@ pub struct Item {
     pub source: DroppedSource,
     pub is_folder: bool,
     pub handle: Option<Handle>,
+    /// Of a dropped folder, which has no handle. It lasts as long as the page.
+    pub entry: Option<FileSystemEntry>,
+}
+
+impl Item {
+    fn new(name: String, mut files: Vec<DroppedFile>, is_folder: bool) -> Self {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Self {
+            source: DroppedSource { name, files },
+            is_folder,
+            handle: None,
+            entry: None,
+        }
+    }
+
+    pub fn of_text(name: &str, text: &str) -> Self {
+        let file = DroppedFile {
+            path: name.to_owned(),
+            blob: gloo::file::Blob::new(text).into(),
+        };
+        Self::new(name.to_owned(), vec![file], false)
+    }
+
+    pub fn is_file_of(&self, extension: &str) -> bool {
+        !self.is_folder && self.source.name.to_lowercase().ends_with(extension)
+    }
+}
+
+pub fn size(source: &DroppedSource) -> usize {
+    source
+        .files
+        .iter()
+        .map(|file| file.blob.size())
+        .sum::<f64>() as usize
+}
+
+/// The path and the bytes of a source that is one file.
+pub async fn read(source: &DroppedSource, limit: usize) -> Result<(String, Vec<u8>), Failure> {
+    let name = &source.name;
+    let file = source.files.first().filter(|_| size(source) <= limit);
+    let file = file
+        .ok_or_else(|| Failure::new(format!("{name} is over the limit of {} MiB.", limit >> 20)))?;
+    let bytes = JsFuture::from(file.blob.array_buffer()).await;
+    let bytes = bytes
+        .map_err(|_| Failure::new(format!("The browser could not read {name}; drop it again.")))?;
+    Ok((file.path.clone(), Uint8Array::new(&bytes).to_vec()))
 }
 
 #[derive(Default)]
@@ -48,13 +95,14 @@ impl Intake {
                     Some(entry) => Node::Entry(entry),
                     None => Node::File(item.get_as_file().ok()??),
                 };
-                Some((node, Handle::of(&item)))
+                let handle = (!node.is_folder()).then(|| Handle::of(&item));
+                Some((node, async { handle?.await }))
             })
             .collect();
         async move {
             let mut intake = Self::default();
             for (node, handle) in roots {
-                intake.add(node, handle.await).await;
+                intake.add(node, handle).await;
             }
             intake
         }
@@ -70,14 +118,16 @@ impl Intake {
             let mut in_folder = Vec::new();
             for file in files {
                 match file.unchecked_ref::<PickedFile>().relative_path() {
-                    path if path.is_empty() => intake.add(Node::File(file), None).await,
+                    path if path.is_empty() => intake.add(Node::File(file), async { None }).await,
                     path if path.split('/').skip(1).any(is_hidden) => {}
                     path => in_folder.push(intake.keep(path, file).await),
                 }
             }
             if let Some((folder, _)) = in_folder.first().and_then(|file| file.path.split_once('/'))
             {
-                intake.push(folder.to_owned(), in_folder, true, None);
+                intake
+                    .items
+                    .push(Item::new(folder.to_owned(), in_folder, true));
             }
             intake
         }
@@ -87,13 +137,25 @@ impl Intake {
         let mut intake = Self::default();
         for handle in handles {
             handle.ask_permission().await;
-            intake.add(Node::Handle(handle.clone()), Some(handle)).await;
+            intake
+                .add(Node::Handle(handle.clone()), async { Some(handle) })
+                .await;
         }
         intake
     }
 
-    async fn add(&mut self, root: Node, handle: Option<Handle>) {
+    pub async fn read_again(folder: FileSystemEntry) -> Self {
+        let mut intake = Self::default();
+        intake.add(Node::Entry(folder), async { None }).await;
+        intake
+    }
+
+    async fn add(&mut self, root: Node, handle: impl Future<Output = Option<Handle>>) {
         let (name, is_folder) = (root.name(), root.is_folder());
+        let entry = match &root {
+            Node::Entry(entry) if is_folder => Some(entry.clone()),
+            _ => None,
+        };
         let mut files = Vec::new();
         let mut unopened = vec![(name.clone(), root)];
         while !unopened.is_empty() {
@@ -113,25 +175,15 @@ impl Intake {
             }
         }
         if !files.is_empty() {
-            self.push(name, files, is_folder, handle);
+            let item = Item {
+                handle: handle.await,
+                entry,
+                ..Item::new(name, files, is_folder)
+            };
+            self.items.push(item);
         } else if is_folder {
             self.failures.push(format!("{name} holds no files."));
         }
-    }
-
-    fn push(
-        &mut self,
-        name: String,
-        mut files: Vec<DroppedFile>,
-        is_folder: bool,
-        handle: Option<Handle>,
-    ) {
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        self.items.push(Item {
-            source: DroppedSource { name, files },
-            is_folder,
-            handle,
-        });
     }
 
     async fn keep(&mut self, path: String, file: File) -> DroppedFile {

@@ -14,3 +14,7 @@ pub fn read(key: &str) -> Option<String> {
 pub fn write(key: &str, text: &str) -> bool {
     storage().is_some_and(|storage| storage.set_item(key, text).is_ok())
 }
+
+pub fn remove(key: &str) {
+    storage().map(|storage| storage.remove_item(key));
+}

@@ -57,17 +57,15 @@ pub fn DiffTab() -> Html {
 fn Editor() -> Html {
     let app = use_app();
     let (draft, patches) = (use_watch(&app.checks.draft), use_watch(&app.checks.patches));
-    let apply = app.on(|app, ()| app.try_sql(String::clone(&app.checks.draft.get())));
+    let apply = app.on(|app, ()| app.apply_draft());
     let oninput = app.on(|app, event: InputEvent| {
-        app.checks
-            .draft
-            .set(event.target_unchecked_into::<HtmlTextAreaElement>().value());
+        app.type_sql(event.target_unchecked_into::<HtmlTextAreaElement>().value());
     });
     let onkeydown = apply.filter_reform(|event: KeyboardEvent| {
         (event.key() == "Enter" && (event.ctrl_key() || event.meta_key())).then_some(())
     });
-    let chip = |name: &String| {
-        let owned = name.clone();
+    let chip = |name: &str| {
+        let owned = name.to_owned();
         html! {
             <button type="button" class="small" title={format!("Take {name} off")} onclick={app.on(move |app, _| app.take_off(owned.clone()))}>
                 { "Take off " }<span class="mono clip">{ name }</span>
@@ -80,7 +78,7 @@ fn Editor() -> Html {
             <div class="row wrap">
                 <button type="button" class="small primary" title="Ctrl+Enter" disabled={draft.trim().is_empty()} onclick={apply.reform(|_| ())}>{ "Apply" }</button>
                 <button type="button" class="small" onclick={|_| pick_files()}>{ "Open a file…" }</button>
-                { for patches.iter().map(|patch| chip(&patch.name)) }
+                { for patches.iter().map(|patch| chip(patch.name())) }
             </div>
         </section>
     }

@@ -1,11 +1,12 @@
 //! Saving the session as a scenario, and the outcome of one that was opened.
 
+use phasescope_engine::Needs;
 use phasescope_engine::api::Run;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::rich;
-use crate::state::{App, use_app};
+use crate::state::{App, names, use_app};
 use crate::words::{counted, file_name, some_of};
 
 #[component]
@@ -40,16 +41,15 @@ pub fn SaveScenario() -> Html {
     }
 }
 
-pub fn outcome(app: &App, run: &Run) -> Html {
-    let (sources, patches) = (app.sources.get(), app.checks.patches.get());
-    let is_open = |name: &str| {
-        sources.iter().any(|source| source.name() == name)
-            || patches.iter().any(|patch| patch.name == name)
+pub fn outcome(app: &App, needs: &Needs, run: &Run) -> Html {
+    let (catalogue, mut open) = (app.catalogue.get(), names(&app.checks.patches.get()));
+    let sources = catalogue.iter().flat_map(|catalogue| &catalogue.sources);
+    open.extend(sources.map(|source| source.name.clone()));
+    let is_open = |name: &&String| {
+        open.iter()
+            .any(|path| path == *name || file_name(path.trim_end_matches('/')) == *name)
     };
-    let names = run.sources.iter().map(|path| file_name(path).to_owned());
-    let missing: Vec<String> = names
-        .filter(|name| !is_open(name) && !app.is_served())
-        .collect();
+    let missing = Vec::from_iter(needs.names.iter().filter(|name| !is_open(name)).cloned());
     let (tone, verdict) = match run.failures.len() {
         0 => (
             "good",

@@ -70,8 +70,8 @@ impl Transport for Rc<Switch> {
     fn start(&self, id: u32, call: Call) {
         let side = match &call {
             Call::Ask(_) => self.side.get(),
-            Call::Open(dropped) => {
-                let side = if dropped.is_empty() {
+            Call::Open { sources, .. } => {
+                let side = if sources.is_empty() {
                     Side::Server
                 } else {
                     Side::Worker
@@ -84,7 +84,7 @@ impl Transport for Rc<Switch> {
             (Side::Server, Call::Ask(request)) => {
                 self.server.start(id, &ToServer::Ask(id, request))
             }
-            (Side::Server, Call::Open(_)) => self.server.start(id, &ToServer::Open(id)),
+            (Side::Server, Call::Open { .. }) => self.server.start(id, &ToServer::Open(id)),
             (Side::Worker, call) => {
                 let worker = self
                     .worker

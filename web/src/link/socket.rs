@@ -2,10 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use gloo::events::EventListener;
-use gloo::timers::callback::Timeout;
+use gloo::timers::callback::{Interval, Timeout};
 use phasescope_engine::api::{Failure, FromServer, Hosting, OtherPlayer, Reply, ToServer, Update};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, WebSocket};
@@ -18,6 +18,9 @@ const FIRST_PAUSE: u32 = 250;
 const LAST_PAUSE: u32 = 4000;
 /// A request that has lost the connection this often is taken to be the cause.
 const MOST_SENDS: u32 = 3;
+/// The milliseconds between pings, and for how many of those an answer is awaited.
+const PING_INTERVAL: u32 = 1000;
+const PATIENCE: u32 = 4;
 
 /// What a server says unasked.
 pub enum News {
@@ -25,6 +28,8 @@ pub enum News {
     Players(Vec<OtherPlayer>),
     /// Until the next `Hosting`.
     Disconnected,
+    /// Whether it has stopped answering on a connection that stays open.
+    Silent(bool),
 }
 
 pub struct Socket {
@@ -34,6 +39,9 @@ pub struct Socket {
     wire: RefCell<Option<Wire>>,
     is_ready: Cell<bool>,
     pause: Cell<u32>,
+    /// The intervals since the server was last heard.
+    silence: Cell<u32>,
+    _pinger: Interval,
     /// Each job as it is sent, and how often it has been.
     unanswered: RefCell<BTreeMap<u32, (String, u32)>>,
     /// The player as last confirmed. A resume starts there, so no command runs twice.
@@ -54,13 +62,18 @@ impl Drop for Wire {
 impl Socket {
     /// `site` is the hash of this page's build.
     pub fn open(site: String, hear: Callback<Incoming>, on_news: Callback<News>) -> Rc<Self> {
-        let socket = Rc::new(Self {
+        let socket = Rc::new_cyclic(|this: &Weak<Self>| Self {
             site,
             hear,
             on_news,
             wire: RefCell::default(),
             is_ready: Cell::new(false),
             pause: Cell::new(FIRST_PAUSE),
+            silence: Cell::new(0),
+            _pinger: Interval::new(PING_INTERVAL, {
+                let this = this.clone();
+                move || drop(this.upgrade().inspect(|this| this.ping()))
+            }),
             unanswered: RefCell::default(),
             last_update: RefCell::default(),
         });
@@ -85,6 +98,14 @@ impl Socket {
     pub fn leave(&self) {
         self.last_update.take();
         self.send(&encode(&ToServer::Leave));
+    }
+
+    fn ping(&self) {
+        match self.silence.replace(self.silence.get().saturating_add(1)) {
+            0 => self.send(&encode(&ToServer::Ping)),
+            PATIENCE => self.on_news.emit(News::Silent(true)),
+            _ => {}
+        }
     }
 
     fn send(&self, text: &str) {
@@ -124,6 +145,8 @@ impl Socket {
     }
 
     fn receive(self: &Rc<Self>, event: &Event) {
+        self.silence.set(0);
+        self.on_news.emit(News::Silent(false));
         let text = event.unchecked_ref::<MessageEvent>().data().as_string();
         match serde_json::from_str(&text.unwrap_or_default()) {
             Ok(FromServer::Answer(id, answer)) => self.answered(id, answer),

@@ -7,7 +7,7 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use crate::checks;
-use crate::state::{App, Modal, use_answer, use_app, use_watch};
+use crate::state::{App, Modal, names, use_answer, use_app, use_watch};
 use crate::widgets::{Dialog, Icon, IconButton};
 use crate::words::some_of;
 
@@ -35,7 +35,7 @@ pub fn Dialogs() -> Html {
             "Copy as SQL".to_owned(),
             html! { <crate::story::Author at={*at} /> },
         ),
-        Modal::Scenario(name, run) => (name.clone(), checks::outcome(&app, run)),
+        Modal::Scenario(name, needs, run) => (name.clone(), checks::outcome(&app, needs, run)),
         Modal::Copy(text) => (
             "Copy this with Ctrl+C".to_owned(),
             selectable("Text to copy", text, 8),
@@ -71,10 +71,16 @@ fn share(app: &App) -> Html {
             some_of(needs)
         ),
     };
+    let fixes = names(&app.checks.patches.get());
     html! {
         <section class="stack">
             <h3>{ "Link" }</h3>
             <p>{ "The link has the player, the rules, the camera and the selection. " }{ needs }</p>
+            if !fixes.is_empty() {
+                <p class="callout">
+                    { format!("The link lacks the fix that is on ({}), so it shows the world without it. Send the fix along, or save a scenario.", some_of(&fixes)) }
+                </p>
+            }
             { selectable("Link", &link, 3) }
             <div class="row">
                 <button type="button" class="primary" onclick={app.on(move |app, _| {

@@ -12,8 +12,9 @@ pub fn Hint() -> Html {
     let app = use_app();
     let (layout, sources) = (use_watch(&app.layout), use_watch(&app.sources));
     let (scene, waiting) = (use_watch(&app.scene), use_watch(&app.waiting));
+    let offer = use_watch(&app.memory.offer);
     let is_demo = sources.is_empty() && !app.is_served();
-    let is_wanted = !layout.hint_dismissed && is_demo && waiting.is_none();
+    let is_wanted = !layout.hint_dismissed && is_demo && waiting.is_none() && offer.is_none();
     let Some(scene) = Option::as_ref(&scene).filter(|_| is_wanted) else {
         return Html::default();
     };

@@ -1,5 +1,6 @@
 //! The window, and all that is not inside one of its panels.
 
+mod broken;
 mod dialogs;
 mod finder;
 mod hint;
@@ -83,7 +84,7 @@ fn Panels() -> Html {
     let app = use_app();
     let layout = use_watch(&app.layout);
     let splitter = |edge, label: &'static str, side: fn(&mut Layout) -> &mut i32| {
-        let (size, usual) = (*side(&mut { *layout }), *side(&mut Layout::default()));
+        let (size, usual) = (*side(&mut { *layout }), *side(&mut layout.opened()));
         let on_resize = app.on(move |app, size| app.arrange(|layout, _| *side(layout) = size));
         html! { <Splitter {edge} {label} {size} {usual} {on_resize} /> }
     };

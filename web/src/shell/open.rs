@@ -6,6 +6,7 @@ use web_sys::{DataTransfer, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::browser::click;
+use crate::browser::handles::Handle;
 use crate::browser::intake::Intake;
 use crate::state::{App, use_app, use_watch};
 use crate::widgets::Menu;
@@ -16,6 +17,15 @@ pub fn pick_files() {
 
 pub fn pick_folder() {
     click("pick-folder");
+}
+
+fn pick_lasting_folder(app: &App) {
+    let (app, picking) = (app.clone(), Handle::pick_folder());
+    wasm_bindgen_futures::spawn_local(async move {
+        if let Some(folder) = picking.await {
+            app.take_in(Intake::reopened(vec![folder]));
+        }
+    });
 }
 
 #[component]
@@ -35,6 +45,11 @@ pub fn OpenMenu() -> Html {
             <Menu label="Open">
                 <button type="button" onclick={|_| pick_files()}>{ "Files or a scenario…" }</button>
                 <button type="button" onclick={|_| pick_folder()}>{ "A folder…" }</button>
+                if Handle::can_pick_folder() {
+                    <button type="button" title="The browser allows none under Program Files or AppData" onclick={app.on(|app, _| pick_lasting_folder(app))}>
+                        { "A folder, kept for Reopen…" }
+                    </button>
+                }
                 <button type="button" disabled={has_none} onclick={app.on(|app, _| app.close_sources())}>
                     { if app.is_served() { "Close all, and return to the server's" } else { "Close all, and return to the demo" } }
                 </button>

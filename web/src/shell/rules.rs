@@ -18,7 +18,7 @@ pub fn RulesMenu() -> Html {
     let Some(catalogue) = &*catalogue else {
         return Html::default();
     };
-    let (saved, (detected, sign)) = (&history.now, &catalogue.detected);
+    let (saved, (detected, sign)) = (&history.now.saved, &catalogue.detected);
     let rules = saved.rules.unwrap_or(*detected);
     let can_ship = rules.behaviour().has_shipped_variant;
 

@@ -18,6 +18,7 @@ pub fn ServerNotices() -> Html {
         use_watch(&app.served.is_disconnected),
         use_watch(&app.sources),
     );
+    let is_silent = *use_watch(&app.served.is_silent);
     if !sources.is_empty() {
         return html! {
             if app.is_served() {
@@ -31,7 +32,7 @@ pub fn ServerNotices() -> Html {
     }
     let trouble = Option::as_ref(&hosting).and_then(|hosting| hosting.trouble.as_ref());
     html! {
-        if *is_disconnected {
+        if *is_disconnected || is_silent {
             <div class="notice trouble" role="alert">
                 { Icon::Warning.view() }
                 <p class="grow">{ "The server does not answer. Your player is kept, and the page goes on once it is back." }</p>

@@ -34,6 +34,7 @@ fn Map() -> Html {
     use_watch(&app.scene);
     use_watch(&app.story.compared);
     let (scene, aim) = (app.drawn_scene(), use_watch(&app.aim));
+    let layers = use_watch(&app.layout).layers;
     let area_tints = use_watch(&app.story.tints);
     let selection = use_watch(&app.selection).now;
     let world_version = *use_watch(&app.world_version);
@@ -80,6 +81,8 @@ fn Map() -> Html {
             selected={*selected}
             camera={*aim}
             {area_tints}
+            {layers}
+            on_layers={app.on(|app, layers| app.arrange(|layout, _| layout.layers = layers))}
             {on_select}
             {on_context}
             on_move={app.on(|app, to: Vec3| app.command(Command::Go(Point::new(to.x, to.y, to.z).into())))}

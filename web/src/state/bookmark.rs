@@ -1,32 +1,47 @@
-//! The session that an address asks for.
+//! What the page's address asks for.
 
-use phasescope_core::MapId;
-use phasescope_engine::api::{Failure, SavedSession};
+use phasescope_core::{Login, MapId};
+use phasescope_engine::api::Failure;
 use phasescope_render::Camera;
 use web_sys::UrlSearchParams;
 
 pub type Bookmark = phasescope_engine::Bookmark<Camera>;
 
-/// From a link's fragment, or else from `?map=` and `&warp=`.
-pub fn from_address(query: &str, fragment: &str) -> Result<Option<Bookmark>, Failure> {
-    if let Some(bookmark) = Bookmark::from_fragment(fragment)? {
-        return Ok(Some(bookmark));
+#[derive(Clone, Debug, PartialEq)]
+pub enum Address {
+    Link(Box<Bookmark>),
+    /// From `?map=` and `&warp=`.
+    Place(Box<Login>),
+}
+
+impl Address {
+    pub fn link(&self) -> Option<&Bookmark> {
+        match self {
+            Self::Link(link) => Some(link),
+            Self::Place(_) => None,
+        }
     }
-    let query = UrlSearchParams::new_with_str(query).ok();
-    let value = |name| {
-        query
-            .as_ref()?
-            .get(name)
-            .filter(|value| !value.trim().is_empty())
-    };
-    let map_id = |text: String| match text.trim().parse() {
-        Ok(id) => Ok(MapId(id)),
-        Err(_) => Err(Failure::new(format!("`{text}` is not a map id"))),
-    };
-    let mut saved = SavedSession::default();
-    saved.login.map = value("map").map(map_id).transpose()?;
-    saved.login.warp = value("warp");
-    Ok((saved != SavedSession::default()).then(|| Bookmark::new(saved)))
+
+    pub fn read(query: &str, fragment: &str) -> Result<Option<Self>, Failure> {
+        if let Some(bookmark) = Bookmark::from_fragment(fragment)? {
+            return Ok(Some(Self::Link(bookmark.into())));
+        }
+        let query = UrlSearchParams::new_with_str(query).ok();
+        let value = |name| {
+            query
+                .as_ref()?
+                .get(name)
+                .filter(|value| !value.trim().is_empty())
+        };
+        let map_id = |text: String| match text.trim().parse() {
+            Ok(id) => Ok(MapId(id)),
+            Err(_) => Err(Failure::new(format!("`{text}` is not a map id"))),
+        };
+        let mut login = Login::default();
+        login.map = value("map").map(map_id).transpose()?;
+        login.warp = value("warp");
+        Ok((login != Login::default()).then(|| Self::Place(login.into())))
+    }
 }
 
 #[cfg(test)]
@@ -67,23 +82,22 @@ mod tests {
         );
         assert_eq!(bookmark.needs, ["world.sql"]);
         assert_eq!(
-            from_address("?map=1", &bookmark.to_fragment()),
-            Ok(Some(bookmark))
+            Address::read("?map=1", &bookmark.to_fragment()),
+            Ok(Some(Address::Link(bookmark.into())))
         );
     }
 
     #[wasm_bindgen_test]
     fn the_query_names_a_map_and_a_warp() {
-        let login = from_address("?map=36&warp=scarlet+monastery", "")
-            .unwrap()
-            .unwrap()
-            .saved
-            .login;
+        let Ok(Some(Address::Place(login))) = Address::read("?map=36&warp=scarlet+monastery", "")
+        else {
+            panic!("it names no place");
+        };
         assert_eq!(
             (login.map, login.warp.as_deref()),
             (Some(MapId(36)), Some("scarlet monastery"))
         );
-        assert_eq!(from_address("?other=1", "#other"), Ok(None));
-        assert!(from_address("?map=deadmines", "").is_err());
+        assert_eq!(Address::read("?other=1", "#other"), Ok(None));
+        assert!(Address::read("?map=deadmines", "").is_err());
     }
 }

@@ -1,31 +1,42 @@
-//! Patches on the loaded tables, scenario files, and the states that findings set up.
+//! Fixes on the loaded tables, and the states that findings set up.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use js_sys::Uint8Array;
 use phasescope_engine::api::{Failure, Lint, Patch, Progress, SavedSession, Setup};
-use phasescope_engine::{MAX_STORED_BYTES, question};
-use wasm_bindgen_futures::JsFuture;
+use phasescope_engine::question;
+use serde::{Deserialize, Serialize};
 
+use super::open_source::{join, put_in_order};
 use super::session::Cause;
-use super::{App, Modal, Signal, Tab};
-use crate::browser::intake::Item;
-use crate::browser::output::download;
+use super::{App, Moment, OpenSource, Signal, Tab};
+use crate::browser::intake::{self, Item};
+use crate::browser::storage;
 
 /// A fix is read whole and sent with the request. Anything larger is a source.
-const MAX_PATCH_BYTES: usize = 4 << 20;
-/// The name that typed SQL goes by.
-const PASTED: &str = "pasted.sql";
+pub(super) const MAX_FIX_BYTES: usize = 4 << 20;
+/// The names of the fixes that are in no file: what the user typed, and what a finding suggests.
+pub(super) const PASTED: &str = "pasted.sql";
+pub(super) const SUGGESTED: &str = "suggested.sql";
+const DRAFT: &str = "phasescope.draft";
 
 #[derive(Default)]
 pub struct Checks {
     /// `None` while lint runs.
     pub lint: Signal<Option<Result<Rc<Lint>, Failure>>>,
     pub lint_progress: Signal<Option<Progress>>,
-    /// Those that are on, in order.
-    pub patches: Signal<Vec<Patch>>,
+    /// The fixes that are on, in order.
+    pub patches: Signal<Vec<OpenSource>>,
     /// What stands in the Diff tab's field.
     pub draft: Signal<String>,
+    /// The last suggestion that was put there, which the next may replace.
+    suggested: RefCell<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Draft {
+    version: u32,
+    sql: String,
 }
 
 impl App {
@@ -37,15 +48,14 @@ impl App {
                 commands,
                 inspect,
             } = setup;
-            let request = |now: &SavedSession| {
-                question::Replay(SavedSession {
+            let request = |now: &Moment| {
+                Some(question::Replay(SavedSession {
                     login,
                     commands,
-                    ..now.clone()
-                })
+                    ..SavedSession::clone(&now.saved)
+                }))
             };
-            app.change(Cause::Action, |history| Some(request(&history.now)))
-                .await?;
+            app.change(Cause::Guest, request).await?;
             inspect
                 .into_iter()
                 .for_each(|subject| app.select(Some(subject)));
@@ -53,146 +63,113 @@ impl App {
         });
     }
 
-    /// Puts SQL in the Diff tab's field, and applies it in place of what was typed before.
+    /// It comes back as text only: a fix that went on by itself would pass for the user's data.
+    pub(super) fn recall_draft(&self) {
+        let stored = storage::read(DRAFT).and_then(|json| serde_json::from_str(&json).ok());
+        self.checks
+            .draft
+            .set(stored.map(|draft: Draft| draft.sql).unwrap_or_default());
+    }
+
+    pub fn type_sql(&self, sql: String) {
+        let draft = Draft { version: 1, sql };
+        if !storage::write(DRAFT, &serde_json::to_string(&draft).unwrap_or_default()) {
+            self.storage_is_full.settle(true);
+        }
+        self.checks.draft.set(draft.sql);
+    }
+
+    pub fn apply_draft(&self) {
+        self.apply_text(PASTED, &self.checks.draft.get());
+    }
+
+    /// Applies suggested SQL: from the Diff tab's field, unless the user has typed something there.
     pub fn try_sql(&self, sql: String) {
-        let patch = Patch {
-            name: PASTED.to_owned(),
-            bytes: sql.clone().into_bytes(),
-        };
-        self.checks.draft.set(sql);
-        self.spawn_load(|app| async move { app.add_patches(vec![patch]).await });
+        let draft = self.checks.draft.get();
+        if draft.trim().is_empty() || *draft == *self.checks.suggested.borrow() {
+            self.checks.suggested.replace(sql.clone());
+            self.type_sql(sql);
+            self.apply_draft();
+        } else {
+            self.apply_text(SUGGESTED, &sql);
+        }
+    }
+
+    fn apply_text(&self, name: &str, sql: &str) {
+        let fix = OpenSource::new(Item::of_text(name, sql), name);
+        self.show_tab(Tab::Diff);
+        self.change_fixes(
+            |fixes| match fixes.iter_mut().find(|old| old.name() == fix.name()) {
+                Some(old) => *old = fix,
+                None => fixes.push(fix),
+            },
+        );
     }
 
     pub fn take_off(&self, name: String) {
+        self.change_fixes(move |fixes| fixes.retain(|fix| fix.name() != name));
+    }
+
+    fn change_fixes(&self, edit: impl FnOnce(&mut Vec<OpenSource>) + 'static) {
         self.spawn_load(|app| async move {
-            let mut patches = Vec::clone(&app.checks.patches.get());
-            patches.retain(|patch| patch.name != name);
-            app.patch(patches).await
+            let mut fixes = Vec::clone(&app.checks.patches.get());
+            edit(&mut fixes);
+            app.play_with(&fixes, Cause::Action, None).await
         });
     }
 
-    pub fn save_scenario(&self, title: String) {
-        self.spawn(|app| async move {
-            let saved = app.ask(question::SaveScenario { title }).await?;
-            download("scenario.toml", &saved);
-            // The scenario names it, and it is in no file yet.
-            if let Some(pasted) = app
-                .checks
-                .patches
-                .get()
-                .iter()
-                .find(|patch| patch.name == PASTED)
-            {
-                download(PASTED, &String::from_utf8_lossy(&pasted.bytes));
-            }
-            Ok(())
-        });
-    }
-
-    /// Parts one drop into its scenarios and fixes, and its sources. SQL is a fix if it comes with
-    /// nothing else, and is either on already or new to an open Diff tab.
-    pub(super) fn sort_drop(&self, items: Vec<Item>) -> (Vec<Item>, Vec<Item>) {
-        let (layout, patches, sources) = (
+    /// SQL is a fix if it comes with nothing else, and is either on already or new to an open Diff tab.
+    pub(super) fn are_fixes(&self, items: &[Item]) -> bool {
+        let (layout, fixes, sources) = (
             self.layout.get(),
             self.checks.patches.get(),
             self.sources.get(),
         );
         let is_fix = |item: &Item| {
-            let name = &item.source.name;
-            let is_on = patches.iter().any(|patch| patch.name == *name);
-            let is_new = sources.iter().all(|source| source.name() != name);
-            let is_wanted = is_on || is_new && layout.tab == Tab::Diff && layout.bottom > 0;
-            is_wanted && has_extension(item, ".sql") && size(item) <= MAX_PATCH_BYTES
+            let is_in =
+                |list: &[OpenSource]| list.iter().any(|open| open.own_name == item.source.name);
+            can_be_fix(item)
+                && (is_in(&fixes)
+                    || !is_in(&sources) && layout.tab == Tab::Diff && layout.bottom > 0)
         };
-        let are_fixes = items.iter().all(is_fix);
-        items
-            .into_iter()
-            .partition(|item| are_fixes || has_extension(item, ".toml"))
+        items.iter().all(is_fix)
     }
 
-    /// Applies the fixes among `items`, and then runs the scenarios.
-    pub(super) async fn take_in_checks(&self, items: Vec<Item>) -> Result<(), Failure> {
-        let (scenarios, fixes): (Vec<_>, Vec<_>) =
-            items.iter().partition(|item| has_extension(item, ".toml"));
-        let mut patches = Vec::new();
-        for fix in fixes {
-            patches.push(Patch {
-                name: fix.source.name.clone(),
-                bytes: read(fix, MAX_PATCH_BYTES).await?,
-            });
-        }
-        if !patches.is_empty() {
-            self.add_patches(patches).await?;
-        }
-        for scenario in scenarios {
-            let (name, bytes) = (
-                scenario.source.name.clone(),
-                read(scenario, MAX_STORED_BYTES).await?,
-            );
-            let run = self
-                .ask(question::RunScenario {
-                    name: name.clone(),
-                    bytes,
-                })
-                .await?;
-            self.change(Cause::Action, |_| Some(question::Replay(run.saved.clone())))
-                .await?;
-            self.modal.set(Some(Modal::Scenario(name, run.into())));
-        }
-        Ok(())
-    }
-
-    /// A load takes the patches off. They go on again, unless it is of another world.
-    pub(super) async fn restore_patches(&self, is_new_world: bool) -> Result<(), Failure> {
-        let patches = Vec::clone(&self.checks.patches.get());
-        self.checks.patches.settle(Vec::new());
-        if is_new_world || patches.is_empty() {
+    pub(super) async fn add_fixes(
+        &self,
+        items: Vec<Item>,
+        order: &[String],
+    ) -> Result<(), Failure> {
+        if items.is_empty() {
             return Ok(());
         }
-        self.patch(patches).await
-    }
-
-    /// One that has the name of an earlier one takes its place.
-    async fn add_patches(&self, added: Vec<Patch>) -> Result<(), Failure> {
-        let mut patches = Vec::clone(&self.checks.patches.get());
-        for patch in added {
-            match patches.iter_mut().find(|other| other.name == patch.name) {
-                Some(other) => *other = patch,
-                None => patches.push(patch),
-            }
-        }
+        let mut fixes = Vec::clone(&self.checks.patches.get());
+        let remarks = join(&mut fixes, items).await;
+        put_in_order(&mut fixes, order);
         self.show_tab(Tab::Diff);
-        self.patch(patches).await
+        self.play_with(&fixes, Cause::Action, None).await?;
+        remarks.into_iter().for_each(|remark| self.say(remark));
+        Ok(())
     }
 
-    async fn patch(&self, patches: Vec<Patch>) -> Result<(), Failure> {
+    /// Has the engine apply `fixes` in place of those that are on. A change of the player has to follow.
+    pub(super) async fn put_on(&self, fixes: &[OpenSource]) -> Result<(), Failure> {
+        if *self.checks.patches.get() == fixes {
+            return Ok(());
+        }
         self.show_task("Applying the fix");
-        let request = question::Patch(patches.clone());
-        self.change(Cause::Reload, |_| Some(request)).await?;
-        self.checks.patches.set(patches);
+        let mut patches = Vec::new();
+        for fix in fixes {
+            let (name, bytes) = intake::read(&fix.files, MAX_FIX_BYTES).await?;
+            patches.push(Patch { name, bytes });
+        }
+        self.ask(question::Patch(patches)).await?;
+        self.has_new_data.set(true);
+        self.checks.patches.set(fixes.to_vec());
         Ok(())
     }
 }
 
-fn has_extension(item: &Item, extension: &str) -> bool {
-    !item.is_folder && item.source.name.to_lowercase().ends_with(extension)
-}
-
-fn size(item: &Item) -> usize {
-    item.source
-        .files
-        .iter()
-        .map(|file| file.blob.size())
-        .sum::<f64>() as usize
-}
-
-async fn read(item: &Item, limit: usize) -> Result<Vec<u8>, Failure> {
-    let name = &item.source.name;
-    let file = item.source.files.first().filter(|_| size(item) <= limit);
-    let file = file
-        .ok_or_else(|| Failure::new(format!("{name} is over the limit of {} MiB.", limit >> 20)))?;
-    let bytes = JsFuture::from(file.blob.array_buffer()).await;
-    let bytes = bytes
-        .map_err(|_| Failure::new(format!("The browser could not read {name}; drop it again.")))?;
-    Ok(Uint8Array::new(&bytes).to_vec())
+pub(super) fn can_be_fix(item: &Item) -> bool {
+    item.is_file_of(".sql") && intake::size(&item.source) <= MAX_FIX_BYTES
 }

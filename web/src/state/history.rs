@@ -31,6 +31,12 @@ impl<T: PartialEq> History<T> {
         }
     }
 
+    /// Goes on without leaving a step to go back to.
+    pub fn replace(&mut self, next: T) {
+        self.now = next;
+        self.future.clear();
+    }
+
     pub fn previous(&self) -> Option<&T> {
         self.past.back()
     }

@@ -1,5 +1,6 @@
 //! How the user has arranged the window. It is kept between visits.
 
+use phasescope_render::Layers;
 use serde::{Deserialize, Serialize};
 
 use crate::browser::storage;
@@ -56,17 +57,23 @@ pub struct Layout {
     pub left: i32,
     pub right: i32,
     pub bottom: i32,
+    /// The sizes that the three panels last had while they were open.
+    pub(super) open_sizes: [i32; 3],
+    pub layers: Layers,
     pub tab: Tab,
     pub hint_dismissed: bool,
 }
 
 impl Default for Layout {
     fn default() -> Self {
+        let open_sizes @ [left, right, bottom] = [276, 360, 180];
         Self {
             version: 1,
-            left: 276,
-            right: 360,
-            bottom: 180,
+            left,
+            right,
+            bottom,
+            open_sizes,
+            layers: Layers::default(),
             tab: Tab::default(),
             hint_dismissed: false,
         }
@@ -77,6 +84,21 @@ impl Layout {
     pub fn recall() -> Self {
         let stored = storage::read(KEY).and_then(|text| serde_json::from_str(&text).ok());
         stored.unwrap_or_default()
+    }
+
+    /// With every panel open.
+    pub fn opened(self) -> Self {
+        let sizes = [self.left, self.right, self.bottom];
+        let [left, right, bottom] = [0, 1, 2].map(|panel| match sizes[panel] {
+            0 => self.open_sizes[panel],
+            size => size,
+        });
+        Self {
+            left,
+            right,
+            bottom,
+            ..self
+        }
     }
 
     /// A layout that cannot be kept is not worth a message.

@@ -1,155 +1,273 @@
-//! Keeping the player between visits, and taking one from a link.
+//! Keeping a player for each set of sources, between visits.
 
-use phasescope_engine::api::{Failure, SavedSession};
-use phasescope_engine::question;
-use wasm_bindgen::JsValue;
+use std::cell::RefCell;
 
-use super::session::Cause;
-use super::{App, Bookmark, History, bookmark};
+use phasescope_demo::hint;
+use phasescope_engine::api::SavedSession;
+use phasescope_engine::{Shelf, SourceSet};
+use phasescope_render::Camera;
+
+use super::open_source::names;
+use super::{App, Bookmark, History, Signal};
 use crate::browser::handles::{self, Handle};
 use crate::browser::storage;
 
-const KEY: &str = "phasescope.session";
+const SHELF: &str = "phasescope.players";
+/// The last player on the user's own files. The first release kept its only player here.
+const LAST: &str = "phasescope.session";
 
-/// A player whose files are not all open yet.
-#[derive(Clone, PartialEq)]
-pub struct Waiting {
-    pub bookmark: Bookmark,
-    pub is_from_address: bool,
-    /// The files of the last visit, where the browser can open them again.
-    pub handles: Vec<Handle>,
-    /// Why it does not fit the files that are open.
-    pub misfit: Option<Failure>,
-    /// Whether it is the player on screen already.
-    pub is_applied: bool,
+#[derive(Default)]
+pub struct Memory {
+    pub offer: Signal<Option<Offer>>,
+    /// The player that the open files had, until the present one came along from other files.
+    pub displaced: Signal<Option<SavedSession>>,
+    /// The sets of sources that the present player has been through. What is kept for those is outdated.
+    passed: RefCell<Vec<SourceSet>>,
 }
 
-impl Waiting {
-    pub(super) fn new(bookmark: Bookmark, is_from_address: bool, handles: Vec<Handle>) -> Self {
-        Self {
-            bookmark,
-            is_from_address,
-            handles,
-            misfit: None,
-            is_applied: false,
-        }
+/// The player of the last visit, while their files are not all open again.
+#[derive(Clone)]
+pub struct Offer {
+    pub bookmark: Bookmark,
+    /// The files that the browser can open again.
+    pub handles: Vec<Handle>,
+    /// Whether it is the player on screen.
+    pub is_taken: bool,
+}
+
+impl Memory {
+    pub(super) fn leave_world(&self) {
+        self.passed.take();
+        self.displaced.settle(None);
+        self.offer
+            .update(|offer| offer.iter_mut().for_each(|offer| offer.is_taken = false));
     }
 }
 
 impl App {
     pub fn bookmark(&self) -> Bookmark {
-        let mut bookmark = Bookmark::new(SavedSession::clone(&self.history.get().now));
+        let now = &self.history.get().now;
+        let mut bookmark = Bookmark::new(SavedSession::clone(&now.saved));
         bookmark.camera = self.aim.get().or(self.camera.get());
         bookmark.selection = self.selection.get().now;
-        bookmark.needs = self
-            .sources
-            .get()
-            .iter()
-            .map(|source| source.name().to_owned())
-            .collect();
+        bookmark.needs = names(&now.sources);
+        bookmark.demo = now.sources.is_empty() && !self.is_served();
         bookmark
     }
 
+    /// A new character, under the server's rules in a server's world.
+    pub(super) fn newcomer(&self) -> SavedSession {
+        let (hosting, is_home) = (self.served.hosting.get(), self.sources.get().is_empty());
+        let hosting = Option::as_ref(&hosting).filter(|_| is_home);
+        hosting
+            .map(|hosting| SavedSession::clone(&hosting.newcomer))
+            .unwrap_or_default()
+    }
+
+    fn home(&self) -> SourceSet {
+        if self.is_served() {
+            SourceSet::Server
+        } else {
+            SourceSet::Demo
+        }
+    }
+
+    /// `open`, among the files that the player on screen still waits for.
+    fn with_awaited(&self, mut open: Vec<String>) -> Vec<String> {
+        match &*self.memory.offer.get() {
+            Some(offer) if offer.is_taken && !open.is_empty() => {
+                open.retain(|name| !offer.bookmark.needs.contains(name));
+                [offer.bookmark.needs.clone(), open].concat()
+            }
+            _ => open,
+        }
+    }
+
     pub(super) fn remember(&self) {
-        // Playing with the demo must not overwrite the player who waits for their files.
-        let is_stand_in =
-            Option::as_ref(&self.waiting.get()).is_some_and(|waiting| !waiting.is_applied);
-        if self.scene.get().is_some() && !is_stand_in {
-            self.storage_is_full
-                .settle(!storage::write(KEY, &self.bookmark().to_json()));
+        if self.scene.get().is_none() || self.history.get().now.is_guest {
+            return;
         }
+        let mut bookmark = self.bookmark();
+        bookmark.needs = self.with_awaited(bookmark.needs);
+        let is_kept = edit_shelf(|shelf| shelf.keep(&bookmark, self.home()))
+            && (bookmark.needs.is_empty() || storage::write(LAST, &bookmark.to_json()));
+        self.storage_is_full.settle(!is_kept);
+        self.forget_followed_address();
     }
 
-    /// Finds the player that the address asks for, or else that of the last visit.
-    pub(super) async fn recall(&self) {
-        let location = gloo::utils::window().location();
-        let (query, fragment) = (location.search(), location.hash());
-        let asked =
-            bookmark::from_address(&query.unwrap_or_default(), &fragment.unwrap_or_default());
-        let stored = storage::read(KEY).map(|json| Bookmark::from_json(&json));
-        let readable = |what: &str, found: Result<_, Failure>| {
-            let complain = |failure| self.complain(format!("{what} cannot be opened: {failure}."));
-            found.map_err(complain).ok().flatten()
-        };
-        let asked = readable("The link", asked);
-        let is_from_address = asked.is_some();
-        if let Some(bookmark) = asked.or_else(|| readable("Your last session", stored.transpose()))
-        {
-            let handles = handles::recall().await.unwrap_or_default();
-            self.waiting
-                .set(Some(Waiting::new(bookmark, is_from_address, handles)));
-        }
-    }
-
-    /// A link that is pasted into an open page does not reload it.
-    pub fn follow_address(&self) {
-        self.spawn(|app| async move {
-            app.recall().await;
-            app.try_waiting().await;
-            Ok(())
+    /// Without them the next visit only asks for the files again.
+    pub(super) fn keep_handles(&self) {
+        let (sources, offer) = (self.sources.get(), self.memory.offer.get());
+        let open = sources.iter().filter_map(|source| source.handle.clone());
+        let awaited = offer
+            .iter()
+            .filter(|offer| offer.is_taken)
+            .flat_map(|offer| &offer.handles);
+        let awaited = awaited.filter(|handle| {
+            sources
+                .iter()
+                .all(|source| source.own_name != handle.name())
         });
+        let handles = Vec::from_iter(open.chain(awaited.cloned()));
+        let names = self.with_awaited(names(&sources));
+        if !names.is_empty() {
+            self.spawn(|_| async move {
+                handles::remember(&names, &handles).await.ok();
+                Ok(())
+            });
+        }
     }
 
-    /// Puts the waiting player into the world that is loaded now. Returns whether that worked.
-    pub(super) async fn try_waiting(&self) -> bool {
-        let Some(mut waiting) = Option::clone(&self.waiting.get()) else {
-            return false;
+    /// Offers the player of the last visit, and reads the address.
+    pub(super) async fn recall(&self) {
+        self.read_address();
+        self.offer_last().await;
+    }
+
+    pub(super) async fn offer_last(&self) {
+        let bookmark = match storage::read(LAST).map(|json| Bookmark::from_json(&json)) {
+            Some(Ok(bookmark)) => bookmark,
+            Some(Err(failure)) => {
+                return self.complain(format!("Your last session cannot be opened: {failure}."));
+            }
+            None => return,
         };
-        if waiting.is_from_address && self.is_served() {
-            // The server's world stands in for the files that a link was made on.
-            waiting.bookmark.needs.clear();
+        let is_shelved = edit_shelf(|shelf| shelf.keep(&bookmark, self.home()));
+        if !bookmark.needs.is_empty() {
+            let handles = handles::recall(&bookmark.needs).await.unwrap_or_default();
+            self.memory.offer.set(Some(Offer {
+                bookmark,
+                handles,
+                is_taken: false,
+            }));
+        } else if is_shelved {
+            storage::remove(LAST);
         }
-        let (bookmark, sources) = (&waiting.bookmark, self.sources.get());
-        let applies = !waiting.is_applied && (bookmark.needs.is_empty() || !sources.is_empty());
-        if applies {
-            waiting.misfit = self.play(&bookmark.saved, sources.is_empty()).await.err();
-            waiting.is_applied = waiting.misfit.is_none();
+    }
+
+    /// Stops waiting for the files of the last visit. Their player stays on the shelf.
+    pub fn withdraw_offer(&self) {
+        self.memory.offer.set(None);
+        storage::remove(LAST);
+    }
+
+    /// The same, for a user who goes on with the files that are open, or with none of them.
+    pub fn decline_offer(&self) {
+        if let Some(offer) = &*self.memory.offer.get()
+            && self.sources.get().is_empty()
+        {
+            edit_shelf(|shelf| shelf.forget(&SourceSet::of(&offer.bookmark.needs, self.home())));
         }
-        let succeeded = applies && waiting.is_applied;
-        if succeeded {
-            self.selection.set(History::starting_at(bookmark.selection));
-            self.aim.set(bookmark.camera);
-            forget_address();
-        }
-        let is_open = |name: &String| sources.iter().any(|source| source.name() == name);
-        let is_over = match waiting.is_applied {
-            true => bookmark.needs.iter().all(is_open),
-            // A player of the demo, which has changed since.
-            false => bookmark.needs.is_empty() && !waiting.is_from_address,
-        };
-        self.waiting.set((!is_over).then_some(waiting));
+        self.withdraw_offer();
         self.remember();
-        succeeded
+        self.keep_handles();
     }
 
-    /// A replay passes over what does not fit, since more files may follow. None follow the demo,
-    /// so a login that it refuses is meant for other files.
-    async fn play(&self, saved: &SavedSession, on_demo: bool) -> Result<(), Failure> {
-        if on_demo {
-            self.ask(question::See(SavedSession {
-                commands: Vec::new(),
-                ..saved.clone()
-            }))
-            .await?;
+    /// The order in which the user, or whoever made the link, had these sources.
+    pub(super) fn earlier_order(&self, names: &[String]) -> Vec<String> {
+        let (waiting, offer) = (self.waiting.get(), self.memory.offer.get());
+        let is_new = self.sources.get().is_empty() || *self.saved() == self.newcomer();
+        let kept = shelf()
+            .get(&SourceSet::of(names, self.home()))
+            .filter(|_| is_new);
+        let linked = waiting.iter().filter_map(|waiting| waiting.address.link());
+        let mut earlier = linked
+            .chain(&kept)
+            .chain(offer.iter().map(|offer| &offer.bookmark));
+        earlier
+            .next()
+            .map(|bookmark| bookmark.needs.clone())
+            .unwrap_or_default()
+    }
+
+    /// Who plays on the sources that have just been opened. `None` if the player of `now` comes along.
+    pub(super) fn player_for_sources(
+        &self,
+        now: &SavedSession,
+        is_new_world: bool,
+    ) -> Option<Bookmark> {
+        let (memory, open) = (&self.memory, names(&self.sources.get()));
+        let set = SourceSet::of(&open, self.home());
+        let kept: Option<Bookmark> = shelf()
+            .get(&set)
+            .filter(|_| !memory.passed.borrow().contains(&set));
+        let offer = Option::clone(&memory.offer.get());
+        let offer =
+            offer.filter(|offer| open.iter().any(|name| offer.bookmark.needs.contains(name)));
+        let is_within = |offer: &Offer| open.iter().all(|name| offer.bookmark.needs.contains(name));
+        // Nothing is lost by leaving a player who has not been played, or only less far.
+        let gives_way_to = |kept: &Bookmark| {
+            is_new_world || *now == self.newcomer() || now.way_to(&kept.saved).is_some()
+        };
+
+        let arrival = match (offer, kept) {
+            (Some(offer), Some(kept)) if !is_within(&offer) => {
+                memory.offer.set(None);
+                Some(kept)
+            }
+            (Some(offer), _) => {
+                let is_whole = offer.bookmark.needs.iter().all(|name| open.contains(name));
+                memory.offer.set((!is_whole).then(|| Offer {
+                    is_taken: true,
+                    ..offer.clone()
+                }));
+                (!offer.is_taken).then_some(offer.bookmark)
+            }
+            (None, Some(kept)) if gives_way_to(&kept) => Some(kept),
+            (None, kept) => {
+                let is_another =
+                    |kept: &SavedSession| *kept != self.newcomer() && kept.way_to(now).is_none();
+                memory
+                    .displaced
+                    .settle(kept.map(|kept| kept.saved).filter(is_another));
+                is_new_world.then(|| Bookmark::new(self.newcomer()))
+            }
+        };
+        if arrival.is_some() {
+            memory.passed.take();
         }
-        self.change(Cause::FreshStart, |_| Some(question::Replay(saved.clone())))
-            .await
-            .map(drop)
+        memory.passed.borrow_mut().push(set);
+        arrival.map(|bookmark| self.completed(bookmark))
     }
 
-    pub fn stop_waiting(&self) {
-        self.waiting.set(None);
-        forget_address();
+    /// With the server's rules for a player who has none of their own, and the demo's first view.
+    fn completed(&self, mut bookmark: Bookmark) -> Bookmark {
+        if bookmark.saved == SavedSession::default() {
+            bookmark.saved = self.newcomer();
+        }
+        if self.sources.get().is_empty() && !self.is_served() && bookmark.saved == self.newcomer() {
+            let hint::View {
+                yaw,
+                pitch,
+                distance,
+            } = hint::VIEW;
+            let camera = Camera {
+                pitch,
+                distance,
+                ..Camera::following(hint::START.into(), yaw)
+            };
+            bookmark.camera.get_or_insert(camera);
+        }
+        bookmark
+    }
+
+    pub(super) fn show_view_of(&self, bookmark: &Bookmark) {
+        self.selection.set(History::starting_at(bookmark.selection));
+        self.aim.set(bookmark.camera);
         self.remember();
     }
 }
 
-/// Once it has been followed, or a reload would undo all that came after.
-fn forget_address() {
-    let window = gloo::utils::window();
-    let path = window.location().pathname().ok();
-    let replace = |history: web_sys::History| {
-        history.replace_state_with_url(&JsValue::NULL, "", path.as_deref())
-    };
-    window.history().and_then(replace).ok();
+/// Read anew each time, since other tabs write to it too.
+fn shelf() -> Shelf {
+    storage::read(SHELF)
+        .and_then(|json| Shelf::from_json(&json))
+        .unwrap_or_default()
+}
+
+/// Whether it could be written.
+fn edit_shelf(edit: impl FnOnce(&mut Shelf)) -> bool {
+    let mut shelf = shelf();
+    edit(&mut shelf);
+    storage::write(SHELF, &shelf.to_json())
 }

@@ -6,7 +6,10 @@ mod checks;
 mod history;
 mod layout;
 mod memory;
+mod moment;
+mod open_source;
 mod outcome;
+mod scenarios;
 mod scene;
 mod served;
 mod session;
@@ -14,31 +17,35 @@ mod signal;
 mod sources;
 mod story;
 mod toasts;
+mod waiting;
 
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
 pub use answer::{Answer, use_answer, use_background_answer};
-pub use bookmark::Bookmark;
+pub use bookmark::{Address, Bookmark};
 pub use checks::Checks;
 use futures::future::AbortHandle;
 use futures::lock::Mutex;
 pub use history::History;
 pub use layout::{Layout, Tab};
-pub use memory::Waiting;
+pub use memory::{Memory, Offer};
+pub use moment::Moment;
+pub use open_source::{OpenSource, names};
 use phasescope_core::world::Citation;
-use phasescope_engine::Question;
 use phasescope_engine::api::{
-    Catalogue, Failure, LogEntry, Progress, Reply, Request, Run, SavedSession, Subject, Text,
+    Catalogue, Failure, LogEntry, Progress, Reply, Request, Run, Subject, Text,
 };
+use phasescope_engine::{Needs, Question};
 use phasescope_render::{Camera, Note};
 pub use scene::{Scene, standing_at};
 pub use served::Served;
 pub use signal::{Signal, use_watch};
-pub use sources::OpenSource;
+pub use sources::Refusal;
 pub use story::{Compared, PlayerB, StoryState};
 pub use toasts::Toast;
+pub use waiting::Waiting;
 use wasm_bindgen::UnwrapThrowExt;
 use yew::prelude::*;
 
@@ -56,6 +63,8 @@ pub struct State {
     /// Held while the sources change, likewise.
     loader: Mutex<()>,
     cancel_load: RefCell<Option<AbortHandle>>,
+    /// Whether the engine has other tables than those that the page last showed.
+    has_new_data: Cell<bool>,
     /// Counts the times that the player was put somewhere, which ends a walk.
     jumps: Cell<u32>,
     is_walking: Cell<bool>,
@@ -70,18 +79,19 @@ pub struct State {
 
     pub served: Served,
     pub checks: Checks,
+    pub memory: Memory,
 
     /// Empty while the demo is shown, or a server's world.
     pub sources: Signal<Vec<OpenSource>>,
+    pub refusal: Signal<Option<Refusal>>,
     pub loading: Signal<Option<Progress>>,
     /// Counts the attempts to change the sources, once they have ended.
     pub loads: Signal<u32>,
     pub catalogue: Signal<Option<Catalogue>>,
     pub missing_assets: Signal<Vec<Note>>,
-    /// A player from a link or an earlier visit, whose files are not all open yet.
     pub waiting: Signal<Option<Waiting>>,
 
-    pub history: Signal<History<Rc<SavedSession>>>,
+    pub history: Signal<History<Moment>>,
     pub scene: Signal<Option<Scene>>,
     pub log: Signal<Vec<Rc<LogEntry>>>,
     /// Goes up whenever the player, the data or the rules have changed.
@@ -106,7 +116,7 @@ pub enum Modal {
     Share,
     Row(Citation),
     /// A scenario file that was opened, and how it went.
-    Scenario(String, Rc<Run>),
+    Scenario(String, Needs, Rc<Run>),
     /// New rows for a point, or for where the player stands.
     Author(Option<phasescope_core::Location>),
     /// Text that the browser would not let the page copy.
@@ -118,11 +128,9 @@ impl App {
     pub fn start() -> Self {
         let app = Self::default();
         app.layout.set(Layout::recall());
+        app.recall_draft();
         app.connect();
-        app.spawn_load(|app| async move {
-            app.recall().await;
-            app.load(Vec::new()).await
-        });
+        app.change_sources(Vec::clear);
         app
     }
 
@@ -131,8 +139,11 @@ impl App {
         self.connect();
         self.spawn_load(|app| async move {
             // First, so that a command given during the load adds to the right player.
-            app.ask(session::replay(&app.history.get().now)).await?;
-            app.load(Vec::clone(&app.sources.get())).await
+            app.ask(session::replay(&app.saved())).await?;
+            // There is no other world to keep, so a broken file does not stop it.
+            app.load(Vec::clone(&app.sources.get()), true)
+                .await
+                .map(drop)
         });
     }
 
@@ -183,6 +194,15 @@ impl App {
         Callback::from(move |input| action(&app, input))
     }
 
+    /// The same for a button that must not act twice, or on what has taken its place, at a double click.
+    pub fn on_click(&self, action: impl Fn(&Self) + 'static) -> Callback<MouseEvent> {
+        self.on(move |app, event: MouseEvent| {
+            if event.detail() < 2 {
+                action(app);
+            }
+        })
+    }
+
     /// Shows `subject` in the inspector.
     pub fn select(&self, subject: Option<Subject>) {
         self.selection.update(|selection| selection.push(subject));
@@ -201,10 +221,13 @@ impl App {
         });
     }
 
-    /// Changes the layout. `change` is also given the default one.
+    /// Changes the layout. `change` is also given the sizes to which collapsed panels open.
     pub fn arrange(&self, change: impl FnOnce(&mut Layout, Layout)) {
-        self.layout
-            .update(|layout| change(layout, Layout::default()));
+        self.layout.update(|layout| {
+            let opened = layout.opened();
+            change(layout, opened);
+            layout.open_sizes = [opened.left, opened.right, opened.bottom];
+        });
         self.layout.get().remember();
     }
 

@@ -12,6 +12,8 @@ use crate::link::News;
 pub struct Served {
     pub hosting: Signal<Option<Hosting>>,
     pub is_disconnected: Signal<bool>,
+    /// Whether it is connected, and yet has stopped answering.
+    pub is_silent: Signal<bool>,
     pub comebacks: Cell<u32>,
     /// What the last reload changed, until the user dismisses it.
     pub changes: Signal<Option<Vec<ChangedTable>>>,
@@ -28,6 +30,7 @@ impl App {
         match news {
             News::Hosting(hosting) => self.follow(hosting),
             News::Players(others) => self.served.others.settle(others),
+            News::Silent(is_silent) => self.served.is_silent.settle(is_silent),
             News::Disconnected => {
                 self.served.is_disconnected.settle(true);
                 self.served.others.settle(Vec::new());

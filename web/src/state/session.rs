@@ -1,4 +1,4 @@
-//! Changing the player: commands, walking, rules, undo and redo.
+//! Changing the player: commands, walking and rules.
 
 use std::rc::Rc;
 
@@ -8,25 +8,25 @@ use phasescope_engine::{Question, question};
 use phasescope_render::{Camera, Player};
 
 use super::scene::standing_at;
-use super::{App, History, Scene};
+use super::{App, Moment, Scene};
 use crate::viewport::{Flash, Step};
 
 /// How many entries the Events tab keeps.
 const LOG_LENGTH: usize = 1000;
-
-type SessionHistory = History<Rc<SavedSession>>;
 
 /// How an update came about.
 #[derive(Clone, Copy)]
 pub(super) enum Cause {
     /// Something that can be undone.
     Action,
+    /// Another player, from a link, a finding or a scenario.
+    Guest,
+    /// A step of a storyline.
+    Story,
     Stride(Step),
     Undo,
     Redo,
-    /// The data changed under the same player.
-    Reload,
-    /// Another world, in which the earlier steps mean nothing.
+    /// The page's first world.
     FreshStart,
 }
 
@@ -57,8 +57,8 @@ impl App {
 
     /// Plays the session again with an edit, such as other rules.
     pub fn replay(&self, edit: impl FnOnce(&mut SavedSession) + 'static) {
-        self.spawn_change(Cause::Action, |history| {
-            let mut saved = SavedSession::clone(&history.now);
+        self.spawn_change(Cause::Action, |now| {
+            let mut saved = SavedSession::clone(&now.saved);
             edit(&mut saved);
             Some(question::Replay(saved))
         });
@@ -72,12 +72,15 @@ impl App {
         });
     }
 
-    pub fn undo(&self) {
-        self.spawn_change(Cause::Undo, |history| history.previous().map(replay));
-    }
-
-    pub fn redo(&self) {
-        self.spawn_change(Cause::Redo, |history| history.next().map(replay));
+    /// Makes the player `target`, by running the commands that they lack if that is all it takes.
+    pub fn become_player(&self, target: SavedSession) {
+        self.spawn_change(Cause::Action, move |now| match now.saved.way_to(&target) {
+            Some([]) => None,
+            Some(rest) => Some(Change::from(question::Run(
+                rest.iter().map(Command::to_string).collect(),
+            ))),
+            None => Some(Change::from(question::Replay(target))),
+        });
     }
 
     pub fn walk(&self, step: Step) {
@@ -112,7 +115,7 @@ impl App {
     fn spawn_change<Asked: Into<Change> + 'static>(
         &self,
         cause: Cause,
-        request: impl FnOnce(&SessionHistory) -> Option<Asked> + 'static,
+        request: impl FnOnce(&Moment) -> Option<Asked> + 'static,
     ) {
         self.spawn(|app| async move { app.change(cause, request).await.map(drop) });
     }
@@ -121,10 +124,13 @@ impl App {
     pub(super) async fn change<Asked: Into<Change>>(
         &self,
         cause: Cause,
-        request: impl FnOnce(&SessionHistory) -> Option<Asked>,
+        request: impl FnOnce(&Moment) -> Option<Asked>,
     ) -> Result<Vec<LogEntry>, Failure> {
+        if !matches!(cause, Cause::Story) {
+            self.story.is_playing.settle(false);
+        }
         let _turn = self.turn.lock().await;
-        let Some(request) = request(&self.history.get()) else {
+        let Some(request) = request(&self.history.get().now) else {
             return Ok(Vec::new());
         };
         let update: Update = self.send(request.into().0).await?.decode()?;
@@ -136,9 +142,8 @@ impl App {
     async fn apply(&self, update: Update, cause: Cause) -> Result<(), Failure> {
         let before = self.scene.get();
         let before = Option::as_ref(&before);
-        let is_new_data = matches!(cause, Cause::Reload | Cause::FreshStart);
-        let is_new_world_version =
-            is_new_data || before.is_none_or(|old| old.view.options != update.view.options);
+        let is_new_world_version = self.has_new_data.take()
+            || before.is_none_or(|old| old.view.options != update.view.options);
         let contents = match before {
             Some(old) if !is_new_world_version && old.contents.revision == update.view.revision => {
                 old.contents.clone()
@@ -147,7 +152,7 @@ impl App {
         };
         if contents.revision != update.view.revision {
             // A load ended in between. Its own update follows, and replays this session.
-            self.record(Rc::new(update.saved), cause, false);
+            self.record(update.saved, cause, false);
             return Ok(());
         }
         if is_new_world_version {
@@ -158,6 +163,14 @@ impl App {
         }
 
         let mut scene = Scene::new(update.view, contents, before);
+        let person = |scene: &Scene| {
+            let player = &scene.view.player;
+            (player.race, player.class, player.gender)
+        };
+        if !matches!(cause, Cause::Story) && before.is_some_and(|old| person(old) != person(&scene))
+        {
+            self.story.person_version.update(|version| *version += 1);
+        }
         let teleported = !update.replayed && self.announce(&update.log, &mut scene);
         match cause {
             Cause::Stride(step) if !teleported => scene.player = step.player,
@@ -167,11 +180,7 @@ impl App {
         self.scene.set(Some(scene));
 
         let walks_on = matches!(cause, Cause::Stride(step) if !step.is_last && !teleported);
-        self.record(
-            Rc::new(update.saved),
-            cause,
-            self.is_walking.replace(walks_on),
-        );
+        self.record(update.saved, cause, self.is_walking.replace(walks_on));
         let eventful: Vec<_> = (update.log.into_iter())
             .filter(|entry| !matches!(cause, Cause::Stride(_)) || !entry.lines.is_empty())
             .map(Rc::new)
@@ -189,7 +198,7 @@ impl App {
         Ok(())
     }
 
-    /// Shows teleports, summons and refusals over the map. Returns whether a teleport fired.
+    /// Shows teleports, summons, replies and refusals over the map. Returns whether a teleport fired.
     fn announce(&self, log: &[LogEntry], scene: &mut Scene) -> bool {
         let (mut teleported, mut summons) = (false, Vec::new());
         for line in log.iter().flat_map(|entry| &entry.lines) {
@@ -223,20 +232,8 @@ impl App {
         }
         teleported
     }
-
-    fn record(&self, saved: Rc<SavedSession>, cause: Cause, was_walking: bool) {
-        self.history.update(|history| match cause {
-            // One walk is one step to undo.
-            Cause::Stride(_) if was_walking => history.now = saved,
-            Cause::Action | Cause::Stride(_) => history.push(saved),
-            Cause::Undo => history.go_back(),
-            Cause::Redo => history.go_forward(),
-            Cause::Reload => history.now = saved,
-            Cause::FreshStart => *history = History::starting_at(saved),
-        });
-    }
 }
 
-pub(super) fn replay(saved: &Rc<SavedSession>) -> question::Replay {
-    question::Replay(SavedSession::clone(saved))
+pub(super) fn replay(saved: &SavedSession) -> question::Replay {
+    question::Replay(saved.clone())
 }

@@ -20,6 +20,10 @@ pub struct StoryState {
     pub scope: Signal<Option<StoryScope>>,
     /// The step that the user last asked for, until the player is there.
     wanted_step: Cell<Option<usize>>,
+    /// Any change that is not the story's own ends this.
+    pub is_playing: Signal<bool>,
+    /// Goes up when the race, class or gender changes, other than by the story.
+    pub person_version: Signal<u32>,
 
     pub player_b: Signal<Option<PlayerB>>,
     pub compared: Signal<Option<Compared>>,
@@ -89,11 +93,9 @@ impl App {
             return;
         }
         self.spawn(|app| async move {
-            let change = app.change(Cause::Action, |history| {
+            let change = app.change(Cause::Story, |now| {
                 let step = app.story.wanted_step.take()?;
-                let is_next = story
-                    .step_of(&history.now)
-                    .is_some_and(|now| now + 1 == step);
+                let is_next = story.step_of(&now.saved).is_some_and(|now| now + 1 == step);
                 Some(match story.storyline.steps.get(step) {
                     Some(next) if is_next => {
                         let commands = next.commands.iter().map(ToString::to_string);

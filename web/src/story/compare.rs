@@ -42,7 +42,7 @@ pub fn CompareCard() -> Html {
         *use_watch(&app.player_version),
     );
     let request = Option::as_ref(&player_b)
-        .map(|player_b| question::Compare(player_b.saved_session(&app.history.get().now)));
+        .map(|player_b| question::Compare(player_b.saved_session(&app.saved())));
     let answer = use_answer(request, player_version);
     use_effect_with((answer.value().map(Rc::as_ptr), answer.is_stale), {
         let (app, comparison) = (app.clone(), answer.value().cloned());
@@ -169,11 +169,7 @@ pub fn CompareTab() -> Html {
     let servers = servers()
         .into_iter()
         .map(|(name, _)| format!("B: this player under {name}"));
-    let pin = app.on(|app, _| {
-        app.story
-            .player_b
-            .set(Some(PlayerB::Pinned(app.history.get().now.clone())))
-    });
+    let pin = app.on(|app, _| app.story.player_b.set(Some(PlayerB::Pinned(app.saved()))));
     let comparison = Option::as_ref(&compared).map(|compared| &compared.comparison);
     html! {
         <div class="comparison">

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use futures::future::{AbortHandle, Abortable};
 use phasescope_core::{Session, Verdict};
-use phasescope_engine::api::{How, Plan, PlanKind, StoryScope, Subject};
+use phasescope_engine::api::{How, Plan, PlanKind, SavedSession, StoryScope, Subject};
 use yew::prelude::*;
 
 use crate::rich;
@@ -13,6 +13,23 @@ use crate::widgets::{Fold, Icon, IconButton, LongList};
 
 /// How many steps are listed before the user asks for more.
 const FIRST_STEPS: usize = 8;
+
+/// An answer, and the player for whom it was found.
+struct Found {
+    how: How,
+    from: Rc<SavedSession>,
+}
+
+impl Found {
+    fn after(&self, plan: &Plan) -> SavedSession {
+        let mut saved = match plan.kind {
+            PlanKind::NewCharacter => self.how.newcomer.clone(),
+            _ => SavedSession::clone(&self.from),
+        };
+        saved.commands.extend(plan.commands().cloned());
+        saved
+    }
+}
 
 #[derive(Properties, PartialEq)]
 pub struct WaysProps {
@@ -31,11 +48,11 @@ pub fn Ways(
     }: &WaysProps,
 ) -> Html {
     let app = use_app();
-    let found = use_state(|| None::<Rc<How>>);
+    let found = use_state(|| None::<Rc<Found>>);
     let search = use_state(|| None::<AbortHandle>);
-    let ask = app.on({
+    let ask = app.on_click({
         let (found, search) = (found.setter(), search.setter());
-        move |app, _| {
+        move |app| {
             search.set(Some(start_search(
                 app,
                 subject,
@@ -72,7 +89,7 @@ pub fn Ways(
         <>
             <div class="row wrap actions">
                 if let Some(running) = Option::clone(&search) {
-                    <button type="button" onclick={move |_| running.abort()}>{ "Stop searching" }</button>
+                    <button type="button" onclick={app.on_click(move |_| running.abort())}>{ "Stop searching" }</button>
                 } else if let Some(label) = question {
                     <button type="button" class="primary" onclick={ask}>{ label }</button>
                 }
@@ -81,8 +98,8 @@ pub fn Ways(
                 }
                 { children.clone() }
             </div>
-            if let Some(how) = &*found {
-                { advice(&app, how, on_close) }
+            if let Some(found) = &*found {
+                { advice(&app, found, on_close) }
             }
         </>
     }
@@ -92,7 +109,7 @@ pub fn Ways(
 fn start_search(
     app: &App,
     subject: Subject,
-    found: UseStateSetter<Option<Rc<How>>>,
+    found: UseStateSetter<Option<Rc<Found>>>,
     search: UseStateSetter<Option<AbortHandle>>,
 ) -> AbortHandle {
     let (handle, registration) = AbortHandle::new_pair();
@@ -102,11 +119,15 @@ fn start_search(
         let Some(how) = outcome.unwrap_or(Ok(None))? else {
             return Ok(());
         };
-        let plans = &how.advice.plans;
-        if let Some(plan) = plans.iter().find(|plan| runs_at_once(&how, plan)) {
-            run(&app, &how, plan);
+        let answer = Found {
+            how,
+            from: app.saved(),
+        };
+        let plans = &answer.how.advice.plans;
+        if let Some(plan) = plans.iter().find(|plan| runs_at_once(&answer.how, plan)) {
+            app.become_player(answer.after(plan));
         }
-        found.set(Some(Rc::new(how)));
+        found.set(Some(Rc::new(answer)));
         Ok(())
     });
     handle
@@ -118,18 +139,8 @@ fn runs_at_once(how: &How, plan: &Plan) -> bool {
         || plan.kind == PlanKind::NewCharacter && matches!(how.subject, Subject::Quest(_))
 }
 
-fn run(app: &App, how: &How, plan: &Plan) {
-    if plan.kind == PlanKind::NewCharacter {
-        let mut anew = how.newcomer.clone();
-        anew.commands.extend(plan.commands().cloned());
-        app.replay(move |saved| *saved = anew);
-    } else if !plan.steps.is_empty() {
-        app.commands(plan.commands().map(ToString::to_string).collect());
-    }
-}
-
-fn advice(app: &App, how: &Rc<How>, on_close: Callback<MouseEvent>) -> Html {
-    let advice = &how.advice;
+fn advice(app: &App, found: &Rc<Found>, on_close: Callback<MouseEvent>) -> Html {
+    let advice = &found.how.advice;
     html! {
         <section class="advice stack" aria-label="How">
             <div class="row top">
@@ -137,7 +148,7 @@ fn advice(app: &App, how: &Rc<How>, on_close: Callback<MouseEvent>) -> Html {
                 <IconButton icon={Icon::Close} label="Close the answer" onclick={on_close} />
             </div>
             for index in (0..advice.plans.len()).filter(|&index| !advice.plans[index].steps.is_empty()) {
-                { plan(app, how, index) }
+                { plan(app, found, index) }
             }
             for note in &advice.notes {
                 <p class="callout">{ rich::text(app, note) }</p>
@@ -149,17 +160,15 @@ fn advice(app: &App, how: &Rc<How>, on_close: Callback<MouseEvent>) -> Html {
     }
 }
 
-fn plan(app: &App, how: &Rc<How>, index: usize) -> Html {
-    let plan = &how.advice.plans[index];
+fn plan(app: &App, found: &Rc<Found>, index: usize) -> Html {
+    let plan = &found.how.advice.plans[index];
     let row = {
-        let (app, how) = (app.clone(), how.clone());
-        move |step: usize| rich::text(&app, &how.advice.plans[index].steps[step].text)
+        let (app, found) = (app.clone(), found.clone());
+        move |step: usize| rich::text(&app, &found.how.advice.plans[index].steps[step].text)
     };
-    let gm = plan.gm.join("\n");
-    let try_it = app.on({
-        let how = how.clone();
-        move |app, _| run(app, &how, &how.advice.plans[index])
-    });
+    let (gm, after) = (plan.gm.join("\n"), found.after(plan));
+    let is_applied = after.way_to(&app.saved()).is_some();
+    let try_it = app.on_click(move |app| app.become_player(after.clone()));
     html! {
         <>
             if plan.kind != PlanKind::Play {
@@ -170,7 +179,7 @@ fn plan(app: &App, how: &Rc<How>, index: usize) -> Html {
                 <button type="button" class="small" onclick={app.on(move |app, _| app.copy("the GM commands", gm.clone()))}>
                     { Icon::Copy.view() }{ "Copy GM commands" }
                 </button>
-                if runs_at_once(how, plan) {
+                if is_applied {
                     <span class="id">{ "Applied, as one step to undo" }</span>
                 } else {
                     <button type="button" class="small" onclick={try_it}>{ "Try it" }</button>

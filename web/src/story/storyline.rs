@@ -28,7 +28,11 @@ pub fn StorylineTab() -> Html {
         let app = app.clone();
         move |&(scope, here)| app.story.scope.settle(scope.or(here))
     });
-    let answer = use_answer(scope.map(question::Storyline), world_version);
+    let person_version = *use_watch(&app.story.person_version);
+    let answer = use_answer(
+        scope.map(question::Storyline),
+        world_version + person_version,
+    );
     let other_zone = here.filter(|_| here != scope).map(|zone| {
         html! { <button type="button" class="small" onclick={app.on(move |app, _| app.open_storyline(zone))}>{ "The player's zone" }</button> }
     });
@@ -67,37 +71,44 @@ fn Timeline(TimelineProps { story, children }: &TimelineProps) -> Html {
     let app = use_app();
     let steps = &story.storyline.steps;
     // `None` while the player is not one of the story's, as before the first scrub.
-    let current = story.step_of(&use_watch(&app.history).now);
+    let history = use_watch(&app.history);
+    let current = story.step_of(&history.now.saved);
     let next = Some(current.map_or(0, |step| step + 1)).filter(|&next| next < steps.len());
-    let is_playing = use_state_eq(|| false);
+    let is_playing = *use_watch(&app.story.is_playing);
     let go = |step: usize| {
         let (app, story) = (app.clone(), story.clone());
         move || app.scrub(story.clone(), step)
     };
-    use_effect_with((*is_playing, current), {
-        let (is_playing, advance) = (is_playing.clone(), next.map(go));
+    use_effect_with((is_playing, current), {
+        let (app, advance) = (app.clone(), next.map(go));
         move |_| {
-            is_playing.set(*is_playing && advance.is_some());
             let timer = advance
-                .filter(|_| *is_playing)
+                .filter(|_| is_playing)
                 .map(|advance| Timeout::new(PACE, advance));
+            if is_playing && timer.is_none() {
+                app.story.is_playing.set(false);
+            }
             move || drop(timer)
         }
     });
-    let scrub = Callback::from({
-        let (app, story, is_playing) = (app.clone(), story.clone(), is_playing.setter());
-        move |step| {
-            is_playing.set(false);
+    use_effect_with(app.clone(), |app| {
+        let app = app.clone();
+        move || app.story.is_playing.settle(false)
+    });
+    let scrub = app.on({
+        let story = story.clone();
+        move |app, step| {
+            app.story.is_playing.settle(false);
             app.scrub(story.clone(), step);
         }
     });
-    let toggle = Callback::from({
-        let (is_playing, begin) = (is_playing.clone(), go(next.unwrap_or(0)));
-        move |_| {
-            if !*is_playing {
+    let toggle = app.on({
+        let begin = go(next.unwrap_or(0));
+        move |app, _| {
+            if !is_playing {
                 begin();
             }
-            is_playing.set(!*is_playing);
+            app.story.is_playing.set(!is_playing);
         }
     });
     let to = |step: Option<usize>| scrub.reform(move |_: MouseEvent| step.unwrap_or(0));
@@ -119,7 +130,7 @@ fn Timeline(TimelineProps { story, children }: &TimelineProps) -> Html {
             <div class="story-bar row">
                 <b class="clip story-title">{ rich::link(&app, subject, html! { &story.storyline.title }) }</b>
                 <IconButton icon={Icon::Back} label="Previous step" disabled={previous.is_none()} onclick={to(previous)} />
-                <IconButton icon={if *is_playing { Icon::Pause } else { Icon::Play }} label={if *is_playing { "Pause" } else { "Play" }} onclick={toggle} />
+                <IconButton icon={if is_playing { Icon::Pause } else { Icon::Play }} label={if is_playing { "Pause" } else { "Play" }} onclick={toggle} />
                 <IconButton icon={Icon::Forward} label="Next step" disabled={next.is_none()} onclick={to(next)} />
                 <p class="clip grow" role="status" aria-label="Step">
                     {
@@ -133,6 +144,9 @@ fn Timeline(TimelineProps { story, children }: &TimelineProps) -> Html {
                     <button type="button" class="small bad" title="Go to the next step at which the giver or ender cannot be seen" onclick={to(next_blocked)}>
                         { Icon::Warning.view() }{ counted(blocked.len(), "blocked step") }
                     </button>
+                }
+                if history.now.is_story {
+                    <button type="button" class="small" title="Undo (Ctrl+Z)" onclick={app.on_click(App::undo)}>{ "Back to your player" }</button>
                 }
                 { children.clone() }
             </div>

@@ -90,7 +90,7 @@ pub fn Console(props: &ConsoleProps) -> Html {
                 field.set_value("");
                 if !input.trim().is_empty() {
                     recall.push(input.trim());
-                    submit(app, input.trim().to_owned(), transcript.clone());
+                    submit(app, input.trim_end().to_owned(), transcript.clone());
                 }
             }
             "ArrowUp" if !input.contains('\n') => field.set_value(recall.step(1)),
@@ -137,15 +137,15 @@ pub fn Console(props: &ConsoleProps) -> Html {
 }
 
 fn submit(app: &App, input: String, transcript: Rc<Signal<Vec<Rc<Output>>>>) {
-    let lines = input
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let commands = lines.map(str::to_owned).collect();
     app.spawn(|app| async move {
-        let outputs = match input.trim_start_matches('.').to_lowercase().as_str() {
+        let outputs = match input
+            .trim_start()
+            .trim_start_matches('.')
+            .to_lowercase()
+            .as_str()
+        {
             "help" | "?" => vec![Output::Help],
-            _ => match app.perform(commands).await {
+            _ => match app.perform(vec![input.clone()]).await {
                 Ok(log) => log.into_iter().map(Rc::new).map(Output::Done).collect(),
                 Err(failure) => vec![Output::Refused(input, failure)],
             },

@@ -17,8 +17,8 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use phasescope_render::CameraMode;
 use phasescope_render::wgpu::Backends;
-use phasescope_render::{CameraMode, Layers};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlCanvasElement, ResizeObserver};
 use yew::prelude::*;
@@ -41,7 +41,6 @@ pub enum Message {
     ProbationOver,
     ChooseMode(CameraMode),
     ModeChanged(CameraMode),
-    ChooseLayers(Layers),
 }
 
 /// Fills its parent, which must be positioned.
@@ -58,7 +57,6 @@ pub struct Viewport {
     probation: Option<Timeout>,
     trouble: Option<String>,
     mode: CameraMode,
-    layers: Layers,
 }
 
 impl Component for Viewport {
@@ -69,9 +67,9 @@ impl Component for Viewport {
         Self::default()
     }
 
-    fn changed(&mut self, context: &Context<Self>, _: &ViewportProps) -> bool {
+    fn changed(&mut self, context: &Context<Self>, old: &ViewportProps) -> bool {
         self.with_stage(|stage| stage.set_props(context.props()));
-        false
+        old.layers != context.props().layers
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -119,10 +117,6 @@ impl Component for Viewport {
                 self.with_stage(|stage| stage.steer(|pilot, frame| pilot.set_mode(mode, frame)))
             }
             Message::ModeChanged(mode) => self.mode = mode,
-            Message::ChooseLayers(layers) => {
-                self.layers = layers;
-                self.with_stage(|stage| stage.set_layers(layers));
-            }
         }
         true
     }
@@ -138,9 +132,9 @@ impl Component for Viewport {
                 { overlay::markup() }
                 <Controls
                     mode={self.mode}
-                    layers={self.layers}
+                    layers={context.props().layers}
                     on_mode={link.callback(Message::ChooseMode)}
-                    on_layers={link.callback(Message::ChooseLayers)}
+                    on_layers={&context.props().on_layers}
                 />
                 if let Some(trouble) = &self.trouble {
                     <div class="trouble stack" role="alert">

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use phasescope_render::{Camera, Cohort, Crowd, Note, Player, Target, Trigger, Vec3};
+use phasescope_render::{Camera, Cohort, Crowd, Layers, Note, Player, Target, Trigger, Vec3};
 use phasescope_workers::files::DroppedSource;
 use phasescope_workers::mesh::Origin;
 use yew::prelude::*;
@@ -81,6 +81,8 @@ pub struct ViewportProps {
     /// By area id.
     #[prop_or_default]
     pub area_tints: Rc<BTreeMap<u32, [u8; 3]>>,
+    #[prop_or_default]
+    pub layers: Layers,
     /// The camera jumps here whenever this changes. Otherwise the user moves it.
     #[prop_or_default]
     pub camera: Option<Camera>,
@@ -99,6 +101,8 @@ pub struct ViewportProps {
     /// A right click on the ground: the point, and the cursor's place in the window.
     #[prop_or_default]
     pub on_context: Callback<(Vec3, [i32; 2])>,
+    #[prop_or_default]
+    pub on_layers: Callback<Layers>,
     /// The camera, once it rests.
     #[prop_or_default]
     pub on_camera: Callback<Camera>,

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use gloo::render::{AnimationFrame, request_animation_frame};
 use gloo::timers::callback::Timeout;
-use phasescope_render::{CameraMode, Frame, Layers, Loaded, Motion, Pilot, Vec2, View};
+use phasescope_render::{CameraMode, Frame, Loaded, Motion, Pilot, Vec2, View};
 use web_sys::Element;
 use yew::Callback;
 
@@ -173,6 +173,7 @@ impl Stage {
             triggers: new.triggers,
             selected: new.selected,
             area_tints: new.area_tints,
+            layers: new.layers,
             ..self.view.clone()
         };
         if view != self.view || are_files_new {
@@ -203,11 +204,6 @@ impl Stage {
             move |loaded| handle.with(|stage| stage.receive(loaded)),
             move |reason| tell.emit(Message::WorkerCrashed(reason)),
         ));
-    }
-
-    pub fn set_layers(&mut self, layers: Layers) {
-        self.view.layers = layers;
-        self.redraw();
     }
 
     /// Changes the camera by hand.

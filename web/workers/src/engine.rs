@@ -24,7 +24,11 @@ pub enum Call {
     Ask(Box<Request>),
     /// Loads these in place of what is loaded; the demo if there are none. Each has a serial
     /// number, by which the work done on it before is found again.
-    Open(Vec<(u32, DroppedSource)>),
+    Open {
+        sources: Vec<(u32, DroppedSource)>,
+        /// Whether broken ones are loaded too.
+        insists: bool,
+    },
 }
 
 /// A message from the page. The numbers are request ids, which the page chooses.
@@ -32,7 +36,7 @@ pub enum Call {
 pub enum ToWorker {
     /// The request is in JSON, so that it needs no second decoder.
     Ask(u32, String),
-    Open(u32, Vec<(u32, DroppedSource)>),
+    Open(u32, Vec<(u32, DroppedSource)>, bool),
     Cancel(u32),
 }
 
@@ -42,7 +46,7 @@ impl ToWorker {
             Call::Ask(request) => {
                 Self::Ask(id, serde_json::to_string(&request).unwrap_or_default())
             }
-            Call::Open(sources) => Self::Open(id, sources),
+            Call::Open { sources, insists } => Self::Open(id, sources, insists),
         }
     }
 
@@ -100,9 +104,14 @@ impl Worker {
                 Ok(request) => (id, request.start(&mut self.engine)),
                 Err(error) => (id, Work::Done(Err(Failure::new(error)))),
             },
-            ToWorker::Open(id, sources) => {
+            ToWorker::Open(id, sources, insists) => {
                 let sources = self.open(sources);
-                (id, self.engine.load(sources, None).encoded())
+                let load = if insists {
+                    Engine::load_anyway
+                } else {
+                    Engine::load
+                };
+                (id, load(&self.engine, sources, None).encoded())
             }
             ToWorker::Cancel(id) => return self.jobs.cancel(id),
         };

@@ -57,7 +57,7 @@ pub fn Actions(
 
 fn command_button(app: &App, label: &str, command: Command) -> Html {
     let title = command.to_string();
-    html! { <button type="button" {title} onclick={app.on(move |app, _| app.command(command.clone()))}>{ label }</button> }
+    html! { <button type="button" {title} onclick={app.on_click(move |app| app.command(command.clone()))}>{ label }</button> }
 }
 
 fn state_control(app: &App, subject: Subject, player: &PlayerView) -> Html {

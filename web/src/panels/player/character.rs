@@ -87,7 +87,7 @@ fn SavedCharacters() -> Html {
     let characters = catalogue.iter().flat_map(|catalogue| &catalogue.characters);
     let current = characters
         .clone()
-        .find(|character| Some(character.guid) == history.now.login.character);
+        .find(|character| Some(character.guid) == history.now.saved.login.character);
 
     let sought = text.trim().to_lowercase();
     let matches = |one: &&CharacterEntry| {

@@ -59,7 +59,7 @@ fn row(app: &App, view: &FactView) -> Html {
 /// A first value tells what has been so since the login. A server would not notice most later
 /// changes until it next looks at conditions.
 fn set(app: &App, fact: Fact, known: Option<i32>, value: Option<i32>) {
-    let saved = app.history.get().now.clone();
+    let saved = app.saved();
     let sets_it = |command: &Command| matches!(command, Command::Set(own, _) if *own == fact);
     let was_set = saved.login.facts.contains_key(&fact) || saved.commands.iter().any(sets_it);
     match value {

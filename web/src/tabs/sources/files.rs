@@ -50,11 +50,11 @@ fn controls(app: &App, source: &OpenSource, index: usize, count: usize) -> Html 
     };
     html! {
         <div class="controls">
-            if let Some(handle) = source.handle.clone() {
+            if let Some(onclick) = read_again(app, source) {
                 <IconButton
                     icon={Icon::Reload}
                     label={format!("Read {name} again")}
-                    onclick={app.on(move |app, _| app.take_in(Intake::reopened(vec![handle.clone()])))}
+                    {onclick}
                 />
             }
             <IconButton
@@ -72,6 +72,16 @@ fn controls(app: &App, source: &OpenSource, index: usize, count: usize) -> Html 
             <IconButton icon={Icon::Close} label={format!("Remove {name}")} onclick={edit(|sources, index| drop(sources.remove(index)))} />
         </div>
     }
+}
+
+fn read_again(app: &App, source: &OpenSource) -> Option<Callback<MouseEvent>> {
+    Some(match source.handle.clone() {
+        Some(handle) => app.on(move |app, _| app.take_in(Intake::reopened(vec![handle.clone()]))),
+        None => {
+            let folder = source.entry.clone()?;
+            app.on(move |app, _| app.take_in(Intake::read_again(folder.clone())))
+        }
+    })
 }
 
 fn move_down(sources: &mut [OpenSource], index: usize) {
