@@ -163,6 +163,7 @@ test("sources are picked, listed with their rows, reordered and removed", async 
 test("the scan names the client and its damaged file", NEEDS_CORPUS, async (t) => {
   const viewer = await open(t);
   await viewer.drop(...corpus("client/4.3.0-15050"), temporaryFile(t, "Broken.blp", "BLP2 and no more"));
+  await viewer.load(() => viewer.press("Load anyway"));
   const sources = await viewer.tab("Sources");
   assert.match(await sources.textContent(), /client 4\.3\.0a \(build 15050/);
   await viewer.press("Scan the game files");

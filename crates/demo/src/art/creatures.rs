@@ -14,6 +14,7 @@ assets! { "Creature/Larkspur":
     SHEEP = "Sheep.m2", sheep;
     CRAB = "Crab.m2", crab;
     BIRD = "Bird.m2", bird;
+    NOTHING = "Nothing.m2", |_| {};
 }
 
 /// Up to the hair, with a tunic that ends at the height `hem`.

@@ -17,7 +17,7 @@ pub const SKINS: [(&str, u32); 9] = [
     ("Mist", 0x8FD8E6),
 ];
 
-static CREATURES: [(u32, &Asset, &str, f32); 16] = [
+static CREATURES: [(u32, &Asset, &str, f32); 17] = [
     (9001, &VILLAGER, "Blue", 1.0),
     (9002, &VILLAGER, "Green", 1.0),
     (9003, &VILLAGER, "Ochre", 1.0),
@@ -34,6 +34,8 @@ static CREATURES: [(u32, &Asset, &str, f32); 16] = [
     (9014, &CRAB, "Coral", 1.0),
     (9015, &BIRD, "White", 1.0),
     (9016, &BIRD, "Black", 1.0),
+    // What servers send in place of a trigger NPC's own.
+    (11686, &NOTHING, "White", 1.0),
 ];
 
 static GAME_OBJECTS: [(u32, &Asset); 10] = [

@@ -13,7 +13,8 @@ use crate::build::Dbc;
 /// A table's name, its number of fields, and what fills it.
 type Table = (&'static str, usize, fn(&mut Dbc));
 
-pub const ALL: [Table; 18] = [
+pub const ALL: [Table; 19] = [
+    ("AreaGroup", 8, places::area_groups),
     ("AreaTable", 26, places::areas),
     ("AreaTrigger", 13, places::triggers),
     ("CreatureDisplayInfo", 17, displays::creatures),

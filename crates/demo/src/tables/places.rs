@@ -82,6 +82,10 @@ pub fn areas(table: &mut Dbc) {
     }
 }
 
+pub fn area_groups(table: &mut Dbc) {
+    table.row(1).set(1, area::ISLE);
+}
+
 pub fn rooms(table: &mut Dbc) {
     for (group, room) in (0..).zip(&barrow::ROOMS) {
         table.row(group + 1).set(1, [barrow::ID, 0, group]);

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use phasescope_core::{AreaId, MapId, QuestId, Rules, SpawnId, TriggerId, Verdict};
+use phasescope_core::{AreaId, MapId, QuestId, Rules, SpawnId, SpawnKind, TriggerId, Verdict};
 use phasescope_demo::hint;
 use phasescope_engine::api::{SavedSession, Subject};
 use phasescope_engine::{Engine, Loading, Project, question};
 use phasescope_files::Source;
+use phasescope_mesh::AssetKey;
+use phasescope_scene::Scene;
 
 use crate::requests::DEMO;
 
@@ -87,6 +89,30 @@ fn a_trigger_that_has_just_fired_is_said_to_teleport() {
 }
 
 #[test]
+fn the_demo_lacks_no_file() {
+    let (mut engine, scene) = (Engine::new(DEMO.clone()), Scene::new(DEMO.files.clone()));
+    let catalogue = engine.ask(question::Catalogue).unwrap();
+    assert_eq!((catalogue.missing, catalogue.notices), (vec![], vec![]));
+    let contents = engine.ask(question::Contents).unwrap();
+    let creatures = contents
+        .cohorts
+        .iter()
+        .filter(|cohort| cohort.kind == SpawnKind::Creature);
+    let looks = Vec::from_iter(
+        creatures
+            .flat_map(|cohort| &cohort.markers)
+            .map(|marker| &contents.looks[marker.1 as usize]),
+    );
+    assert!(looks.iter().any(|look| look.is_trigger));
+    for display in looks
+        .iter()
+        .flat_map(|look| [look.display, look.gm_display])
+    {
+        assert_eq!(scene.load(&AssetKey::Creature(display)).notes, []);
+    }
+}
+
+#[test]
 fn on_the_real_world_ways_and_places_lead_where_they_say() {
     let Some(corpus) = testkit::corpus("") else {
         return;
@@ -130,6 +156,23 @@ fn on_the_real_world_ways_and_places_lead_where_they_say() {
     assert_eq!(follow_way(QuestId(14336).into()).map, MapId(654));
 
     engine.ask(question::Replay(start.clone())).unwrap();
+    let in_gilneas = world
+        .spawns
+        .iter()
+        .filter(|spawn| spawn.location.map == MapId(654));
+    for spawn in in_gilneas.step_by(100) {
+        let how = engine
+            .ask(question::How {
+                subject: spawn.id.into(),
+                from: None,
+            })
+            .unwrap();
+        assert!(
+            !how.advice.summary.text.contains("can stand"),
+            "{}",
+            how.advice.summary
+        );
+    }
     let area = AreaId(4786);
     let place = engine
         .ask(question::Inspect(area.into()))

@@ -1,9 +1,12 @@
 //! What is copied out of a session comes back the same: GM commands, links and scenarios.
 
+use std::sync::Arc;
+
 use phasescope_analysis::gm;
-use phasescope_core::{Command, Location, Player, Session, Verdict};
-use phasescope_engine::api::{SavedSession, SnippetKind};
-use phasescope_engine::{Bookmark, Engine, question};
+use phasescope_core::{AreaId, Command, Location, Player, Session, Verdict};
+use phasescope_engine::api::{SavedSession, SnippetKind, StoryScope};
+use phasescope_engine::{Bookmark, Engine, Loading, Project, question};
+use phasescope_files::Source;
 
 use crate::requests::DEMO;
 
@@ -110,6 +113,33 @@ fn gm_commands_recreate_every_field_of_the_player() {
             state(play(&[text]).session()),
             state(engine.session()),
             "{text}"
+        );
+    }
+}
+
+#[test]
+fn gm_commands_recreate_a_death_knight_all_through_the_real_story() {
+    let Some(paths) = testkit::wotlk_sources() else {
+        return;
+    };
+    let sources = paths.iter().flat_map(|path| Source::open(path).unwrap());
+    let project = Arc::new(Loading::new(sources.collect(), &Project::default()).finish());
+    let mut engine = Engine::new(project.clone());
+    let story = engine
+        .ask(question::Storyline(StoryScope::Zone(AreaId(4298))))
+        .unwrap();
+    assert!(story.storyline.steps.len() > 100);
+    for step in (0..story.storyline.steps.len()).step_by(7) {
+        engine
+            .ask(question::Replay(story.saved_session(step)))
+            .unwrap();
+        let (lines, mut copy) = (gm::recreate(engine.session()), Engine::new(project.clone()));
+        copy.ask(question::Run(lines)).unwrap();
+        assert!(
+            state(copy.session()) == state(engine.session()),
+            "step {step}\n{:?}\n{:?}",
+            copy.session().player(),
+            engine.session().player()
         );
     }
 }
