@@ -3,6 +3,7 @@
 #[macro_use]
 extern crate testkit;
 
+mod checkouts;
 mod code;
 mod columns;
 mod corpus;
