@@ -165,6 +165,25 @@ describe("the panels", () => {
     await viewer.drop(temporaryFile(t, "new.sql", await viewer.clipboard()));
     assert.deepEqual(await phases(viewer), ["200"]);
   });
+
+  test("two copied spawns get two guids, and a character gets the player's quests", async (t) => {
+    const viewer = await open(t);
+    const guids = [];
+    for (let copies = 0; copies < 2; copies++) {
+      await viewer.press("Copy as SQL");
+      await viewer.press(/^Copy$/);
+      guids.push(Number((await viewer.clipboard()).match(/`guid` = (\d+)/)[1]));
+    }
+    assert.equal(guids[1], guids[0] + 1);
+
+    await setQuest(viewer, 9001, "rewarded");
+    await viewer.press("Copy as SQL");
+    await viewer.press("Test character");
+    await viewer.page.getByRole("textbox", { name: "Character" }).fill("tester");
+    await viewer.idle();
+    await viewer.press(/^Copy$/);
+    assert.match(await viewer.clipboard(), /'Tester'.*`character_queststatus_rewarded` \(`guid`, `quest`\) VALUES \(@GUID, 9001\)/s);
+  });
 });
 
 describe("the map", () => {
@@ -189,6 +208,6 @@ describe("the map", () => {
     await viewer.page.locator(".stage canvas").first().click({ button: "right", position: { x: 420, y: 260 } });
     await viewer.idle();
     const sql = await viewer.page.getByRole("textbox", { name: "Text to copy" }).inputValue();
-    assert.match(sql, /^INSERT INTO `creature` .* VALUES \(\d+, 0, 900, 9000, /);
+    assert.match(sql, /^DELETE FROM `creature` .*\nINSERT INTO `creature` .* VALUES \(\d+, 0, 900, 9000, /);
   });
 });

@@ -38,9 +38,28 @@ impl Loaded {
         highest.unwrap_or(0).clamp(0, i128::from(u32::MAX - 1)) as u32 + 1
     }
 
+    /// A DELETE by the first `key` fields and, on the next line, an INSERT: the form that can be run
+    /// twice, and that the cores' reviewers ask for.
+    pub fn put_sql(&self, table: &str, fields: &[(&str, Value<'_>)], key: usize) -> String {
+        let test = |(field, value): &(&str, Value<'_>)| {
+            Some(equals(self.column_name(table, field)?, value))
+        };
+        let tests = Vec::from_iter(fields[..key].iter().filter_map(test));
+        let name = self
+            .database()
+            .table(table)
+            .map_or(table, |rows| &rows.schema().name);
+        format!(
+            "DELETE FROM {} WHERE {};\n{}",
+            quote_name(name),
+            tests.join(" AND "),
+            self.insert_sql(table, fields)
+        )
+    }
+
     /// An INSERT of one row. Fields that the table lacks are left out, and columns that strict
     /// mode would miss are filled in.
-    pub fn insert_sql(&self, table: &str, fields: &[(&str, Value<'_>)]) -> String {
+    fn insert_sql(&self, table: &str, fields: &[(&str, Value<'_>)]) -> String {
         let named = fields
             .iter()
             .filter_map(|(field, value)| Some((self.column_name(table, field)?, value.to_sql())));
@@ -81,7 +100,8 @@ impl Loaded {
         ))
     }
 
-    /// An INSERT of the cited row with `fields` changed, and without its comment, which would lie.
+    /// A DELETE and an INSERT of the cited row with `fields` changed, and without its comment, which
+    /// would lie.
     pub fn copy_sql(&self, citation: &Citation, fields: &[(&str, Value<'_>)]) -> Option<String> {
         let (schema, row) = self.cited(citation)?;
         let columns = schema.columns.iter().map(|column| &*column.name);
@@ -89,8 +109,16 @@ impl Loaded {
         for (field, value) in fields {
             cells[position(schema, field)?].1 = value.clone();
         }
+        let is_told = |&at: &usize| !is_same_name(cells[at].0, "Comment");
+        let key = key_columns(schema, row).into_iter().filter(is_told);
+        let tests = Vec::from_iter(key.map(|at| equals(cells[at].0, &cells[at].1)));
         cells.retain(|(name, _)| !is_same_name(name, "Comment"));
-        Some(self.insert_sql(&schema.name, &cells))
+        Some(format!(
+            "DELETE FROM {} WHERE {};\n{}",
+            quote_name(&schema.name),
+            tests.join(" AND "),
+            self.insert_sql(&schema.name, &cells)
+        ))
     }
 
     /// A DELETE of the cited row alone. `None` for a client table.
@@ -105,18 +133,23 @@ impl Loaded {
 }
 
 /// Without a key, every column but the floating-point ones, which no literal equals.
-fn selector(schema: &Schema, row: Row<'_>) -> String {
+fn key_columns(schema: &Schema, row: Row<'_>) -> Vec<usize> {
     let is_exact = |&at: &usize| !matches!(row.get(at), Value::Float(_) | Value::Double(_));
-    let columns = match schema.identity() {
+    match schema.identity() {
         [] => (0..schema.columns.len()).filter(is_exact).collect(),
         key => key.to_vec(),
-    };
-    let tests =
-        columns.into_iter().map(
-            |at| match (quote_name(&schema.columns[at].name), row.get(at)) {
-                (name, Value::Null) => format!("{name} IS NULL"),
-                (name, value) => format!("{name} = {}", value.to_sql()),
-            },
-        );
+    }
+}
+
+fn selector(schema: &Schema, row: Row<'_>) -> String {
+    let columns = key_columns(schema, row).into_iter();
+    let tests = columns.map(|at| equals(&schema.columns[at].name, &row.get(at)));
     tests.collect::<Vec<_>>().join(" AND ")
+}
+
+fn equals(column: &str, value: &Value<'_>) -> String {
+    match value {
+        Value::Null => format!("{} IS NULL", quote_name(column)),
+        value => format!("{} = {}", quote_name(column), value.to_sql()),
+    }
 }

@@ -31,6 +31,9 @@ pub struct StoryState {
     pub colours_ground: Signal<bool>,
     /// By area.
     pub tints: Signal<BTreeMap<u32, [u8; 3]>>,
+
+    /// The guids, phases and spells in SQL that was copied, which the next must not pick again.
+    pub taken: Signal<Vec<Subject>>,
 }
 
 /// Player B of a comparison.

@@ -10,12 +10,13 @@ use crate::rich;
 use crate::state::{use_answer, use_app, use_watch};
 use crate::widgets::segmented;
 
-const KINDS: [(SnippetKind, &str); 5] = [
+const KINDS: [(SnippetKind, &str); 6] = [
     (SnippetKind::Creature, "Creature"),
     (SnippetKind::Gameobject, "Game object"),
     (SnippetKind::Teleport, "Teleport to here"),
     (SnippetKind::Phase, "Phase for these quests"),
     (SnippetKind::Gm, "GM commands"),
+    (SnippetKind::Character, "Test character"),
 ];
 
 #[derive(Properties, PartialEq)]
@@ -39,11 +40,15 @@ pub fn Author(&AuthorProps { at }: &AuthorProps) -> Html {
     let entry = use_state(|| selected_id(|subject| subject.template().is_some()));
     let phase = use_state(|| selected_id(|subject| matches!(subject, Subject::Phase(_))));
     let trigger = use_state(|| selected_id(|subject| matches!(subject, Subject::Trigger(_))));
+    let character = use_state(String::new);
+    let taken = use_watch(&app.story.taken);
     let query = question::Author {
         at,
         entry: *entry,
         phase: phase.map(PhaseId),
         trigger: trigger.map(TriggerId),
+        taken: Vec::clone(&taken),
+        character: String::clone(&character),
     };
     let player_version = *use_watch(&app.player_version);
     let answer = use_answer(Some(query), player_version);
@@ -58,7 +63,14 @@ pub fn Author(&AuthorProps { at }: &AuthorProps) -> Html {
         let kind = kind.setter();
         move |picked| kind.set(picked)
     });
+    let on_name = {
+        let character = character.setter();
+        move |event: InputEvent| {
+            character.set(event.target_unchecked_into::<HtmlInputElement>().value())
+        }
+    };
     let copy = app.on({
+        let takes = snippet.map(|snippet| snippet.takes.clone());
         let (text, what) = (
             text.clone(),
             if *kind == SnippetKind::Gm {
@@ -69,6 +81,7 @@ pub fn Author(&AuthorProps { at }: &AuthorProps) -> Html {
         );
         move |app, _| {
             app.modal.set(None);
+            (app.story.taken).update(|taken| taken.extend(takes.iter().flatten()));
             app.copy(what, text.clone());
         }
     });
@@ -84,6 +97,12 @@ pub fn Author(&AuthorProps { at }: &AuthorProps) -> Html {
                 }
                 if *kind == SnippetKind::Teleport {
                     { field("Trigger", "", &trigger) }
+                }
+                if *kind == SnippetKind::Character {
+                    <label class="row">
+                        { "Character" }
+                        <input type="text" placeholder="name or guid" value={String::clone(&character)} oninput={on_name} />
+                    </label>
                 }
             </div>
             <textarea aria-label="Text to copy" readonly=true rows="9" value={text.clone()} />

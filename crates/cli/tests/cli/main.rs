@@ -4,6 +4,7 @@
 extern crate testkit;
 
 mod archives;
+mod author;
 mod camp;
 mod checks;
 mod corpus;

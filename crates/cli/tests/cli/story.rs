@@ -319,7 +319,7 @@ fn authored_rows_load_and_do_what_they_say() {
     let player = "--area 12 --quest 1=rewarded --quest 2=complete";
     let rows = on(MILL, "author", &format!("{player} --new-phase 172")).stdout;
     assert_eq!(
-        rows.lines().count(),
+        rows.matches("INSERT").count(),
         2,
         "quest 1 goes without saying: {rows}"
     );

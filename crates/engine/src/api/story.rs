@@ -116,6 +116,8 @@ pub enum SnippetKind {
     Phase,
     /// The GM commands that recreate the player.
     Gm,
+    /// The player's quests, auras and place, for a characters database.
+    Character,
 }
 
 /// Text to copy.
@@ -125,4 +127,6 @@ pub struct Snippet {
     /// One statement or command a line.
     pub text: String,
     pub notes: Vec<Text>,
+    /// The guids, phases and spells that it picked because they are free.
+    pub takes: Vec<super::Subject>,
 }

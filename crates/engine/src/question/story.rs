@@ -86,6 +86,10 @@ pub struct Author {
     pub phase: Option<PhaseId>,
     /// The trigger of a new teleport.
     pub trigger: Option<TriggerId>,
+    /// What earlier snippets took, and the loaded tables do not have yet.
+    pub taken: Vec<crate::api::Subject>,
+    /// The name or guid of the character to write the player into.
+    pub character: String,
 }
 
 impl Question for Author {

@@ -114,28 +114,25 @@ fn suggested_sql_uses_the_loaded_spelling_and_runs() {
     let statements = [
         update,
         base.delete_sql(&second).unwrap(),
-        base.insert_sql(
+        base.put_sql(
             "spell_area",
             &[("spell", spell.into()), ("gender", 1.into())],
+            1,
         ),
-        base.insert_sql(
+        base.put_sql(
             "phase_area",
             &[
                 ("AreaId", 1.into()),
                 ("PhaseId", 2.into()),
                 ("Comment", "\\'); DROP TABLE x; --".into()),
             ],
+            2,
         ),
     ];
     let patched = base
         .patching(&[file("fix.sql", statements.join("\n"))])
         .finish();
-    assert!(
-        patched
-            .patch_issues
-            .iter()
-            .all(|issue| issue.kind == PatchIssueKind::FailsIfRunTwice)
-    );
+    assert!(patched.patch_issues.iter().all(|issue| issue.is_routine));
     assert_eq!(rows(&patched, "spell_area"), ["1,2,7,0", "2,0,,0"]);
     assert_eq!(rows(&patched, "phase_area"), ["1,2,\\'); DROP TABLE x; --"]);
 }
