@@ -100,6 +100,8 @@ pub enum AreaDoubt {
     NoFile(String),
     /// It is in a room that has the area of the terrain, which is not loaded.
     NoTerrain,
+    /// The facts file that stands in for the map files is too coarse here.
+    NotInFacts,
 }
 
 /// The reason, and the files that would settle it.
@@ -109,6 +111,7 @@ impl fmt::Display for AreaDoubt {
         match self {
             Self::NoBuildings => write!(formatter, "{OFF} Add the server's vmaps folder or the client's files"),
             Self::NoFile(path) => write!(formatter, "{OFF} Add a readable {path}"),
+            Self::NotInFacts => formatter.write_str("The facts file cannot tell whether this point is in a building with an area of its own. Write it again with this row loaded, or add the server's maps and vmaps folders"),
             Self::NoTerrain => formatter.write_str("This room has the area of the terrain, which is not loaded. Add the server's maps folder"),
         }
     }

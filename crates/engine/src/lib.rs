@@ -8,6 +8,7 @@ mod bookmark;
 mod checks;
 mod describe;
 mod engine;
+mod facts;
 mod job;
 mod pasted;
 mod play;

@@ -9,6 +9,7 @@ mod disk;
 mod error;
 #[cfg(not(target_arch = "wasm32"))]
 mod extract;
+pub mod facts;
 mod game_files;
 mod loose;
 mod mounted;

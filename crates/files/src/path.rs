@@ -28,17 +28,19 @@ pub(crate) fn strip_prefix<'a>(path: &'a str, prefix: &str) -> Option<&'a str> {
 
 /// Whether [`Vfs`](crate::Vfs) takes a file of this name: an archive, or a client or server file.
 pub fn is_game_file(path: &str) -> bool {
-    const EXTENSIONS: [&str; 21] = [
+    const EXTENSIONS: [&str; 23] = [
         "adt",
         "anim",
         "blp",
         "db2",
         "dbc",
+        "facts",
         "m2",
         "map",
         "mp3",
         "mpq",
         "ogg",
+        "sketch",
         "skin",
         "tex",
         "trs",

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::copy::FileCopy;
+use crate::facts;
 use crate::game_files::{FileError, GameFiles};
 use crate::loose::{LooseFile, LooseFiles};
 use crate::mounted::{Member, MountedArchive};
@@ -101,7 +102,8 @@ impl Vfs {
             let mut all = self.archives().chain(&archives);
             all.any(|archive| archive.find(&key(path)).is_some())
         };
-        let loose = LooseFiles::new(&source.files, |loose| {
+        let files = facts::unpacked(&source.files, &mut report.warnings);
+        let loose = LooseFiles::new(&files, |loose| {
             extension(&loose.path) != "mpq"
                 && (is_game_file(&loose.path) || is_archived(&loose.path))
         });

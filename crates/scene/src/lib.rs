@@ -16,4 +16,4 @@ mod tables;
 mod vmap_files;
 
 pub use draw::Scene;
-pub use ground::{Sound, Sounds, Terrain};
+pub use ground::{GroundSummary, Recorder, Sound, Sounds, Terrain};

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use phasescope_formats::adt;
 use phasescope_formats::server_map::{Area, ServerMap};
 use phasescope_mesh::{TILE_CHUNKS, TILE_SIZE, TileId};
+use serde::{Deserialize, Serialize};
 
 use crate::reader::Reader;
 
@@ -46,7 +47,7 @@ pub(crate) fn first_cell(chunk: usize) -> [usize; 2] {
 }
 
 /// What a chunk says of its area.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ChunkArea {
     Named(u32),
     Unnamed,
@@ -70,6 +71,20 @@ pub(crate) struct Sample {
 
 impl Relief {
     pub const BYTES: usize = size_of::<Self>() + size_of::<f32>() * (CORNERS + CELLS * CELLS);
+
+    pub fn new(
+        height: impl Fn(Node) -> f32,
+        holes: [u64; TILE_CHUNKS],
+        areas: [ChunkArea; TILE_CHUNKS],
+    ) -> Self {
+        let corners = (0..CORNERS).map(|at| Node::Corner(at / (CELLS + 1), at % (CELLS + 1)));
+        let centres = (0..CELLS * CELLS).map(|at| Node::Centre(at / CELLS, at % CELLS));
+        Self {
+            heights: corners.chain(centres).map(height).collect(),
+            holes,
+            areas,
+        }
+    }
 
     pub fn of_client(terrain: &adt::Terrain) -> Self {
         let chunks = terrain.chunks();

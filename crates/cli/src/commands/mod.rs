@@ -6,6 +6,7 @@ mod compare;
 mod completions;
 mod diff;
 mod extract;
+mod facts;
 mod gps;
 mod how;
 mod lint;
@@ -36,6 +37,7 @@ pub enum Subcommand {
     Author(author::Arguments),
     Lint(lint::Arguments),
     Diff(diff::Arguments),
+    Facts(facts::Arguments),
     Run(run::Arguments),
     Gps(gps::Arguments),
     Table(table::Arguments),
@@ -59,6 +61,7 @@ impl Subcommand {
             Self::Author(arguments) => author::run(arguments, global),
             Self::Lint(arguments) => lint::run(arguments, global),
             Self::Diff(arguments) => diff::run(arguments, global),
+            Self::Facts(arguments) => facts::run(arguments, global),
             Self::Run(arguments) => run::run(arguments, global),
             Self::Gps(arguments) => gps::run(arguments, global),
             Self::Table(arguments) => table::run(arguments, global),

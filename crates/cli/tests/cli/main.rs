@@ -8,6 +8,7 @@ mod author;
 mod camp;
 mod checks;
 mod corpus;
+mod facts;
 mod gates;
 mod release;
 mod rooms;

@@ -10,8 +10,8 @@ use crate::reader::Reader;
 use crate::relief::ChunkArea;
 
 /// Within these many yards of a known floor, a point is taken to be in that floor's area.
-const WELL_ABOVE: f32 = 5.0;
-const WELL_BELOW: f32 = 2.0;
+pub(super) const WELL_ABOVE: f32 = 5.0;
+pub(super) const WELL_BELOW: f32 = 2.0;
 
 /// The row of the floor's group, then that of its whole building.
 pub(super) fn room_rows<'a>(

@@ -116,6 +116,11 @@ impl Buildings {
         Some(site.placement.world_from_building.transform_point3(floor))
     }
 
+    /// Its id in WMOAreaTable, if its root file can be read.
+    pub fn id(&self, reader: &Reader, site: &Site) -> Option<u32> {
+        Some(self.outline(reader, site).as_ref().as_ref()?.id)
+    }
+
     fn outline(&self, reader: &Reader, site: &Site) -> Arc<Option<Outline>> {
         let path = &site.placement.path;
         self.outlines.get(path.clone(), || {

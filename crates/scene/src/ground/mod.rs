@@ -4,6 +4,7 @@ mod area;
 mod buildings;
 mod cache;
 mod collider;
+mod facts;
 mod landing;
 mod plot;
 mod solid;
@@ -12,7 +13,7 @@ mod survey;
 mod vmaps;
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use phasescope_core::{AreaDoubt, AreaId, Footing, Ground, MapId, Point, Probe, Reading};
 use phasescope_files::GameFiles;
@@ -21,6 +22,8 @@ use phasescope_mesh::{Note, TileId};
 use self::area::{possible_areas, room_rows};
 use self::buildings::Buildings;
 use self::cache::Cache;
+use self::facts::Facts;
+pub use self::facts::{GroundSummary, Recorder};
 use self::plot::Plot;
 pub use self::sounds::{Sound, Sounds};
 use self::vmaps::Vmaps;
@@ -42,6 +45,8 @@ pub struct Terrain {
     global_buildings: Cache<u32, Option<Site>>,
     buildings: Buildings,
     vmaps: Vmaps,
+    /// For what the map files do not cover.
+    facts: OnceLock<Option<Facts>>,
     notes: Mutex<BTreeSet<Note>>,
 }
 
@@ -54,6 +59,7 @@ impl Terrain {
             global_buildings: Cache::new(GLOBAL_BUILDING_BUDGET),
             buildings: Buildings::new(),
             vmaps: Vmaps::new(),
+            facts: OnceLock::new(),
             notes: Mutex::default(),
         }
     }
@@ -63,8 +69,10 @@ impl Terrain {
     pub fn maps(&self) -> Vec<(MapId, String)> {
         self.errand(|reader| {
             let folder = |id| reader.maps().get(id).map(|map| map.directory.clone());
-            let maps = loaded_maps(reader).into_iter();
-            maps.map(|id| (MapId(id), folder(id).unwrap_or_default()))
+            let mut maps = loaded_maps(reader);
+            maps.extend(self.facts(reader).into_iter().flat_map(Facts::maps));
+            maps.into_iter()
+                .map(|id| (MapId(id), folder(id).unwrap_or_default()))
                 .collect()
         })
     }
@@ -107,6 +115,10 @@ impl Terrain {
         outcome
     }
 
+    fn facts(&self, reader: &Reader) -> Option<&Facts> {
+        self.facts.get_or_init(|| Facts::open(reader)).as_ref()
+    }
+
     fn plot(&self, reader: &Reader, map: u32, tile: TileId) -> Arc<Option<Plot>> {
         self.plots
             .get((map, tile), || Plot::read(reader, map, tile))
@@ -121,7 +133,10 @@ impl Ground for Terrain {
     fn read(&self, probe: Probe<'_>) -> Reading {
         self.errand(|reader| {
             let Some(survey) = self.survey(reader, probe) else {
-                return Reading::new(Footing::NotLoaded, None);
+                return match self.facts(reader) {
+                    Some(facts) => facts.read(reader, probe),
+                    None => Reading::new(Footing::NotLoaded, None),
+                };
             };
             let area = Some(AreaId(survey.area(reader, probe))).filter(|area| area.0 != 0);
             let footing = match survey.floor {

@@ -15,7 +15,7 @@ use crate::relief::ChunkArea;
 use crate::space::Site;
 
 /// How far above a probe a floor may be.
-const STEP: f32 = 2.0;
+pub(super) const STEP: f32 = 2.0;
 /// A server takes a point that is this little under a floor to be on it.
 const TOLERANCE: f32 = 0.05;
 
@@ -172,7 +172,7 @@ impl Survey {
 
 /// A server only loads the tiles of a swap whose parent in Map.dbc is this map. Tables that cannot
 /// say so are given the benefit of the doubt.
-fn can_swap(reader: &Reader, swap: u32, map: u32) -> bool {
+pub(super) fn can_swap(reader: &Reader, swap: u32, map: u32) -> bool {
     let maps = reader.maps();
     let row = maps
         .get(swap)

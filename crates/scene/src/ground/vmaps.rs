@@ -171,6 +171,17 @@ impl Vmaps {
         Option::clone(&self.patches.get((map, tile), read))
     }
 
+    /// `None` unless the tile has a file of its own that can be read.
+    pub fn with_fixtures<T>(
+        &self,
+        reader: &Reader,
+        map: u32,
+        tile: TileId,
+        work: impl FnOnce(&[Fixture]) -> T,
+    ) -> Option<T> {
+        Some(work(&self.patch(reader, map, tile)?.ok()?.fixtures))
+    }
+
     pub fn collider(&self, reader: &Reader, fixture: &Fixture) -> Arc<Option<Collider>> {
         self.colliders.get(fixture.path.clone(), || {
             let file = reader.required(&fixture.path)?;

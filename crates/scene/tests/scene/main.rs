@@ -5,6 +5,7 @@ extern crate testkit;
 
 mod creatures;
 mod damage;
+mod facts;
 mod ground;
 mod meshes;
 mod real_ground;
