@@ -14,14 +14,19 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The older Ubuntu, so that the program runs with older C libraries too.
-        os: [windows-latest, macos-latest, ubuntu-22.04]
+        include:
+          - os: windows-latest
+          - os: macos-latest
+          # In an older Debian, so that the program runs with older C libraries too.
+          - os: ubuntu-24.04
+            container: rust:1-bookworm
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup update stable && rustup default stable
       - name: Test the server on this system
         run: cargo test --locked --package phasescope-server -- --skip database
@@ -33,7 +38,7 @@ jobs:
           ./phasescope serve --listen 8080 &
           curl --fail --silent --retry 20 --retry-connrefused --retry-delay 1 http://127.0.0.1:8080/ | grep phasescope-server
           kill $!
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.os }}
           path: |
@@ -48,7 +53,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" ./* --draft --generate-notes

@@ -8,7 +8,8 @@ use std::{env, fs};
 
 use crate::harness::skip;
 
-/// The corpus: `PHASESCOPE_CORPUS`, else `../shared/corpus`. It need not exist.
+/// The corpus: `PHASESCOPE_CORPUS`, else `../shared/corpus`. It need not exist, and an empty
+/// variable means that there is none.
 pub fn corpus_folder() -> PathBuf {
     folder("PHASESCOPE_CORPUS", "corpus")
 }
@@ -78,7 +79,10 @@ fn folder(variable: &str, default: &str) -> PathBuf {
         let checkout = checkout.expect("this crate is in the workspace");
         return checkout.with_file_name("shared").join(default);
     };
-    assert!(named.is_dir(), "{variable} names no folder");
+    assert!(
+        named.is_dir() || named.as_os_str().is_empty(),
+        "{variable} names no folder"
+    );
     named
 }
 

@@ -9,6 +9,7 @@ mod packages;
 mod shell;
 mod test;
 mod toolchain;
+mod windows;
 
 use anyhow::Result;
 use clap::Parser;
@@ -32,6 +33,11 @@ enum Task {
     Test {
         /// Which suites to run; all of them when none is named
         suites: Vec<test::Suite>,
+    },
+    /// Test the program and the server as Windows runs them; elsewhere, under Wine
+    Windows {
+        /// Run only the tests whose names hold this
+        filter: Option<String>,
     },
     /// Check formatting and run every linter
     Lint,
@@ -63,6 +69,7 @@ fn main() -> Result<()> {
             trunk_arguments,
         } => serve(&shell, dev, &trunk_arguments),
         Task::Test { suites } => test::run(&shell, &suites),
+        Task::Windows { filter } => windows::run(&shell, filter.as_deref()),
         Task::Lint => lint::run(&shell),
         Task::Libraries => libraries::check(&shell),
         Task::Dist => dist::run(&shell),

@@ -1,5 +1,6 @@
 //! Installs the system programs and npm packages that tests and linters need.
 
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, bail};
@@ -42,6 +43,29 @@ pub fn install_debian(shell: &Shell, packages: &[&str]) -> Result<()> {
         .args(missing)
         .env("DEBIAN_FRONTEND", "noninteractive")
         .run()
+}
+
+/// Makes an environment of conda-forge's `packages` in `folder`.
+pub fn install_conda(shell: &Shell, packages: &str, folder: &Path) -> Result<()> {
+    shell
+        .command(&format!(
+            "micromamba create --yes --channel conda-forge {packages} --prefix"
+        ))?
+        .arg(folder)
+        .run()
+}
+
+/// Debian has no MySQL, and its own would displace MariaDB.
+pub fn install_mysql(shell: &Shell) -> Result<()> {
+    let folder = shell.tools.with_file_name("mysql");
+    if folder.join("bin/mysqld").is_file() {
+        return Ok(());
+    }
+    if shell.find("micromamba").is_err() {
+        eprintln!("The tests against MySQL 8 need micromamba, and are skipped without it");
+        return Ok(());
+    }
+    install_conda(shell, "mysql-server=8.4", &folder)
 }
 
 pub fn install_npm(shell: &Shell) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::toolchain::{self, WASM};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Suite {
-    /// `cargo test`, with MariaDB and StormLib as references
+    /// `cargo test`, with MariaDB, MySQL and StormLib as references
     Native,
     /// The core and the page's components, compiled to wasm and run in Chromium
     Wasm,
@@ -33,8 +33,15 @@ pub fn run(shell: &Shell, suites: &[Suite]) -> Result<()> {
 }
 
 fn native(shell: &Shell) -> Result<()> {
-    let references = ["mariadb-server", "smpq", "libstorm-dev", "p7zip-full"];
+    let references = [
+        "mariadb-server",
+        "smpq",
+        "libstorm-dev",
+        "p7zip-full",
+        "xz-utils",
+    ];
     packages::install_debian(shell, &references)?;
+    packages::install_mysql(shell)?;
     packages::install_debian(shell, &["libvulkan1", "mesa-vulkan-drivers"])?;
     shell
         .command("cargo test --workspace --locked --no-fail-fast")?

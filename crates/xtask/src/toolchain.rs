@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::packages;
 use crate::shell::{Run, Shell};
 
 pub const WASM: &str = "wasm32-unknown-unknown";
@@ -33,13 +34,8 @@ pub fn install_wasm_target(shell: &Shell) -> Result<()> {
     };
     eprintln!("{error}; taking a compiler with the wasm target from conda-forge instead");
     let packages = format!("rust={CONDA_RUST} rust-std-{WASM}={CONDA_RUST} trunk={TRUNK} binaryen");
-    shell
-        .command(&format!(
-            "micromamba create --yes --channel conda-forge {packages} --prefix"
-        ))
-        .with_context(|| format!("the {WASM} target needs either rustup or micromamba"))?
-        .arg(&shell.toolchain)
-        .run()
+    packages::install_conda(shell, &packages, &shell.toolchain)
+        .with_context(|| format!("the {WASM} target needs either rustup or micromamba"))
 }
 
 /// The tool must have exactly the version of the library in Cargo.lock.
