@@ -130,6 +130,9 @@ CREATE TABLE `conditions` (
     `ConditionTypeOrReference`, `ConditionTarget`, `ConditionValue1`, `ConditionValue2`, `ConditionValue3`)
 );
 
+-- The server adds no spells to the client's.
+CREATE TABLE `spell_dbc` (`Id` int unsigned NOT NULL, PRIMARY KEY (`Id`));
+
 CREATE TABLE `spell_area` (
   `spell` int unsigned NOT NULL DEFAULT 0,
   `area` int unsigned NOT NULL DEFAULT 0,

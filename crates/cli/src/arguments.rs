@@ -43,8 +43,8 @@ impl Global {
 
 #[derive(Args)]
 pub struct Sources {
-    /// A file, a folder, @LIST (a text file of paths), a mysql:// address or a worldserver.conf.
-    /// Later sources win
+    /// A file, a folder, @LIST or list:LIST (a text file of paths), a mysql:// address, or a
+    /// worldserver.conf or .yaml. Later sources win
     #[arg(required = true, value_name = "SOURCE")]
     pub sources: Vec<PathBuf>,
 }

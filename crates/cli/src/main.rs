@@ -8,6 +8,7 @@ mod output;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use clap::Parser;
 
@@ -35,6 +36,15 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    // Windows gives the main thread an eighth of what the limits on nesting are set for.
+    let thread = thread::Builder::new().stack_size(phasescope_server::STACK_BYTES);
+    let running = thread.spawn(run).expect("a thread can be started");
+    running
+        .join()
+        .unwrap_or_else(|cause| panic::resume_unwind(cause))
+}
+
+fn run() -> ExitCode {
     let Cli { command, global } = Cli::parse();
     match command.run(&global) {
         Ok(status) => status,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use phasescope_files::{FileCopy, GameFiles, Unnamed, Vfs};
+use phasescope_files::{FileCopy, GameFiles, ReadError, Unnamed, Vfs};
 
 use crate::api::{Failure, Progress, ScanFailure, ScanReport, ScanWarning};
 use crate::{Engine, Job};
@@ -21,6 +21,8 @@ pub struct Scan {
     paths: Vec<String>,
     unnamed: Vec<Unnamed>,
     done: usize,
+    /// There can be tens of thousands, so they share one warning.
+    undownloaded: Vec<String>,
     report: ScanReport,
 }
 
@@ -52,6 +54,7 @@ impl Scan {
             paths,
             unnamed,
             done: 0,
+            undownloaded: Vec::new(),
             report,
         }
     }
@@ -68,17 +71,32 @@ impl Scan {
                 }
                 None => match self.unnamed.get(self.done - self.paths.len()) {
                     Some(file) => vec![self.files.unnamed_copy(file)],
-                    None => return Some(std::mem::take(&mut self.report)),
+                    None => return Some(self.finish()),
                 },
             };
             for copy in &copies {
-                self.report.read_whole(copy, &self.files);
+                match copy.read() {
+                    Err(ReadError::NotDownloaded) => self.undownloaded.push(copy.origin.clone()),
+                    read => self.report.check(copy, read, &self.files),
+                }
                 cost += copy.size();
             }
             cost += FILE_COST;
             self.done += 1;
         }
         None
+    }
+
+    fn finish(&mut self) -> ScanReport {
+        if let [first, others @ ..] = &self.undownloaded[..] {
+            let message = format!(
+                "the game has not downloaded it yet, nor {} others",
+                others.len()
+            );
+            self.report.warn(first, message);
+            self.report.skipped += self.undownloaded.len() as u64;
+        }
+        std::mem::take(&mut self.report)
     }
 
     pub fn progress(&self) -> Progress {
@@ -103,8 +121,8 @@ impl Job for Scan {
 }
 
 impl ScanReport {
-    fn read_whole(&mut self, copy: &FileCopy, files: &Vfs) {
-        let bytes = match copy.read() {
+    fn check(&mut self, copy: &FileCopy, read: Result<Vec<u8>, ReadError>, files: &Vfs) {
+        let bytes = match read {
             Ok(bytes) => bytes,
             Err(error) if error.is_fault() => return self.fail(&copy.origin, error),
             Err(error) => return self.warn(&copy.origin, error),

@@ -20,9 +20,18 @@ pub struct OpenError {
 impl OpenError {
     fn new(path: &Path, reason: impl ToString) -> Self {
         Self {
-            path: shown(path),
+            path: without_secrets(shown(path)),
             reason: reason.to_string(),
         }
+    }
+}
+
+/// An address that was not understood as one ends up here, and may hold a password.
+fn without_secrets(path: String) -> String {
+    match path.split_once("://") {
+        Some((scheme, _)) if scheme.len() > 1 => format!("{scheme}://…"),
+        _ if path.matches(';').count() >= 4 => "a database setting".to_owned(),
+        _ => path,
     }
 }
 
@@ -32,11 +41,18 @@ impl Source {
     /// A list gives one source for each line, so that its order is kept. Only names and sizes are
     /// read here.
     pub fn open(path: &Path) -> Result<Vec<Self>, OpenError> {
-        match path.to_str().and_then(|text| text.strip_prefix('@')) {
+        match path.to_str().and_then(list_named) {
             Some(list) if !path.exists() => open_list(Path::new(list)),
             _ => Ok(vec![open_path(path)?]),
         }
     }
+}
+
+/// The path after `@`, or after `list:`, since PowerShell takes a leading `@` for its own.
+pub fn list_named(argument: &str) -> Option<&str> {
+    argument
+        .strip_prefix('@')
+        .or(argument.strip_prefix("list:"))
 }
 
 fn open_list(list: &Path) -> Result<Vec<Source>, OpenError> {
@@ -78,10 +94,9 @@ fn open_path(path: &Path) -> Result<Source, OpenError> {
             }
             // Kept, so that whoever wants the file names it, and the rest still load.
             Err(error) => files.extend(match (error.path(), error.io_error()) {
-                (Some(path), Some(cause)) if path.is_dir() => Some(SourceFile {
-                    path: shown(path) + "/",
-                    data: Arc::new(Unlisted(cause.to_string())),
-                }),
+                (Some(path), Some(cause)) if path.is_dir() => {
+                    Some(SourceFile::unreadable(shown(path) + "/", cause))
+                }
                 (Some(path), Some(_)) => Some(disk_file(path.to_owned())),
                 _ => None,
             }),
@@ -102,19 +117,6 @@ fn disk_file(path: PathBuf) -> SourceFile {
     SourceFile {
         path: shown(&path),
         data: Arc::new(DiskFile { path, size }),
-    }
-}
-
-/// A folder whose files cannot be listed, and why.
-struct Unlisted(String);
-
-impl ReadAt for Unlisted {
-    fn size(&self) -> u64 {
-        0
-    }
-
-    fn read_at(&self, _: u64, _: &mut [u8]) -> io::Result<()> {
-        Err(io::Error::other(self.0.clone()))
     }
 }
 

@@ -22,6 +22,8 @@ pub enum ReadError {
     NotAnArchive,
     #[error("it is encrypted with its name, which the archive does not list")]
     UnknownKey,
+    #[error("the game has not downloaded it yet")]
+    NotDownloaded,
     #[error("its patch {0}")]
     BadPatch(&'static str),
     /// The patch itself is sound: an archive below it is missing or was changed.
@@ -32,7 +34,10 @@ pub enum ReadError {
 impl ReadError {
     /// Whether the file's own bytes are bad, rather than something that it needs being absent.
     pub fn is_fault(&self) -> bool {
-        !matches!(self, Self::MissingBase { .. } | Self::UnknownKey)
+        !matches!(
+            self,
+            Self::MissingBase { .. } | Self::UnknownKey | Self::NotDownloaded
+        )
     }
 
     pub(crate) fn damaged(part: &'static str, offset: u64, problem: impl ToString) -> Self {

@@ -24,7 +24,7 @@ mod vfs;
 
 pub use copy::FileCopy;
 #[cfg(not(target_arch = "wasm32"))]
-pub use disk::OpenError;
+pub use disk::{OpenError, list_named};
 pub use error::{MAX_FILE_BYTES, ReadError};
 #[cfg(not(target_arch = "wasm32"))]
 pub use extract::{ExtractOptions, Extraction, Omission, extract};

@@ -28,6 +28,9 @@ const BASE_ARCHIVES: [&str; 13] = [
     "lichking",
 ];
 
+/// From this update on, 4.x clients have base archives that already hold the earlier ones.
+const NEW_BASE_BUILD: u32 = 15211;
+
 /// Lowest priority first, as the variants and their fields are ordered.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
@@ -112,6 +115,8 @@ pub(crate) struct Chain<'a> {
     pub locale: Option<&'static str>,
     /// Locales whose archives are left out, since a client runs in one language at a time.
     pub other_locales: Vec<&'static str>,
+    /// Updates that an upgrade left behind, and that the client no longer opens.
+    pub superseded: Vec<&'a SourceFile>,
 }
 
 pub(crate) fn chain(files: &[SourceFile]) -> Chain<'_> {
@@ -123,6 +128,16 @@ pub(crate) fn chain(files: &[SourceFile]) -> Chain<'_> {
     if !archives.iter().all(|(file, _)| is_scratch(&file.path)) {
         archives.retain(|(file, _)| !is_scratch(&file.path));
     }
+
+    let builds = archives.iter().filter_map(|(_, name)| name.update_build());
+    let has_new_base = builds.max() >= Some(NEW_BASE_BUILD);
+    let superseded = archives.extract_if(.., |(_, name)| {
+        has_new_base
+            && name
+                .update_build()
+                .is_some_and(|build| build < NEW_BASE_BUILD)
+    });
+    let superseded = superseded.map(|(file, _)| file).collect();
 
     let mut counts = BTreeMap::new();
     for locale in archives.iter().filter_map(|(_, name)| name.locale) {
@@ -137,6 +152,7 @@ pub(crate) fn chain(files: &[SourceFile]) -> Chain<'_> {
         archives,
         locale,
         other_locales: others.collect(),
+        superseded,
     }
 }
 

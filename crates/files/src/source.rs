@@ -39,7 +39,25 @@ pub struct SourceFile {
     pub data: Arc<dyn ReadAt>,
 }
 
+struct Unreadable(String);
+
+impl ReadAt for Unreadable {
+    fn size(&self) -> u64 {
+        0
+    }
+
+    fn read_at(&self, _: u64, _: &mut [u8]) -> io::Result<()> {
+        Err(io::Error::other(self.0.clone()))
+    }
+}
+
 impl SourceFile {
+    /// Each read of it fails for `reason`, so that whoever wants the file reports it.
+    pub fn unreadable(path: String, reason: impl ToString) -> Self {
+        let data = Arc::new(Unreadable(reason.to_string()));
+        Self { path, data }
+    }
+
     /// The whole file, unless it is over [`MAX_FILE_BYTES`](crate::MAX_FILE_BYTES).
     pub fn read_all(&self) -> Result<Vec<u8>, ReadError> {
         let mut bytes = vec![0; checked_size(self.data.size())?];

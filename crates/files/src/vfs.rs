@@ -235,11 +235,27 @@ fn open_archives(
             "its {used} archives are used, and not those of {others}"
         ));
     }
+    if !chain.superseded.is_empty() {
+        let names = Vec::from_iter(chain.superseded.iter().map(|file| file_name(&file.path)));
+        report.note(format!(
+            "these updates are older than its base archives, and are not used: {}",
+            names.join(", ")
+        ));
+    }
     let mut archives = Vec::new();
     for (file, name) in &chain.archives {
         let path = file.path.clone();
         match MountedArchive::open(file, name, locale) {
             Ok(mounted) => {
+                if let Some(percent) = mounted.archive.missing_percent() {
+                    report.warnings.push(SourceWarning {
+                        path: path.clone(),
+                        message: format!(
+                            "{percent}% of it is not downloaded yet; let the game finish that"
+                        ),
+                        is_unreadable: false,
+                    });
+                }
                 report.archives.push(ArchiveReport {
                     path,
                     version: mounted.archive.version(),

@@ -63,6 +63,10 @@ fn checker(path: &str) -> Option<Checker> {
 }
 
 fn table(path: &str, bytes: &[u8], _: &mut Report) -> Result<()> {
+    // Every client has a few tables of no bytes at all, such as CharVariations.dbc.
+    if bytes.is_empty() && dbc::schema_for(path).is_none() {
+        return Ok(());
+    }
     let table = dbc::Dbc::parse(bytes)?;
     dbc::schema_for(path).map_or(Ok(()), |schema| schema.newest_fitting(&table).map(drop))
 }

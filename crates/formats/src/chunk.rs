@@ -33,6 +33,10 @@ impl<'a> Chunk<'a> {
     }
 
     pub fn body(&self) -> Result<Region<'a>> {
+        // 1.12 ships Undercity_144.wmo without the last byte of its colours.
+        if &self.tag == b"MOCV" && self.size == self.onward.len() + 1 {
+            return Ok(self.onward);
+        }
         self.onward.part(0, self.size)
     }
 

@@ -185,7 +185,7 @@ fn convert(
     Ok(table)
 }
 
-fn definition(name: &str, kind: Kind) -> Column {
+pub(crate) fn definition(name: &str, kind: Kind) -> Column {
     let kind = match kind {
         Kind::Unsigned => Type::UNSIGNED,
         Kind::Signed => Type::INT,

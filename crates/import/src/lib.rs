@@ -39,6 +39,7 @@ pub use catalog::{knows_column, uses_table};
 pub use changes::{CellChange, ChangeKind, RowChange, TableChanges};
 pub use checkout::Part;
 pub use code::CODE_TABLE;
+pub use delimited::{is_client_csv, mount};
 pub use excerpt::Excerpt;
 pub use export::{ExportError, write_csv, write_sql};
 pub use input::{DATABASE_SCHEME, is_code_file, is_table_file};

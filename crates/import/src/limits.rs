@@ -6,9 +6,9 @@ pub const FILE_BYTES: u64 = 16 << 30;
 /// Real dumps pack to about a tenth.
 pub const UNPACKING_RATIO: u64 = 200;
 pub const FREELY_UNPACKED_BYTES: u64 = 64 << 20;
-/// Files in one `.zip` or `.7z`.
+/// Files in one archive.
 pub const ARCHIVE_MEMBERS: usize = 200_000;
-/// Memory for unpacking a `.7z`: for its dictionary, and again for its small files.
+/// Memory for unpacking a `.7z`, `.xz` or `.tar`: for its dictionary, and again for its small files.
 pub const SEVEN_ZIP_BYTES: u64 = 512 << 20;
 /// Bytes in one row of a CSV file.
 pub const CSV_ROW_BYTES: u64 = 16 << 20;

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use phasescope_sql::{Database, Error, ErrorKind, Note, Outcome, Script, Session, Verb};
+use phasescope_sql::{Error, ErrorKind, Note, Outcome, Script, Session, Verb};
 
-use crate::catalog::{Tables, is_real_table, is_whole, uses_table};
+use crate::catalog::{Tables, is_misspelt, uses_table};
 use crate::ending::Ending;
 use crate::input::{Input, Stream};
 use crate::limits;
@@ -57,7 +57,9 @@ impl ScriptReader {
             cost += STATEMENT_COST + statement.text.len() as u64 + self.session.work();
             self.statements += 1;
             self.ending.see(&statement, &outcome);
-            judge_missing_table(&replay.database, &mut outcome);
+            if let Some(ErrorKind::MissingTable(table)) = outcome.error.as_ref().map(Error::kind) {
+                outcome.matters |= is_misspelt(&replay.database, table);
+            }
             watch(line, &outcome);
             record(replay, report, line, &outcome);
             self.failures += u32::from(outcome.error.is_some());
@@ -77,11 +79,15 @@ impl ScriptReader {
     }
 
     fn finish(&self, replay: &mut Replay, report: &mut FileReport) -> bool {
+        let has_lost_lines = self.script.lost_lines_to_a_comment();
         if let Some(sign) = self.ending.sign_of_cut() {
-            let message = format!("it was cut off, or is still being written: {sign}");
+            let message = match has_lost_lines {
+                true => LONE_RETURNS.to_owned(),
+                false => format!("it was cut off, or is still being written: {sign}"),
+            };
             report.warn(WarningKind::Unreadable, None, message);
             replay.cut_short(report);
-        } else if self.script.lost_lines_to_a_comment() {
+        } else if has_lost_lines {
             report.warn(WarningKind::Notice, None, LONE_RETURNS);
         } else if self.statements == 0 && report.role != FileRole::Database {
             report.warn(WarningKind::Notice, None, "it holds no statements");
@@ -113,22 +119,6 @@ impl ScriptReader {
     }
 }
 
-/// Unless a whole database is loaded, the server may well have a table that these files lack. It
-/// has none whose name no core knows.
-fn judge_missing_table(database: &Database, outcome: &mut Outcome) {
-    let Some(ErrorKind::MissingTable(table)) = outcome.error.as_ref().map(Error::kind) else {
-        return;
-    };
-    let has_spawns = (database.table("creature")).is_some_and(|table| !table.schema().is_assumed);
-    if has_spawns && !is_real_table(table) {
-        outcome.matters = true;
-    } else if !outcome.matters && !is_whole(database) {
-        let reason = format!("`{table}` is not loaded, so the statement was not run");
-        outcome.notes.push(Note::PassedOver { reason });
-        outcome.error = None;
-    }
-}
-
 fn warning_kind(error: &Error) -> WarningKind {
     match error.kind() {
         ErrorKind::Limit => WarningKind::Limit,
@@ -155,6 +145,9 @@ fn record(replay: &mut Replay, report: &mut FileReport, line: u32, outcome: &Out
                         format!("`{table}` is not loaded, so this UPDATE has no rows to change");
                     report.warn(WarningKind::Notice, Some(line), message);
                 }
+            }
+            Note::Withheld { reason } => {
+                report.warn(WarningKind::Notice, Some(line), reason);
             }
             Note::PassedOver { .. } => {}
             Note::Created { table } => {

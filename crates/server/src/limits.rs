@@ -29,6 +29,8 @@ pub const OTHER_PLAYERS: usize = 50;
 pub const BACKLOG_MESSAGES: usize = 256;
 pub const BACKLOG_BYTES: usize = 256 << 10;
 
+/// How long a connection may take to send a request, or wait before its next one.
+pub const IDLE_TIME: Duration = Duration::from_secs(10);
 /// How long a new socket may stay silent.
 pub const LOGIN_TIME: Duration = Duration::from_secs(10);
 /// How long a client may leave a message unread, once the network's buffers are full.

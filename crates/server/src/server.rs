@@ -4,7 +4,6 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use phasescope_engine::Project;
 use phasescope_engine::api::SavedSession;
 use tokio::net::TcpListener;
@@ -23,7 +22,7 @@ const GRACE: Duration = Duration::from_secs(3);
 /// It serves on threads of its own. Dropping it says goodbye to every client.
 pub struct Server {
     hub: Arc<Hub>,
-    running: Option<(Runtime, JoinHandle<io::Result<()>>, oneshot::Sender<()>)>,
+    running: Option<(Runtime, JoinHandle<()>, oneshot::Sender<()>)>,
     _following: Following,
 }
 
@@ -60,11 +59,8 @@ impl Server {
             },
         );
         let socket = runtime.block_on(async { TcpListener::from_std(socket) })?;
-        let socket = socket.tap_io(|stream| drop(stream.set_nodelay(true)));
         let (stop, stopped) = oneshot::channel();
-        let serve = axum::serve(socket, router)
-            .with_graceful_shutdown(async { stopped.await.unwrap_or(()) });
-        let serving = runtime.spawn(serve.into_future());
+        let serving = runtime.spawn(http::serve(socket, router, stopped));
         Ok(Self {
             hub,
             running: Some((runtime, serving, stop)),

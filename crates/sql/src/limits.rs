@@ -25,3 +25,6 @@ pub const COLUMNS: usize = 1_024;
 pub const KEYS: usize = 64;
 /// Memory for the rows of one table.
 pub const TABLE_BYTES: usize = 1 << 30;
+
+/// Variables that a procedure has declared at once.
+pub const LOCALS: usize = 64;

@@ -127,6 +127,8 @@ pub struct Column {
     /// `None` when none was declared.
     pub default: Option<Value<'static>>,
     pub is_auto_increment: bool,
+    /// Left out of `SELECT *`, and of an INSERT that names no columns.
+    pub is_invisible: bool,
 }
 
 impl Column {
@@ -138,6 +140,7 @@ impl Column {
             is_nullable: true,
             default: None,
             is_auto_increment: false,
+            is_invisible: false,
         }
     }
 

@@ -1,4 +1,4 @@
-//! A real MariaDB of a test's own, on a socket in a temporary folder.
+//! A real MariaDB or MySQL of a test's own, on a socket in a temporary folder.
 
 use std::env;
 use std::fs::File;
@@ -17,6 +17,8 @@ pub struct MariaDb {
     server: Option<Child>,
     folder: TempDir,
     options: Vec<String>,
+    /// The server's program.
+    daemon: PathBuf,
 }
 
 /// `None` is NULL.
@@ -46,31 +48,57 @@ impl MariaDb {
 
     /// With the server's own defaults, but for `options` such as `--port=…`.
     pub fn start_with(options: &[&str]) -> Option<Self> {
-        let Some(install) = program("mariadb-install-db").filter(|_| program("mariadbd").is_some())
+        let (Some(install), Some(daemon)) = (program("mariadb-install-db"), program("mariadbd"))
         else {
             crate::harness::skip("MariaDB is not installed");
             return None;
         };
-        let options = options.iter().map(|&option| option.to_owned()).collect();
-        let mut database = Self {
-            server: None,
-            folder: TempDir::new().expect("a temporary folder"),
-            options,
-        };
-        let mut command = database.server_command(&install);
-        command.args([
+        let plainly = [
             "--auth-root-authentication-method=normal",
             "--skip-test-db",
             "--debug-no-sync",
-        ]);
-        let output = command.output().expect("mariadb-install-db runs");
+        ];
+        Some(Self::install(&install, &plainly, daemon, options))
+    }
+
+    /// MySQL 8 instead, as `cargo xtask test` installs it. It has made itself a certificate.
+    pub fn start_mysql(options: &[&str]) -> Option<Self> {
+        let daemon = dirs::cache_dir()
+            .unwrap_or_default()
+            .join("phasescope/mysql/bin/mysqld");
+        if !daemon.is_file() || program("mariadb").is_none() {
+            crate::harness::skip("MySQL 8 or the mariadb client is not installed");
+            return None;
+        }
+        let lean = [
+            "--mysqlx=OFF",
+            "--skip-log-bin",
+            "--performance-schema=OFF",
+            "--innodb-flush-method=nosync",
+            "--innodb-doublewrite=OFF",
+        ];
+        let options = [&lean, options].concat();
+        let plainly = [&lean[..], &["--initialize-insecure", "--user=root"]].concat();
+        Some(Self::install(&daemon.clone(), &plainly, daemon, &options))
+    }
+
+    fn install(installer: &Path, arguments: &[&str], daemon: PathBuf, options: &[&str]) -> Self {
+        let mut database = Self {
+            server: None,
+            folder: TempDir::new().expect("a temporary folder"),
+            options: options.iter().map(|&option| option.to_owned()).collect(),
+            daemon,
+        };
+        let mut command = database.server_command(installer);
+        command.args(arguments);
+        let output = command.output().expect("the installer runs");
         assert!(
             output.status.success(),
             "{}",
             String::from_utf8_lossy(&output.stderr)
         );
         database.restart();
-        Some(database)
+        database
     }
 
     fn server_command(&self, program: &Path) -> Command {
@@ -86,6 +114,11 @@ impl MariaDb {
         command
     }
 
+    /// A file of the server's own, such as `ca.pem`.
+    pub fn data_file(&self, name: &str) -> PathBuf {
+        self.folder.path().join("data").join(name)
+    }
+
     pub fn socket(&self) -> PathBuf {
         self.folder.path().join("socket")
     }
@@ -94,7 +127,7 @@ impl MariaDb {
     pub fn restart(&mut self) {
         self.stop();
         let log = self.folder.path().join("log");
-        let mut command = self.server_command(&program("mariadbd").expect("mariadbd is installed"));
+        let mut command = self.server_command(&self.daemon);
         command.arg(format!("--socket={}", self.socket().display()));
         // The server refuses to run as root unless told to, and ignores this for other users.
         command.args([
@@ -113,7 +146,7 @@ impl MariaDb {
         command
             .args(&self.options)
             .stderr(File::create(&log).expect("a log file"));
-        self.server = Some(command.spawn().expect("mariadbd starts"));
+        self.server = Some(command.spawn().expect("the server starts"));
         let started = Instant::now();
         while !self.client("mysql", &[], b"SELECT 1").status.success() {
             let has_ended = self
@@ -123,7 +156,7 @@ impl MariaDb {
             let log = || std::fs::read_to_string(&log).unwrap_or_default();
             assert!(
                 !has_ended && started.elapsed() < PATIENCE,
-                "MariaDB did not start:\n{}",
+                "the database did not start:\n{}",
                 log()
             );
             thread::sleep(Duration::from_millis(100));

@@ -10,7 +10,7 @@ use phasescope_analysis::counted;
 use phasescope_core::Rules;
 use phasescope_engine::api::{Run, Severity};
 use phasescope_engine::{Engine, Project, Scenario, is_database};
-use phasescope_files::Source;
+use phasescope_files::{Source, list_named};
 use serde::Serialize;
 
 use crate::arguments::{Global, Sources};
@@ -155,7 +155,7 @@ impl Runner<'_> {
                 .filter(|path| !is_beside && path.exists())
                 .unwrap_or(beside)
         };
-        let path = |source: &String| match source.strip_prefix('@') {
+        let path = |source: &String| match list_named(source) {
             Some(list) => format!("@{}", find(list).display()).into(),
             None if is_database(source) => source.into(),
             None => find(source),

@@ -30,7 +30,8 @@ Examples:
   phasescope serve Data mysql://trinity@localhost/world
   phasescope serve Data worldserver.conf")]
 pub struct Arguments {
-    /// A file, a folder, @LIST, a mysql:// address or a worldserver.conf [default: the demo]
+    /// A file, a folder, @LIST or list:LIST, a mysql:// address, or a worldserver.conf or .yaml
+    /// [default: the demo]
     #[arg(value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// The address to listen on. Any but a loopback address needs a token

@@ -46,6 +46,46 @@ fn what_a_file_lacks_is_only_a_warning() {
 }
 
 #[test]
+fn scan_accepts_the_empty_tables_that_clients_have() {
+    let root = folder(&[("CharVariations.dbc", ""), ("Map.dbc", "")]);
+    assert_eq!(run(root.path(), "scan CharVariations.dbc").status, 0);
+    assert_eq!(run(root.path(), "scan Map.dbc").status, 1);
+}
+
+#[test]
+fn what_the_game_has_not_downloaded_is_not_called_damaged() {
+    const BLOCK: usize = 512;
+    if !has_stormlib() {
+        return;
+    }
+    let (root, mut noise) = (folder(&[]), testkit::Rng::with_seed(1));
+    let path = root.path().join("world.MPQ");
+    let model = Vec::from_iter((0..8 * BLOCK).map(|_| noise.u8(..16)));
+    pack(&path, "-M 4", &[("a.m2", &model[..]), ("Any.dbc", TABLE)]);
+    let mut archive = fs::read(&path).unwrap();
+    let size = archive.len();
+    archive[BLOCK..2 * BLOCK].fill(0);
+    archive.resize(size + size.div_ceil(BLOCK).div_ceil(8), 0xFF);
+    archive[size] = !0b10;
+    archive.extend(b"ptv3");
+    let footer = [3, 15595, size as u32, 0, BLOCK as u32];
+    archive.extend(footer.map(u32::to_le_bytes).as_flattened());
+    fs::write(&path, archive).unwrap();
+
+    let output = run(root.path(), "scan . --json");
+    assert_eq!(
+        (&output.json()["failed"], &output.json()["read"]),
+        (&json!([]), &json!(1))
+    );
+    for words in [
+        "% of it is not downloaded",
+        "a.m2: the game has not downloaded it",
+    ] {
+        assert!(output.stderr.contains(words), "{}", output.stderr);
+    }
+}
+
+#[test]
 fn scan_names_each_bad_file_and_reads_the_rest() {
     let root = folder(&[
         ("Wolf.m2", "MD20"),

@@ -103,6 +103,8 @@ fn assumed(realm: &Realm) -> impl Iterator<Item = &'static str> {
     let (world, server) = (realm.world(), realm.behaviour());
     let by_area = !server.uses_masks() && !world.phase_areas.is_empty();
     let by_spell = server.casts_spells() && !world.spell_areas.is_empty();
+    let has_client_spells = server.casts_spells()
+        && (world.has_all(Table::Spells) || world.has_all(Table::SpellEffects));
     let phased = || {
         world
             .spawns
@@ -127,11 +129,11 @@ fn assumed(realm: &Realm) -> impl Iterator<Item = &'static str> {
             "The spell_area table is not loaded, so no area is taken to cast a spell.",
         ),
         (
-            server.casts_spells() && world.has_all(Table::Spells) && !world.has(Table::Durations),
+            has_client_spells && !world.has(Table::Durations),
             "SpellDuration.dbc is not loaded, so an aura that may be timed is undetermined once time has passed.",
         ),
         (
-            server.casts_spells() && world.has_all(Table::Spells) && !world.has(Table::AreaGroups),
+            has_client_spells && !world.has(Table::AreaGroups),
             "AreaGroup.dbc is not loaded, so an aura that is bound to some areas is undetermined.",
         ),
     ];

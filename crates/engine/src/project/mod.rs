@@ -114,7 +114,7 @@ impl Loading {
     }
 
     fn with_care(sources: Vec<Source>, previous: &Project, care: Care) -> Self {
-        let mut files = Vfs::mount(&sources);
+        let mut files = phasescope_import::mount(&sources);
         broken::sift(&mut files, &previous.files, care);
         let files = Arc::new(files);
         let load = Load::new(&sources, files.clone()).resuming(&previous.loaded);

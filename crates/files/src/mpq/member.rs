@@ -70,6 +70,11 @@ pub(super) fn read(
 ) -> Result<Vec<u8>, ReadError> {
     checked_size(block.stored_size.into())?;
     let mut stored = storage.read("file", block.offset, block.stored_size.into())?;
+    // No packed file is all zeros, even where the record of the download has been lost.
+    let is_packed = block.has(IMPLODED | COMPRESSED) && block.stored_size < block.size;
+    if is_packed && !stored.is_empty() && stored.iter().all(|&byte| byte == 0) {
+        return Err(ReadError::NotDownloaded);
+    }
     // A patch starts with a clear header that gives its own length and the patch's.
     let (skipped, size) = if block.is_patch() {
         (u32_at(&stored, 0) as usize, u32_at(&stored, 8))

@@ -3,6 +3,7 @@
 mod classic;
 mod compression;
 mod crypto;
+mod download;
 mod extended;
 mod header;
 mod member;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use classic::HashTable;
 use crypto::Purpose;
+use download::Download;
 use extended::HetTable;
 use header::{Extent, Header};
 pub(crate) use member::Block;
@@ -26,6 +28,7 @@ struct Storage {
     data: Arc<dyn ReadAt>,
     start: u64,
     sector_size: u32,
+    download: Option<Download>,
 }
 
 impl Storage {
@@ -40,7 +43,12 @@ impl Storage {
         }
         let mut bytes = vec![0; size as usize];
         self.data.read_at(self.start + offset, &mut bytes)?;
-        Ok(bytes)
+        match &self.download {
+            Some(download) if download.has_gap(self.start + offset, &bytes) => {
+                Err(ReadError::NotDownloaded)
+            }
+            _ => Ok(bytes),
+        }
     }
 
     /// A table of `size` bytes, which may be compressed, and then encrypted with a fixed name.
@@ -90,6 +98,7 @@ impl Archive {
     pub fn open(data: Arc<dyn ReadAt>) -> Result<Self, ReadError> {
         let header = Header::read(&*data)?;
         let storage = Storage {
+            download: Download::read(&*data),
             data,
             start: header.start,
             sector_size: header.sector_size,
@@ -115,6 +124,11 @@ impl Archive {
     /// The format's version, from 1 to 4.
     pub fn version(&self) -> u8 {
         self.version
+    }
+
+    /// How much of it is still to be downloaded, if any is.
+    pub fn missing_percent(&self) -> Option<u64> {
+        self.storage.download.as_ref()?.missing_percent()
     }
 
     /// The index of the block stored under `name`, which may be a patch or a delete marker.

@@ -58,14 +58,36 @@ fn the_order_of_a_cataclysm_client() {
         "expansion1.MPQ",
         "expansion3.MPQ",
         "enUS/locale-enUS.MPQ",
-        "wow-update-9999.MPQ",
-        "wow-update-13164.MPQ",
         "wow-update-base-15211.MPQ",
         "enUS/wow-update-enUS-15211.MPQ",
         "wow-update-base-15595.MPQ",
         "enUS/wow-update-enUS-15595.MPQ",
         "patch-A.MPQ",
     ]);
+}
+
+#[test]
+fn updates_from_before_the_new_base_count_only_without_it() {
+    assert_priority(&["world.MPQ", "wow-update-9999.MPQ", "wow-update-13164.MPQ"]);
+    let Some(data) = data_folder() else { return };
+    for (archive, path) in [
+        ("world", MAP),
+        ("wow-update-base-15050", MAP),
+        ("wow-update-base-15595", "a.m2"),
+    ] {
+        pack(
+            &data.path().join(format!("{archive}.MPQ")),
+            "",
+            &[(path, archive)],
+        );
+    }
+    let files = mount(data.path());
+    assert_eq!(text(&files, MAP).unwrap(), "world");
+    assert!(
+        files.reports()[0].warnings[0]
+            .message
+            .ends_with("not used: wow-update-base-15050.MPQ")
+    );
 }
 
 #[test]

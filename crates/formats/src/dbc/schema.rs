@@ -181,6 +181,16 @@ impl Schema {
         })
     }
 
+    /// Its layout in each client that has it, oldest first.
+    pub fn layouts(&'static self) -> impl Iterator<Item = Layout> {
+        let clients = CLIENTS.into_iter();
+        let clients = clients.filter(|&client| pick(self.field_counts, client).is_some());
+        clients.map(move |client| Layout {
+            schema: self,
+            client,
+        })
+    }
+
     pub(crate) fn newest_fitting(&self, dbc: &Dbc<'_>) -> Result<Client> {
         self.fitting(dbc)
             .last()
@@ -223,6 +233,11 @@ impl Layout {
     /// The client that has this layout.
     pub fn client(&self) -> Client {
         self.client
+    }
+
+    /// How many fields a record has, named or not.
+    pub fn field_count(&self) -> usize {
+        pick(self.schema.field_counts, self.client).unwrap_or(0)
     }
 
     /// The columns that have names, in field order. Other fields are left out.

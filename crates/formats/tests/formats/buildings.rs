@@ -132,3 +132,12 @@ fn faults_and_excess_are_refused() {
     overdrawn.splice(at - 8..at + 24, batches);
     assert_refused(Group::parse(&overdrawn), "over 32 times");
 }
+
+#[test]
+fn a_group_may_lack_the_last_byte_of_its_colours_and_no_more() {
+    let file = hut().group(1);
+    let end = body_of(&file, b"MOCV") + 4 * Group::parse(&file).unwrap().colours.len();
+    let short = Group::parse(&file[..end - 1]).unwrap();
+    assert_eq!(short.colours.len(), short.positions.len() - 1);
+    assert_refused(Group::parse(&file[..end - 2]), "cut short");
+}

@@ -12,7 +12,8 @@ use super::fields::Tables;
 const FEW: usize = 50;
 
 /// Tables that no working server has empty.
-const NEVER_EMPTY: [Table; 6] = [
+const NEVER_EMPTY: [Table; 7] = [
+    Table::CreatureModels,
     Table::Creatures,
     Table::CreatureTemplates,
     Table::GameObjectTemplates,

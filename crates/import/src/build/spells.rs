@@ -4,6 +4,7 @@ use phasescope_core::world::{AreaGroup, Coverage, Effect, LinkedSpell, SpellTrai
 use phasescope_core::{AreaId, Location, MapId, SpellId};
 
 use super::fields::{Fields, Tables};
+use crate::catalog::is_whole;
 use crate::client::{add_effect, amount};
 
 pub(super) fn read(tables: &mut Tables<'_>) {
@@ -43,6 +44,14 @@ pub(super) fn read(tables: &mut Tables<'_>) {
             .coverage
             .entry(table)
             .or_insert(Coverage::Partial);
+    }
+    // Servers add spells of their own, so the client's are all only if those are known.
+    let own = tables.replay.histories.get("spell_dbc");
+    if !own.map_or(is_whole(&tables.replay.database), |own| {
+        own.partial.is_none()
+    }) {
+        let spells = tables.world().coverage.entry(Table::Spells);
+        spells.and_modify(|coverage| *coverage = Coverage::Partial);
     }
     tables.each("spellduration_dbc", |world, row| {
         world.durations.insert(row.u32("ID"), row.i32("Duration"));

@@ -20,19 +20,23 @@ pub fn knows_column(table: &str, column: &str) -> bool {
     spec(table).is_some_and(|spec| spec.knows(column))
 }
 
-/// Whether some core has a table of this name.
-pub(crate) fn is_real_table(name: &str) -> bool {
+/// Whether a table that `database` lacks has a name that no core knows. Updates that are loaded
+/// alone are not judged, since their server's own tables are not known.
+pub(crate) fn is_misspelt(database: &Database, name: &str) -> bool {
     let lines = include_str!("others.txt").lines().skip(1);
     let mut others = lines.flat_map(str::split_whitespace);
-    uses_table(name) || others.any(|other| other.eq_ignore_ascii_case(name))
+    has_spawns(database)
+        && !uses_table(name)
+        && !others.any(|other| other.eq_ignore_ascii_case(name))
 }
 
 /// Whether a table that `database` lacks is one that its server lacks too.
 pub(crate) fn is_whole(database: &Database) -> bool {
-    database
-        .table("creature")
-        .is_some_and(|table| !table.schema().is_assumed)
-        && database.tables().len() >= TABLES_OF_A_WHOLE_DATABASE
+    has_spawns(database) && database.tables().len() >= TABLES_OF_A_WHOLE_DATABASE
+}
+
+fn has_spawns(database: &Database) -> bool {
+    (database.table("creature")).is_some_and(|table| !table.schema().is_assumed)
 }
 
 #[derive(Debug, Clone, Default)]
@@ -48,6 +52,10 @@ impl Catalog for Tables {
                 .extra
                 .iter()
                 .any(|extra| extra.eq_ignore_ascii_case(table))
+    }
+
+    fn may_exist(&self, database: &Database, table: &str) -> bool {
+        !self.uses(table) && !is_whole(database) && !is_misspelt(database, table)
     }
 
     fn assume(&self, database: &Database, table: &str, columns: &[&str]) -> Option<Schema> {

@@ -89,7 +89,11 @@ impl Spec {
                     _ => rest.is_empty(),
                 })
         };
-        name.is_empty() || self.field(column).is_some() || self.inert.iter().any(matches)
+        // MySQL 8 can add `my_row_id` to each table that has no primary key.
+        name.is_empty()
+            || name == "myrowid"
+            || self.field(column).is_some()
+            || self.inert.iter().any(matches)
     }
 
     pub fn layout(&self, count: usize) -> Option<Vec<String>> {
@@ -118,6 +122,7 @@ impl Spec {
                         _ => Value::Int(field.default),
                     }),
                     is_auto_increment: field.counts_up,
+                    is_invisible: false,
                 },
                 None => Column::new(name, Type::Any),
             });

@@ -10,7 +10,7 @@ use crate::export::FORMULA_STARTS;
 const SPACERS: [char; 6] = [' ', '\u{A0}', '\u{202F}', '\u{2009}', '\'', '’'];
 
 /// The decimal mark that a cell proves its file to use. `1,234` proves nothing.
-pub(super) fn decimal_mark(cell: &str) -> Option<char> {
+fn decimal_mark(cell: &str) -> Option<char> {
     let digits = cell.trim().trim_start_matches(['-', '−', '+']);
     if !digits
         .chars()
@@ -26,6 +26,13 @@ pub(super) fn decimal_mark(cell: &str) -> Option<char> {
         () if whole.contains(other) || fraction.len() != 3 => Some(mark),
         () => (!(1..=3).contains(&whole.len()) || whole.starts_with('0')).then_some(mark),
     }
+}
+
+/// The decimal mark that most of these numbers prove.
+pub(super) fn usual_mark(cells: impl Iterator<Item = impl AsRef<[u8]>>) -> Option<char> {
+    let marks = cells.filter_map(|cell| decimal_mark(str::from_utf8(cell.as_ref()).ok()?));
+    let balance: i64 = marks.map(|mark| if mark == '.' { 1 } else { -1 }).sum();
+    (balance != 0).then_some(if balance > 0 { '.' } else { ',' })
 }
 
 /// `None` leaves the column its default. `mark` is the file's decimal mark, if that is known.

@@ -87,11 +87,8 @@ fn fit(spec: &Spec, names: &[String], database: &Database) -> Fit {
     fit
 }
 
-/// The header among the first rows of `head`, or what is wrong with the file.
-pub(super) fn find(path: &str, head: &[u8], database: &Database) -> Result<Header, String> {
-    if head.contains(&0) {
-        return Err("it is not text that can be read; save it as CSV in UTF-8".to_owned());
-    }
+/// Each row that may be the header, under each separator, with its number.
+pub(super) fn first_rows(head: &[u8]) -> Vec<(u8, usize, Vec<String>)> {
     let mut rows = Vec::new();
     for separator in SEPARATORS {
         let records = reader(separator)
@@ -105,6 +102,23 @@ pub(super) fn find(path: &str, head: &[u8], database: &Database) -> Result<Heade
         );
     }
     rows.retain(|(_, _, names)| names.len() <= phasescope_sql::limits::COLUMNS);
+    rows
+}
+
+/// Whether a record after the header is no empty row, remark or repetition of the header.
+pub(super) fn is_data(record: &ByteRecord, names: &[String]) -> bool {
+    let mut filled = record.iter().map(<[u8]>::trim_ascii);
+    filled.find(|cell| !cell.is_empty()).is_some_and(|cell| {
+        cell.iter().all(u8::is_ascii_digit) || !cell.starts_with(b"#") && cells(record) != names
+    })
+}
+
+/// The header among the first rows of `head`, or what is wrong with the file.
+pub(super) fn find(path: &str, head: &[u8], database: &Database) -> Result<Header, String> {
+    if head.contains(&0) {
+        return Err("it is not text that can be read; save it as CSV in UTF-8".to_owned());
+    }
+    let rows = first_rows(head);
     let best = |spec: &'static Spec| {
         let fits = rows
             .iter()
@@ -124,7 +138,7 @@ pub(super) fn find(path: &str, head: &[u8], database: &Database) -> Result<Heade
     if let Some((fit, header)) = table_named(path).and_then(best) {
         return match fit.fields {
             1.. if fit.has_required => Ok(header),
-            0 | 1 if is_data(&rows) => headless(header.spec, &rows, database),
+            0 | 1 if starts_with_data(&rows) => headless(header.spec, &rows, database),
             _ => Err(missing_columns(&header)),
         };
     }
@@ -156,7 +170,7 @@ pub(super) fn find(path: &str, head: &[u8], database: &Database) -> Result<Heade
 type Rows = [(u8, usize, Vec<String>)];
 
 /// Whether the file starts with a number, as no header does.
-fn is_data(rows: &Rows) -> bool {
+fn starts_with_data(rows: &Rows) -> bool {
     rows.iter().any(|(_, records, cells)| {
         *records == 1 && cells.len() > 1 && cells[0].parse::<f64>().is_ok()
     })

@@ -1,11 +1,13 @@
 //! CSV files, however they were saved. One is a whole table, or else changes to a loaded one.
 
 mod cell;
+mod client;
 mod header;
 mod records;
 
 use std::io::{self, Cursor, Read};
 
+pub use client::{is_client_csv, mount};
 use csv::ByteRecord;
 use header::Header;
 pub(crate) use header::{is_table, table_named};
@@ -66,8 +68,12 @@ impl CsvReader {
         }
         report.count(header.spec.name, 0);
         let schema = replay.database.table(header.spec.name).map(Table::schema);
+        let is_number = |position: usize| {
+            let column = schema.zip(columns.get(position).copied().flatten());
+            column.is_some_and(|(schema, at)| schema.columns[at].kind.is_numeric())
+        };
         Ok(Self {
-            decimal_mark: schema.and_then(|schema| decimal_mark(&head, &header, &columns, schema)),
+            decimal_mark: decimal_mark(&head, header.separator, is_number),
             records: Records::new(Box::new(Cursor::new(head).chain(text)), header.separator),
             fewest_cells: columns.len(),
             header,
@@ -96,7 +102,8 @@ impl CsvReader {
                     return true;
                 }
             };
-            let is_data = self.is_data(&record);
+            let is_data = self.records.count() > self.header.records as u64
+                && header::is_data(&record, &self.header.names);
             let is_short = record.len() < self.fewest_cells && self.records.is_unterminated();
             if is_data && (is_short || self.records.has_open_quote()) {
                 report.warn(WarningKind::Unreadable, Some(line), CUT_ROW);
@@ -139,19 +146,6 @@ impl CsvReader {
             )));
         }
         self.records.next(record)
-    }
-
-    fn is_data(&self, record: &ByteRecord) -> bool {
-        let first = record
-            .iter()
-            .map(<[u8]>::trim_ascii)
-            .find(|cell| !cell.is_empty());
-        let is_number = |cell: &[u8]| cell.iter().all(u8::is_ascii_digit);
-        self.records.count() > self.header.records as u64
-            && first.is_some_and(|cell| {
-                is_number(cell)
-                    || !cell.starts_with(b"#") && header::cells(record) != self.header.names
-            })
     }
 
     /// Gives where the row with the same key came from, if there was one.
@@ -275,27 +269,10 @@ fn prepare_table(
     Ok(columns)
 }
 
-/// The decimal mark that most of the first rows' numbers prove.
-fn decimal_mark(
-    head: &[u8],
-    header: &Header,
-    columns: &[Option<usize>],
-    schema: &Schema,
-) -> Option<char> {
-    let records = header::reader(header.separator)
-        .from_reader(head)
-        .into_byte_records()
-        .map_while(Result::ok);
-    let mut balance = 0i32;
-    for record in records.skip(header.records) {
-        let numbers = record
-            .iter()
-            .zip(columns)
-            .filter(|(_, at)| at.is_some_and(|at| schema.columns[at].kind.is_numeric()));
-        let marks = numbers.filter_map(|(cell, _)| cell::decimal_mark(str::from_utf8(cell).ok()?));
-        balance += marks
-            .map(|mark| if mark == '.' { 1 } else { -1 })
-            .sum::<i32>();
-    }
-    (balance != 0).then_some(if balance > 0 { '.' } else { ',' })
+/// The decimal mark that the rows of `head` use in the cells that `is_number` accepts by position.
+fn decimal_mark(head: &[u8], separator: u8, is_number: impl Fn(usize) -> bool) -> Option<char> {
+    let records = header::reader(separator).from_reader(head);
+    let records = Vec::from_iter(records.into_byte_records().map_while(Result::ok));
+    let cells = records.iter().flat_map(|record| record.iter().enumerate());
+    cell::usual_mark(cells.filter(|(at, _)| is_number(*at)).map(|(_, cell)| cell))
 }

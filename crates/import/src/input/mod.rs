@@ -3,6 +3,7 @@
 mod order;
 mod seven_zip;
 mod stream;
+mod tar;
 mod zip;
 
 use std::io::{self, Read};
@@ -10,15 +11,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 pub(crate) use order::sort;
 use phasescope_code::{Language, Place};
 use phasescope_files::{Source, SourceFile, is_game_file};
-use stream::{Bounded, Counted, Section};
+use stream::{Counted, Section, decompressed};
 pub(crate) use stream::{Stream, too_large};
 
 use crate::catalog::uses_table;
-use crate::delimited;
+use crate::delimited::{self, is_client_csv};
 use crate::report::{FileRole, WarningKind};
 
 /// A source whose name starts with this holds a live database's tables, as one dump each.
@@ -45,6 +45,7 @@ enum Packing {
     None,
     Zip(zip::Member),
     SevenZip(seven_zip::Member),
+    Tar(tar::Member),
 }
 
 /// What a file's name says it holds.
@@ -54,6 +55,7 @@ enum Named {
     Csv,
     Zip,
     SevenZip,
+    Tar,
     Other,
 }
 
@@ -64,7 +66,8 @@ pub(crate) fn file_name(path: &str) -> &str {
 /// The file's name in lower case, as it is once unpacked.
 pub(crate) fn unpacked_name(path: &str) -> String {
     let name = file_name(path).to_ascii_lowercase();
-    name.strip_suffix(".gz").unwrap_or(&name).to_owned()
+    let stem = name.strip_suffix(".gz").or(name.strip_suffix(".xz"));
+    stem.unwrap_or(&name).to_owned()
 }
 
 fn named(path: &str) -> Named {
@@ -76,6 +79,7 @@ fn named(path: &str) -> Named {
         Some((_, "tsv" | "tab" | "txt")) if delimited::table_named(path).is_some() => Named::Csv,
         Some((_, "zip")) => Named::Zip,
         Some((_, "7z")) => Named::SevenZip,
+        Some((_, "tar" | "tgz" | "txz")) => Named::Tar,
         _ => Named::Other,
     }
 }
@@ -92,6 +96,9 @@ pub fn is_code_file(path: &str) -> bool {
 
 /// Whether a file may hold tables or scripts. One that the user named by itself is always looked at.
 pub(crate) fn is_candidate(source: &Source, file: &SourceFile) -> bool {
+    if is_client_csv(&file.path) {
+        return false;
+    }
     is_table_file(&file.path)
         || file.path.ends_with('/')
         || Place::of(&source.name, &file.path).is_some()
@@ -121,6 +128,7 @@ pub(crate) fn list(source: &Source, file: &SourceFile) -> Vec<Input> {
     let members = match named(&file.path) {
         Named::Zip => zip::members(file, is_wanted),
         Named::SevenZip => seven_zip::members(file, is_wanted),
+        Named::Tar => tar::members(file, is_wanted),
         _ => return vec![itself.classified()],
     };
     match members {
@@ -215,7 +223,9 @@ impl Input {
             Named::Csv => FileRole::Csv,
             Named::Sql if order::is_plainly_an_update(&self) => FileRole::Update,
             // Its start can lie behind hundreds of megabytes of other files.
-            _ if matches!(&self.packing, Packing::SevenZip(member) if member.is_large()) => {
+            _ if matches!(&self.packing, Packing::SevenZip(member) if member.is_large())
+                || matches!(self.packing, Packing::Tar(tar::Member::Large { .. })) =>
+            {
                 FileRole::Dump
             }
             _ => {
@@ -250,15 +260,14 @@ impl Input {
             Packing::None => Box::new(Section::whole(&self.file)),
             Packing::Zip(member) => member.open(&self.file)?,
             Packing::SevenZip(member) => member.open(&self.file)?,
+            Packing::Tar(member) => member.open(&self.file)?,
         };
-        let mut bytes: Stream = Box::new(Counted::new(stored, progress));
-        if self.path.to_ascii_lowercase().ends_with(".gz") {
-            bytes = Box::new(Bounded::new(
-                MultiGzDecoder::new(bytes),
-                self.size.min(self.file.data.size()),
-            ));
-        }
-        Ok(bytes)
+        let stored = Box::new(Counted::new(stored, progress));
+        Ok(decompressed(
+            &self.path,
+            stored,
+            self.size.min(self.file.data.size()),
+        ))
     }
 
     /// Its text, in UTF-8 if a byte order mark names another encoding. Adds to `progress`.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use flate2::Crc;
+use flate2::read::MultiGzDecoder;
+use lzma_rust2::XzReader;
 use phasescope_files::{ReadAt, SourceFile};
 
 use crate::limits;
@@ -125,8 +127,19 @@ pub(crate) fn too_large(message: String) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, message)
 }
 
+/// What a file of this name holds, whose `stored` bytes are `packed` in number.
+pub(super) fn decompressed(path: &str, stored: Stream, packed: u64) -> Stream {
+    const MEMORY_KB: u32 = (limits::SEVEN_ZIP_BYTES >> 10) as u32;
+    let unpacked: Stream = match path.to_ascii_lowercase().rsplit('.').next() {
+        Some("gz" | "tgz") => Box::new(MultiGzDecoder::new(stored)),
+        Some("xz" | "txz") => Box::new(XzReader::new_mem_limit(stored, true, MEMORY_KB)),
+        _ => return stored,
+    };
+    Box::new(Bounded::new(unpacked, packed))
+}
+
 /// Unpacked data whose size is not known beforehand.
-pub(super) struct Bounded<R> {
+struct Bounded<R> {
     inner: R,
     packed: u64,
     unpacked: u64,
@@ -144,7 +157,16 @@ impl<R> Bounded<R> {
 
 impl<R: Read> Read for Bounded<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.inner.read(buffer)?;
+        let length = self
+            .inner
+            .read(buffer)
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::UnexpectedEof => {
+                    io::Error::other("it was cut off, or is still being written")
+                }
+                io::ErrorKind::Unsupported => io::Error::other(error),
+                _ => error,
+            })?;
         self.unpacked += length as u64;
         check_unpacked(self.unpacked, self.packed).map(|()| length)
     }

@@ -4,10 +4,12 @@
 extern crate testkit;
 
 mod checkouts;
+mod client_csv;
 mod code;
 mod columns;
 mod corpus;
 mod csv;
+mod dialects;
 mod endings;
 mod limits;
 mod mariadb;

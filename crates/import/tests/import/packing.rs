@@ -120,6 +120,45 @@ fn an_archive_loads_as_its_folder_does() {
     }
 }
 
+/// Packs `sql/` with tar, which compresses as the name says. `None` if xz is not installed.
+fn tar(folder: &Path, name: &str) -> Option<Vec<u8>> {
+    if !testkit::harness::has_program("xz") {
+        return None;
+    }
+    let mut tar = Command::new("tar");
+    tar.args(["-a", "-c", "-f", name, "./sql"])
+        .env("XZ_OPT", "-0");
+    assert!(tar.current_dir(folder).status().unwrap().success());
+    Some(fs::read(folder.join(name)).unwrap())
+}
+
+#[test]
+fn a_tar_archive_loads_as_its_folder_does_unless_it_is_cut() {
+    let folder = published(6_000);
+    for name in ["a.tar", "a.tar.gz", "a.tgz", "a.tar.xz"] {
+        let Some(bytes) = tar(folder.path(), name) else {
+            return;
+        };
+        let loaded = load(&[file(name, &bytes)]);
+        assert_eq!(warnings(&loaded), [""; 0], "{name}");
+        assert_eq!(rows(&loaded, "phase_area"), [ROWS[0], "2,2,b"], "{name}");
+        assert_eq!(loaded.report.files[0].path, format!("{name}/sql/world.sql"));
+        for end in [512, bytes.len() / 2] {
+            let cut = load(&[file(name, &bytes[..end])]);
+            assert!(
+                cut.report.warnings().next().unwrap().kind.is_broken(),
+                "{name}"
+            );
+        }
+    }
+    let mut xz = Command::new("xz");
+    let packed = xz
+        .args(["-0", "-c", "sql/world.sql"])
+        .current_dir(folder.path());
+    let loaded = load(&[file("world.sql.xz", packed.output().unwrap().stdout)]);
+    assert_eq!(rows(&loaded, "phase_area"), ROWS);
+}
+
 #[test]
 fn a_locked_or_damaged_archive_is_named() {
     let folder = published(0);
@@ -156,6 +195,9 @@ fn mutated_archives_never_panic() {
     let mut samples = vec![("a.sql.gz", gzip(PHASE_AREA.as_bytes()))];
     for (name, options) in [("a.zip", &["-mx1"][..]), ("a.7z", &["-mx1", "-mhc=off"])] {
         samples.extend(pack(folder.path(), name, options).map(|bytes| (name, bytes)));
+    }
+    for name in ["a.tar.gz", "a.tar.xz"] {
+        samples.extend(tar(folder.path(), name).map(|bytes| (name, bytes)));
     }
     for (name, bytes) in samples {
         let refused = testkit::mutations(&bytes, 300)

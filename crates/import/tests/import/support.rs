@@ -2,11 +2,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use phasescope_files::{ReadAt, Source, Vfs};
-use phasescope_import::{Load, Loaded, write_csv};
+use phasescope_files::{ReadAt, Source};
+use phasescope_import::{Load, Loaded, mount, write_csv};
 
 pub fn start(sources: &[Source]) -> Load {
-    Load::new(sources, Arc::new(Vfs::mount(sources)))
+    Load::new(sources, Arc::new(mount(sources)))
 }
 
 pub fn open(paths: &[&Path]) -> Loaded {

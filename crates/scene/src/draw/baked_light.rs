@@ -27,9 +27,12 @@ pub(super) fn per_vertex(root: &wmo::RootHeader, group: &wmo::Group) -> impl Fn(
         .take(group.header.doorway_batches.into());
     let last_in_doorway = doorways.map(|batch| usize::from(batch.last_vertex)).max();
 
+    // A group of 1.12 lacks its last colour.
+    let last_colour = group.colours.len().saturating_sub(1);
+
     move |index| {
         // Colours that include the ambient light are a whole lighting, and not one to add to the sun's.
-        let stored = group.colours.get(index);
+        let stored = group.colours.get(index.min(last_colour));
         let Some(stored) = stored.filter(|_| leaves_out_ambient || !has_daylight) else {
             return DAYLIGHT;
         };

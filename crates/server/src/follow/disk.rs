@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use phasescope_files::{OpenError, Source, SourceFile, is_game_file};
-use phasescope_import::{is_code_file, is_table_file};
+use phasescope_files::{OpenError, Source, SourceFile, is_game_file, list_named};
+use phasescope_import::{is_client_csv, is_code_file, is_table_file};
 
 /// A file's size and the time of its last change.
 type Stamp = Option<(u64, SystemTime)>;
@@ -25,7 +25,7 @@ pub struct DiskInput {
 
 impl DiskInput {
     pub fn new(argument: PathBuf, sources: &[Source]) -> Self {
-        let list = argument.to_str().and_then(|text| text.strip_prefix('@'));
+        let list = argument.to_str().and_then(list_named);
         let roots = sources
             .iter()
             .map(|source| source.name.as_str())
@@ -86,7 +86,10 @@ impl DiskInput {
 
     pub fn hash_game_files(&self, hasher: &mut impl Hasher) {
         self.roots.hash(hasher);
-        let game_files = self.stamps.iter().filter(|(path, _)| is_game_file(path));
+        let game_files = self
+            .stamps
+            .iter()
+            .filter(|(path, _)| is_game_file(path) || is_client_csv(path));
         game_files.for_each(|stamped| stamped.hash(hasher));
     }
 

@@ -1,5 +1,6 @@
 //! Who may ask: nobody from another site, and on an open address nobody without the token.
 
+use std::borrow::Cow;
 use std::net::IpAddr;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use constant_time_eq::constant_time_eq;
+use percent_encoding::percent_decode_str;
 
 use super::Refusal;
 
@@ -66,7 +68,7 @@ impl Guard {
         };
         if !self
             .offered_tokens(request)
-            .any(|offered| is_same(offered, token))
+            .any(|offered| is_same(&offered, token))
         {
             let reason = "this server needs its token: add ?token=TOKEN to the address, \
                 or send Authorization: Bearer TOKEN";
@@ -75,7 +77,7 @@ impl Guard {
         Ok(())
     }
 
-    fn offered_tokens<'a>(&self, request: &'a Request) -> impl Iterator<Item = &'a str> {
+    fn offered_tokens<'a>(&self, request: &'a Request) -> impl Iterator<Item = Cow<'a, str>> {
         let authorization =
             text(request, header::AUTHORIZATION).and_then(|value| value.split_once(' '));
         let bearer = authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
@@ -87,6 +89,7 @@ impl Guard {
         in_query
             .chain(cookies)
             .chain(bearer.map(|(_, token)| token.trim()))
+            .map(|token| percent_decode_str(token).decode_utf8_lossy())
     }
 
     /// Moves the token from the page's address into a cookie, so that shared links lack it.

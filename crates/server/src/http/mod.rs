@@ -1,5 +1,6 @@
 //! The routes. Those under `/api/v1` are a lasting promise; those under `/internal` are the page's.
 
+mod connections;
 mod files;
 mod guard;
 mod questions;
@@ -15,6 +16,7 @@ use axum::routing::{get, post};
 use phasescope_engine::api::Failure;
 use serde::Serialize;
 
+pub use self::connections::serve;
 pub use self::guard::Guard;
 use crate::hub::Hub;
 use crate::{limits, session, viewer};

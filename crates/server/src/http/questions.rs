@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use axum::body::Bytes;
-use axum::extract::State;
-use axum::extract::rejection::BytesRejection;
+use axum::extract::{FromRequest, Request, State};
 use axum::http::StatusCode;
 use axum::response::Response;
 use phasescope_core::{Command, Login, Rules, TriggerRules};
@@ -15,8 +14,8 @@ use serde::Deserialize;
 
 use super::{Refusal, json};
 use crate::hub::Hub;
+use crate::limits;
 
-type Body = Result<Bytes, BytesRejection>;
 type Answered = Result<Response, Refusal>;
 
 #[derive(Default, Deserialize)]
@@ -48,15 +47,15 @@ pub async fn status(State(hub): State<Arc<Hub>>) -> Response {
     }))
 }
 
-pub async fn see(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
-    answer(hub, body, |mut asker, saved, _| {
+pub async fn see(State(hub): State<Arc<Hub>>, request: Request) -> Answered {
+    answer(hub, request, |mut asker, saved, _| {
         Ok(json(&asker.ask(question::See(saved))?))
     })
     .await
 }
 
-pub async fn why(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
-    answer(hub, body, |mut asker, from, subject| {
+pub async fn why(State(hub): State<Arc<Hub>>, request: Request) -> Answered {
+    answer(hub, request, |mut asker, from, subject| {
         let subject = subject.ok_or_else(no_subject)?;
         let explained = asker.ask(question::Why { subject, from })?;
         Ok(json(&Why::try_from(explained)?))
@@ -64,8 +63,8 @@ pub async fn why(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
     .await
 }
 
-pub async fn how(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
-    answer(hub, body, |mut asker, saved, subject| {
+pub async fn how(State(hub): State<Arc<Hub>>, request: Request) -> Answered {
+    answer(hub, request, |mut asker, saved, subject| {
         let subject = subject.ok_or_else(no_subject)?;
         asker.ask(question::See(saved.clone()))?;
         let from = Some(saved);
@@ -75,8 +74,8 @@ pub async fn how(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
     .await
 }
 
-pub async fn lint(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
-    answer(hub, body, |mut asker, saved, _| {
+pub async fn lint(State(hub): State<Arc<Hub>>, request: Request) -> Answered {
+    answer(hub, request, |mut asker, saved, _| {
         asker.ask(question::See(saved))?;
         Ok(json(&LintAnswer::from(&asker.ask(question::Lint)?)))
     })
@@ -86,12 +85,16 @@ pub async fn lint(State(hub): State<Arc<Hub>>, body: Body) -> Answered {
 /// Reads the question, and works on it when its turn comes.
 async fn answer(
     hub: Arc<Hub>,
-    body: Body,
+    request: Request,
     work: impl FnOnce(Asker, SavedSession, Option<Subject>) -> Result<Response, Failure>
     + Send
     + 'static,
 ) -> Answered {
-    let body = body.map_err(|refused| Refusal::new(refused.status(), refused.body_text()))?;
+    let body = tokio::time::timeout(limits::IDLE_TIME, Bytes::from_request(request, &())).await;
+    let late = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the question did not arrive");
+    let body = body
+        .map_err(late)?
+        .map_err(|refused| Refusal::new(refused.status(), refused.body_text()))?;
     let posted: Posted = match body.trim_ascii() {
         [] => Posted::default(),
         text => serde_json::from_slice(text).map_err(|error| {

@@ -19,22 +19,52 @@ pub struct Address {
     pub user: String,
     pub password: Option<String>,
     pub database: String,
+    pub tls: Tls,
+    /// A file with the authority that signed the server's certificate.
+    pub authority: Option<String>,
+}
+
+/// As the servers' own clients understand `ssl-mode`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tls {
+    /// Only where the server demands it.
+    Optional,
+    /// With any certificate.
+    Required,
+    Signed,
+    SignedForHost,
 }
 
 impl Address {
     /// `None` when `text` is not meant as an address.
     pub fn parse(text: &str) -> Option<Result<Self, InputError>> {
-        let (scheme, rest) = text.split_once(':')?;
+        let address = Self::from_url(text)?.and_then(|address| match address.user.is_empty() {
+            true => Err("needs a user"),
+            false => Ok(address),
+        });
+        Some(address.map_err(InputError::Address))
+    }
+
+    /// The same for an address whose account may be given elsewhere.
+    pub fn from_url(text: &str) -> Option<Result<Self, &'static str>> {
+        let is_jdbc = text
+            .get(..5)
+            .is_some_and(|start| start.eq_ignore_ascii_case("jdbc:"));
+        let (scheme, rest) = text[if is_jdbc { 5 } else { 0 }..].split_once(':')?;
         let is_ours = |name: &str| scheme.eq_ignore_ascii_case(name);
-        (is_ours("mysql") || is_ours("mariadb"))
-            .then(|| Self::parse_url(rest).map_err(InputError::Address))
+        (is_ours("mysql") || is_ours("mariadb")).then(|| Self::parse_url(rest, is_jdbc))
     }
 
     /// A URL parser would refuse or cut the `#`, `/` and `?` that people leave raw in passwords.
-    fn parse_url(rest: &str) -> Result<Self, &'static str> {
-        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    fn parse_url(rest: &str, is_jdbc: bool) -> Result<Self, &'static str> {
         let rest = rest.strip_prefix("//").ok_or("needs two slashes")?;
-        let (account, place) = rest.rsplit_once('@').ok_or("needs a user")?;
+        // JDBC has the account among its options, where an `@` is part of the password.
+        let has_account = !is_jdbc || !rest.contains("user=") && !rest.contains("password=");
+        let (account, place) = match rest.rsplit_once('@').filter(|_| has_account) {
+            Some(parts) => parts,
+            None if is_jdbc => ("", rest),
+            None => return Err("needs a user"),
+        };
         let (user, password) = split(account, ':');
         let (place, query) = split(place, '?');
         let (server, database) = split(place, '/');
@@ -46,22 +76,52 @@ impl Address {
             Some((host, port)) if !server.ends_with(']') => (host, parse_port(port)?),
             _ => (server, DEFAULT_PORT),
         };
-        let socket = query.map(|query| query.strip_prefix("socket="));
-        let socket = socket.map(|socket| socket.ok_or("takes no option but ?socket=PATH"));
-        Ok(Self {
+        let mut address = Self {
             host: if host.is_empty() { "localhost" } else { host }.to_owned(),
             port,
-            socket: socket.transpose()?.map(decode),
+            socket: None,
             user: decode(user),
             password: password.map(decode),
             database: decode(database),
-        })
+            tls: Tls::Optional,
+            authority: None,
+        };
+        for option in query.iter().flat_map(|query| query.split('&')) {
+            address.set_option(option, is_jdbc)?;
+        }
+        Ok(address)
     }
 
-    /// Reads an emulator's `host;port;user;password;database`, where the host `.` means a socket.
+    fn set_option(&mut self, option: &str, is_jdbc: bool) -> Result<(), &'static str> {
+        let plain = |text: &str| text.to_ascii_lowercase().replace(['-', '_'], "");
+        let (name, value) = split(option, '=');
+        match (&*plain(name), value.map(decode)) {
+            ("socket" | "localsocket", socket) => self.socket = socket,
+            ("sslca" | "serversslcert" | "tlsca", file) => {
+                (self.authority, self.tls) = (file, self.tls.max(Tls::Signed));
+            }
+            ("ssl" | "sslmode" | "usessl" | "usetls", mode) => {
+                self.tls = self.tls.max(match mode.as_deref().map(plain).as_deref() {
+                    Some("false" | "disable" | "disabled" | "preferred") => Tls::Optional,
+                    None | Some("true" | "required" | "trust") => Tls::Required,
+                    Some("verifyca") => Tls::Signed,
+                    Some("verifyidentity" | "verifyfull") => Tls::SignedForHost,
+                    Some(_) => return Err("has an ssl-mode that is not known"),
+                });
+            }
+            ("user", user) if is_jdbc => self.user = user.unwrap_or_default(),
+            ("password", password) if is_jdbc => self.password = password,
+            // The rest tune a driver that is not ours.
+            _ if is_jdbc => {}
+            _ => return Err("takes no option but socket, ssl-mode and ssl-ca"),
+        }
+        Ok(())
+    }
+
+    /// Reads an emulator's `host;port;user;password;database;ssl`, where the host `.` means a socket.
     pub fn from_setting(setting: &str) -> Result<Self, &'static str> {
-        let [host, port, user, password, database, ..] = setting.split(';').collect::<Vec<_>>()[..]
-        else {
+        let parts = Vec::from_iter(setting.split(';'));
+        let [host, port, user, password, database, ref rest @ ..] = parts[..] else {
             return Err("needs a host, port, user, password and database, between semicolons");
         };
         let (host, port, socket) = match (host.trim(), port.trim()) {
@@ -76,6 +136,11 @@ impl Address {
             user: user.to_owned(),
             password: (!password.is_empty()).then(|| password.to_owned()),
             database: database.trim().to_owned(),
+            tls: match rest.first().map(|word| word.trim()) {
+                Some("ssl") => Tls::Required,
+                _ => Tls::Optional,
+            },
+            authority: None,
         })
     }
 
@@ -93,6 +158,10 @@ impl fmt::Display for Address {
             port => write!(out, "mysql://{}:{port}/{}", self.host, self.database),
         }
     }
+}
+
+fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
 fn split(text: &str, separator: char) -> (&str, Option<&str>) {
@@ -134,6 +203,26 @@ mod tests {
         assert_eq!(address.password, None);
         assert_eq!(parse("mysql://a@[::1]/w").unwrap().port, 3306);
         assert_eq!(parse("mysql://a@[::1]:9/w").unwrap().host, "[::1]");
+    }
+
+    #[test]
+    fn jdbc_addresses_and_tls_options_are_read() {
+        let text = "jdbc:mariadb://db:3307/world?user=a&password=p@ss&useUnicode=true&useTls=true";
+        let address = parse(text).unwrap();
+        assert_eq!(address.to_string(), "mysql://db:3307/world");
+        assert_eq!((&*address.user, address.tls), ("a", Tls::Required));
+        assert_eq!(address.password.as_deref(), Some("p@ss"));
+        for (options, tls) in [
+            ("ssl", Tls::Required),
+            ("ssl-mode=DISABLED", Tls::Optional),
+            ("ssl-ca=ca.pem&ssl", Tls::Signed),
+            ("ssl-mode=VERIFY_IDENTITY&ssl-ca=ca.pem", Tls::SignedForHost),
+        ] {
+            assert_eq!(
+                parse(&format!("mysql://a@db/w?{options}")).unwrap().tls,
+                tls
+            );
+        }
     }
 
     #[test]

@@ -1,9 +1,9 @@
-//! An emulator's `worldserver.conf`, which names its databases and its data folder.
+//! An emulator's `worldserver.conf` or `worldserver.yaml`, which names its databases and its data folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Address, InputError};
+use super::{Address, InputError, yaml};
 
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -15,8 +15,16 @@ pub struct Config {
 }
 
 pub fn is_config(path: &Path) -> bool {
+    (ends_with(path, [".conf", ".conf.dist"]) || is_yaml(path)) && path.is_file()
+}
+
+fn is_yaml(path: &Path) -> bool {
+    ends_with(path, [".yaml", ".yml"])
+}
+
+fn ends_with(path: &Path, endings: [&str; 2]) -> bool {
     let name = path.to_string_lossy().to_ascii_lowercase();
-    (name.ends_with(".conf") || name.ends_with(".conf.dist")) && path.is_file()
+    endings.iter().any(|ending| name.ends_with(ending))
 }
 
 pub fn read(path: &Path) -> Result<Config, InputError> {
@@ -29,6 +37,9 @@ pub fn read(path: &Path) -> Result<Config, InputError> {
     }
     let bytes = fs::read(path).map_err(|error| refuse(error.to_string()))?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    if is_yaml(path) {
+        return yaml::read(&text, path.parent().unwrap_or(Path::new(""))).map_err(refuse);
+    }
     let database = |name: &str| {
         let address = setting(&text, name).map(Address::from_setting).transpose();
         address.map_err(|reason| refuse(format!("its {name} {reason}")))

@@ -5,15 +5,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mysql::prelude::Queryable;
-use mysql::{Conn, OptsBuilder, Row, Value};
+use mysql::{Conn, Row, Value};
 use phasescope_files::{Source, SourceFile};
 use phasescope_import::{quote_name, quote_text, uses_table};
 
+use super::connection::{connect, describe};
 use super::{Address, InputError};
 
-const CONNECT_TIME: Duration = Duration::from_secs(5);
-/// A table that an import has locked is reported, and read once it is free.
-const ANSWER_TIME: Duration = Duration::from_secs(20);
 const ROWS_PER_INSERT: usize = 1000;
 
 /// These move when anything on the server is written, and cost nothing to ask for.
@@ -91,7 +89,10 @@ impl Database {
     /// `None` when nothing has been written. After an error, the next call connects anew.
     fn read_changed(&mut self) -> mysql::Result<Option<BTreeMap<String, Table>>> {
         let was_connected = self.connection.is_some();
-        let mut connection = self.connection.take().map_or_else(|| self.connect(), Ok)?;
+        let mut connection = self
+            .connection
+            .take()
+            .map_or_else(|| connect(&self.address), Ok)?;
         let write_counts = connection.query(WRITE_COUNTERS)?;
         if !was_connected || write_counts != self.write_counts {
             (self.write_counts, self.written_at) = (write_counts, Instant::now());
@@ -105,26 +106,6 @@ impl Database {
         }
         self.connection = Some(connection);
         Ok(tables)
-    }
-
-    fn connect(&self) -> mysql::Result<Conn> {
-        let address = &self.address;
-        let options = OptsBuilder::new()
-            .ip_or_hostname(Some(&address.host))
-            .tcp_port(address.port)
-            .socket(address.socket.as_ref())
-            .prefer_socket(false)
-            .user(Some(&address.user))
-            .pass(address.password())
-            .db_name(Some(&address.database))
-            .tcp_connect_timeout(Some(CONNECT_TIME))
-            .read_timeout(Some(ANSWER_TIME))
-            .write_timeout(Some(ANSWER_TIME))
-            .init(vec![
-                "SET SESSION TRANSACTION READ ONLY",
-                "SET NAMES utf8mb4, SESSION sql_mode = '', SESSION sql_quote_show_create = 1",
-            ]);
-        Conn::new(options)
     }
 
     fn refusal(&self, reason: String) -> InputError {
@@ -161,12 +142,17 @@ fn dump(connection: &mut Conn, table: &str) -> mysql::Result<String> {
     let created = connection.query_first(format!("SHOW CREATE TABLE {name}"))?;
     let (_, definition): (String, String) = created.unwrap_or_default();
     let mut sql = format!("DROP TABLE IF EXISTS {name};\n{definition}");
+    // `*` would leave out invisible columns.
+    let columns = connection.query_map(format!("SHOW COLUMNS FROM {name}"), |column: Row| {
+        quote_name(&column.get::<String, _>(0).unwrap_or_default())
+    })?;
+    let columns = columns.join(", ");
     for (index, row) in connection
-        .query_iter(format!("SELECT * FROM {name}"))?
+        .query_iter(format!("SELECT {columns} FROM {name}"))?
         .enumerate()
     {
         match index % ROWS_PER_INSERT {
-            0 => sql += &format!(";\nINSERT INTO {name} VALUES\n"),
+            0 => sql += &format!(";\nINSERT INTO {name} ({columns}) VALUES\n"),
             _ => sql += ",\n",
         }
         write_row(&mut sql, &row?);
@@ -186,19 +172,4 @@ fn write_row(sql: &mut String, row: &Row) {
         }
     }
     sql.push(')');
-}
-
-/// The library's own messages are wrapped in the names of its types.
-fn describe(error: &mysql::Error) -> String {
-    match error {
-        mysql::Error::MySqlError(error) => error.message.clone(),
-        mysql::Error::DriverError(mysql::DriverError::CouldNotConnect(Some((_, cause, _)))) => {
-            format!("no connection could be made: {cause}")
-        }
-        mysql::Error::DriverError(error) => error.to_string(),
-        mysql::Error::IoError(_) | mysql::Error::CodecError(_) => {
-            "the connection was lost, or the database did not answer in time".to_owned()
-        }
-        other => other.to_string(),
-    }
 }

@@ -2,7 +2,9 @@
 
 mod address;
 mod config;
+mod connection;
 mod database;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 
@@ -75,7 +77,7 @@ impl Inputs {
         let config = config::read(path)?;
         if config.folders.is_empty() {
             self.warnings.push(format!(
-                "{}: its DataDir has no dbc or maps folder; name them as sources",
+                "{}: the dbc and maps folders that it names are not there; name them as sources",
                 path.display()
             ));
         }

@@ -11,14 +11,18 @@ use crate::support::{Host, WORLD, assert_says, creatures, folder, player};
 
 const PASSWORD: &str = "s3cr@t/#";
 
+type Start = fn(&[&str]) -> Option<MariaDb>;
+const MARIADB: Start = |options| MariaDb::start_with(&[options, &["--debug-no-sync"]].concat());
+const MYSQL: Start = MariaDb::start_mysql;
+
 /// The small world and one character, with an account that can only read them. Also the port.
-fn database() -> Option<(MariaDb, u16)> {
+fn database(start: Start) -> Option<(MariaDb, u16)> {
     let port = TcpListener::bind("127.0.0.1:0")
         .unwrap()
         .local_addr()
         .unwrap()
         .port();
-    let database = MariaDb::start_with(&[&format!("--port={port}"), "--debug-no-sync"])?;
+    let database = start(&[&format!("--port={port}")])?;
     database.create("world");
     database.query(
         "world",
@@ -45,7 +49,12 @@ fn load(source: &Path) -> Result<Project, InputError> {
 
 #[test]
 fn changed_rows_are_followed_and_an_outage_keeps_the_last_good_world() {
-    let Some((mut database, port)) = database() else {
+    follow_changes(MARIADB);
+    follow_changes(MYSQL);
+}
+
+fn follow_changes(start: Start) {
+    let Some((mut database, port)) = database(start) else {
         return;
     };
     let host = Host::on(&[Path::new(&format!(
@@ -93,7 +102,12 @@ fn changed_rows_are_followed_and_an_outage_keeps_the_last_good_world() {
 
 #[test]
 fn each_way_to_name_a_database_gives_its_rows_or_the_cause() {
-    let Some((database, port)) = database() else {
+    name_each_way(MARIADB);
+    name_each_way(MYSQL);
+}
+
+fn name_each_way(start: Start) {
+    let Some((database, port)) = database(start) else {
         return;
     };
     let socket = database.socket();
@@ -110,6 +124,13 @@ fn each_way_to_name_a_database_gives_its_rows_or_the_cause() {
         host.ask("see", &question).json(200)["creatures"]["visible"],
         json!([2])
     );
+
+    let yaml = format!(
+        "Database:\n  User: reader\n  Password: '{PASSWORD}'\n  World:\n    URI: jdbc:mariadb://localhost:{port}/world"
+    );
+    fs::write(config.with_extension("yaml"), yaml).unwrap();
+    let named = load(&config.with_extension("yaml")).unwrap();
+    assert_eq!(named.loaded.world.spawns.len(), 4);
 
     let live = load(Path::new(&format!(
         "mysql://root@localhost/world?socket={}",
@@ -144,11 +165,52 @@ fn each_way_to_name_a_database_gives_its_rows_or_the_cause() {
 }
 
 #[test]
+fn mysql_is_read_over_tls_with_its_invisible_columns() {
+    let Some((database, port)) = database(MYSQL) else {
+        return;
+    };
+    database.query(
+        "world",
+        "ALTER USER reader@localhost REQUIRE SSL;
+         ALTER TABLE creature ALTER PhaseId SET INVISIBLE, ADD KEY ((id + 1));",
+    );
+    let url = |options: &str| format!("mysql://reader:{PASSWORD}@localhost:{port}/world{options}");
+    let setting = format!("WorldDatabaseInfo = \"localhost;{port};reader;{PASSWORD};world;ssl\"");
+    let files = folder(&[("worldserver.conf", &setting)]);
+    let assert_loads = |source: &Path| {
+        let loaded = load(source).unwrap().loaded;
+        assert_eq!(loaded.report.warnings().next(), None);
+        assert_eq!(loaded.world.spawns[1].phase.0, 170);
+    };
+    assert_loads(&files.path().join("worldserver.conf"));
+    let signed = format!("?ssl-ca={}", database.data_file("ca.pem").display());
+    assert_loads(url(&signed).as_ref());
+    for (options, cause) in [
+        ("", "Access denied"),
+        ("?ssl-mode=verify_ca", "certificate"),
+        (&format!("{signed}&ssl-mode=verify_identity"), "certificate"),
+    ] {
+        let message = load(url(options).as_ref()).err().unwrap().to_string();
+        assert!(message.contains(cause), "{options}: {message}");
+    }
+    database.query(
+        "world",
+        "ALTER USER reader@localhost REQUIRE NONE; SET GLOBAL require_secure_transport = ON",
+    );
+    assert_loads(url("").as_ref());
+}
+
+#[test]
 fn the_real_world_reads_the_same_from_a_database_as_from_its_dump() {
+    read_real_world(MARIADB);
+    read_real_world(MYSQL);
+}
+
+fn read_real_world(start: Start) {
     let Some(dump) = testkit::corpus("world/assembled-434/world_434_mariadb_dump.sql") else {
         return;
     };
-    let Some(database) = MariaDb::start() else {
+    let Some(database) = start(&[]) else {
         return;
     };
     database.create("world");

@@ -91,3 +91,19 @@ fn a_token_is_taken_from_a_header_the_query_or_the_cookie_that_the_page_gets() {
     assert!(attributes.contains("HttpOnly"));
     assert_eq!(status(&[&format!("Cookie: other=1; {cookie}")]), 200);
 }
+
+#[test]
+fn a_token_may_be_percent_encoded() {
+    let folder = folder(&[("world.sql", WORLD)]);
+    let host = Host::start(&[folder.path()], Some("a+b/c/d=="));
+    for (token, status) in [
+        ("a%2Bb%2fc%2Fd%3D%3D", 200),
+        ("a+b/c/d==", 200),
+        ("a%20b/c/d==", 401),
+    ] {
+        assert_eq!(
+            host.get(&format!("/api/v1/status?token={token}")).status,
+            status
+        );
+    }
+}

@@ -1,3 +1,5 @@
+use std::io::{Read, Write};
+
 use phasescope_server::limits;
 use serde_json::json;
 
@@ -53,4 +55,25 @@ fn a_socket_that_never_logs_in_is_told_so_and_closed() {
         "no `login` or `resume` came in time",
     );
     assert_eq!(silent.close_code(), 1008);
+}
+
+#[test]
+fn idle_connections_are_closed_and_sessions_are_not() {
+    let host = Host::on_world();
+    let mut client = host.log_in(json!({}));
+    let streams = [
+        "",
+        "GET / HTTP/1.1\r\nHo",
+        "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n",
+        "POST /api/v1/see HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{",
+    ];
+    let streams = streams.map(|sent| {
+        let mut stream = host.stream();
+        stream.write_all(sent.as_bytes()).unwrap();
+        stream
+    });
+    for mut stream in streams {
+        stream.read_to_end(&mut Vec::new()).unwrap();
+    }
+    client.run("quest 7 rewarded");
 }

@@ -46,10 +46,10 @@ fn a_file_that_is_saved_by_rename_reloads_each_time_and_keeps_the_player() {
 
 #[test]
 fn files_that_come_and_go_in_a_folder_are_followed() {
-    let folder = folder(&[("sql/1.sql", WORLD)]);
-    let host = Host::on(&[&folder.path().join("sql")]);
+    let folder = folder(&[("mes données/1.sql", WORLD)]);
+    let host = Host::on(&[&folder.path().join("mes données")]);
     let mut client = host.log_in(json!({}));
-    let updates = folder.path().join("sql/updates");
+    let updates = folder.path().join("mes données/updates");
     fs::create_dir(&updates).unwrap();
     save(
         &updates.join("2.sql"),

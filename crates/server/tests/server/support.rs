@@ -146,7 +146,7 @@ impl Host {
         client
     }
 
-    fn stream(&self) -> TcpStream {
+    pub fn stream(&self) -> TcpStream {
         let stream = TcpStream::connect(self.address).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream

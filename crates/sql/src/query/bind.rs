@@ -203,7 +203,8 @@ impl<'q, 'd, 'a> Binder<'q, 'd, 'a> {
             if table.is_some_and(|table| !table.eq_ignore_ascii_case(alias)) {
                 continue;
             }
-            for (column, definition) in rows.schema().columns.iter().enumerate() {
+            let columns = rows.schema().columns.iter().enumerate();
+            for (column, definition) in columns.filter(|(_, column)| !column.is_invisible) {
                 let is_shared = || {
                     shared
                         .iter()

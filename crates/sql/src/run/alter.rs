@@ -210,8 +210,9 @@ impl<'s> Draft<'s> {
             None => Err(missing_key_column(name)),
         };
         let ids = columns.iter().map(id).collect::<Result<_>>()?;
-        let numbered = (2..).map(|number| format!("{}_{number}", columns[0]));
-        let mut free = [columns[0].to_string()]
+        let stem = columns.first().map_or("functional_index", |first| first);
+        let numbered = (2..).map(|number| format!("{stem}_{number}"));
+        let mut free = [stem.to_owned()]
             .into_iter()
             .chain(numbered)
             .filter(|name| self.key(name).is_none());

@@ -7,6 +7,11 @@ pub trait Catalog {
     /// Whether the rows of `table` are needed. Other tables keep rows only while they have few.
     fn uses(&self, table: &str) -> bool;
 
+    /// Whether the server may have `table`, which is not in use, although `database` lacks it.
+    fn may_exist(&self, _database: &Database, _table: &str) -> bool {
+        false
+    }
+
     /// A schema with at least `columns`, for a table that no CREATE TABLE declared.
     fn assume(&self, _database: &Database, _table: &str, _columns: &[&str]) -> Option<Schema> {
         None

@@ -75,6 +75,7 @@ impl Run<'_> {
                 Column {
                     name: name.to_string(),
                     is_auto_increment: false,
+                    is_invisible: false,
                     is_nullable: column.is_nullable
                         || joins.get(source).is_some_and(|join| join.is_left),
                     ..column.clone()

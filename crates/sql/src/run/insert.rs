@@ -64,7 +64,12 @@ impl Run<'_> {
         let assumed: Vec<Name<'_>>;
         let names = match &insert.columns {
             Some(names) => names,
-            None if !schema.is_assumed => return Ok((0..schema.columns.len()).collect()),
+            None if !schema.is_assumed => {
+                let columns = 0..schema.columns.len();
+                return Ok(columns
+                    .filter(|&at| !schema.columns[at].is_invisible)
+                    .collect());
+            }
             None => {
                 let layout = self
                     .catalog

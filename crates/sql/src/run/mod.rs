@@ -7,6 +7,7 @@ mod counter;
 mod define;
 mod insert;
 mod outcome;
+mod procedure;
 mod program;
 mod writer;
 
@@ -23,7 +24,7 @@ use crate::query::{Query, State};
 use crate::script::Statement;
 use crate::storage::{Database, Place, Table};
 use crate::syntax::tree::Expr;
-use crate::syntax::{Command, Parser, names};
+use crate::syntax::{Command, Dialect, Parser, names, skipped_code};
 use crate::value::Value;
 
 /// One connection, as the client opens for each file. Variables last as long as it does.
@@ -31,6 +32,7 @@ pub struct Session {
     file: u32,
     state: State,
     encoding: &'static Encoding,
+    dialect: Dialect,
     /// Whether the file has set a strict `sql_mode` itself.
     is_strict: bool,
     /// `NO_AUTO_VALUE_ON_ZERO`, which dumps set.
@@ -62,6 +64,7 @@ impl Session {
             file,
             state,
             encoding: UTF_8,
+            dialect: Dialect::default(),
             is_strict: false,
             keeps_zero_ids: false,
             prepared: HashMap::new(),
@@ -114,9 +117,15 @@ impl Session {
 impl Run<'_> {
     /// Runs one statement, making up the tables and columns that the catalog allows.
     fn text(&mut self, text: &str) -> Result<()> {
+        let (dialect, called) = (self.session.dialect.clone(), self.called);
+        let uses_table = |code| names(code, &dialect).any(|name| self.catalog.uses(&name));
+        if skipped_code(text).is_some_and(uses_table) {
+            let reason = "Only some versions of MySQL run this, and it was not run here".to_owned();
+            self.outcome.notes.push(Note::Withheld { reason });
+        }
         loop {
             let first_table = self.outcome.tables.len();
-            let mut parser = Parser::new(text);
+            let mut parser = Parser::new(text, &dialect);
             parser.first_line = (self.depth == 0).then_some(self.statement.line);
             let result = parser
                 .command()
@@ -125,6 +134,8 @@ impl Run<'_> {
                 return Ok(());
             };
             match error.kind() {
+                // What stops a procedure also keeps its later statements from running.
+                _ if self.called > called && self.outcome.matters => return Err(error),
                 ErrorKind::MissingTable(table) if self.assume(table, None) => {}
                 ErrorKind::MissingColumn {
                     table: Some(table),
@@ -142,23 +153,30 @@ impl Run<'_> {
         if tables.is_empty() {
             let is_table =
                 |name: &String| self.catalog.uses(name) || self.database.table(name).is_some();
-            tables = names(text)
+            tables = names(text, &self.session.dialect)
                 .map(String::from)
                 .filter(is_table)
                 .take(limits::JOINED_TABLES)
                 .collect();
         }
         let names_used_table = tables.iter().any(|table| self.catalog.uses(table));
-        // Broken syntax may hide a whole statement inside a string.
-        self.outcome.matters |= names_used_table
-            || tables.is_empty()
-            || matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Unfinished);
-        if self.outcome.matters
-            || !matches!(
-                error.kind(),
-                ErrorKind::NeedsRows(_) | ErrorKind::Unsupported
-            )
-        {
+        let (matters, is_loss) = match error.kind() {
+            // Broken syntax may hide a whole statement inside a string.
+            ErrorKind::Syntax | ErrorKind::Unfinished => (true, true),
+            ErrorKind::MissingTable(table)
+                if !names_used_table && self.catalog.may_exist(self.database, table) =>
+            {
+                let reason = format!("`{table}` is not loaded, so the statement was not run");
+                self.outcome.notes.push(Note::PassedOver { reason });
+                return Ok(());
+            }
+            kind => (
+                names_used_table || tables.is_empty(),
+                !matches!(kind, ErrorKind::NeedsRows(_) | ErrorKind::Unsupported),
+            ),
+        };
+        self.outcome.matters |= matters;
+        if matters || is_loss {
             return Err(error);
         }
         for table in &tables {

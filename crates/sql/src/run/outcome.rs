@@ -44,6 +44,10 @@ pub enum Note {
     PassedOver {
         reason: String,
     },
+    /// It names a table in use, and was rightly not run, or not to its end.
+    Withheld {
+        reason: String,
+    },
     /// A table was dropped or truncated with `rows` that other files had written, `file` for one.
     Discarded {
         table: String,

@@ -1,4 +1,4 @@
-//! Variables, settings, prepared statements and stored procedures.
+//! Variables, settings and prepared statements.
 
 use encoding_rs::{UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
@@ -7,11 +7,21 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::query::Binder;
 use crate::syntax::tree::{Expr, Name, Select};
-use crate::syntax::{Step, procedure};
 use crate::value::Value;
 
+/// Those in which double quotes enclose a name.
+const ANSI_MODES: [&str; 7] = [
+    "ANSI_QUOTES",
+    "ANSI",
+    "DB2",
+    "MAXDB",
+    "MSSQL",
+    "ORACLE",
+    "POSTGRESQL",
+];
+
 /// Keeps for later the errors that a server would not have had.
-fn deferred<T>(result: Result<T>) -> Result<Result<T>> {
+pub(super) fn deferred<T>(result: Result<T>) -> Result<Result<T>> {
     match result {
         Err(error)
             if !matches!(
@@ -33,7 +43,7 @@ impl Run<'_> {
             .map(|(_, expr)| deferred(self.constant(expr)));
         let values = values.collect::<Result<Vec<_>>>()?;
         for ((name, _), value) in assignments.iter().zip(values) {
-            self.session.state.set_variable(name, value)?;
+            self.assign(name, value)?;
         }
         if assignments.iter().any(|(name, _)| name.starts_with('@')) {
             self.apply_settings();
@@ -53,6 +63,7 @@ impl Run<'_> {
         };
         let mode = setting("@sql_mode");
         session.is_strict = mode.contains("STRICT_") || mode.contains("TRADITIONAL");
+        session.dialect.has_ansi_quotes = (mode.split(',')).any(|part| ANSI_MODES.contains(&part));
         session.keeps_zero_ids = mode.contains("NO_AUTO_VALUE_ON_ZERO");
         session.encoding = match setting("@character_set_client").as_str() {
             "LATIN1" => WINDOWS_1252,
@@ -92,7 +103,7 @@ impl Run<'_> {
         };
         into.iter()
             .zip(values)
-            .try_for_each(|(name, value)| self.session.state.set_variable(name, value))
+            .try_for_each(|(name, value)| self.assign(name, value))
     }
 
     pub(super) fn prepare(&mut self, name: &str, mut text: Expr<'_>) -> Result<()> {
@@ -116,31 +127,6 @@ impl Run<'_> {
     pub(super) fn deallocate(&mut self, name: &str) -> Result<()> {
         let removed = self.session.prepared.remove(&name.to_lowercase());
         removed.map(drop).ok_or_else(|| unknown_handler(name))
-    }
-
-    /// As on a server, a procedure that fails halfway keeps what it has done.
-    pub(super) fn call(&mut self, name: &str) -> Result<()> {
-        let text = self.database.procedures.get(&name.to_lowercase()).cloned();
-        let text =
-            text.ok_or_else(|| Error::rejected(format!("PROCEDURE {name} does not exist")))?;
-        self.steps(procedure(&text)?)
-    }
-
-    fn steps(&mut self, steps: Vec<Step<'_>>) -> Result<()> {
-        for step in steps {
-            match step {
-                Step::Run(text) => self.inner(text)?,
-                Step::If(branches) => {
-                    for (mut condition, steps) in branches {
-                        if self.constant(&mut condition)?.truth() == Some(true) {
-                            self.steps(steps)?;
-                            break;
-                        }
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Runs a statement on behalf of the current one, at whose line its rows are cited.

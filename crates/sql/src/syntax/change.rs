@@ -63,7 +63,7 @@ impl<'a> Parser<'a> {
             })?);
         }
         let source = if self.eat_any(&["VALUES", "VALUE"]) {
-            InsertSource::Values(std::mem::replace(self, Self::new("")))
+            InsertSource::Values(std::mem::replace(self, Self::empty()))
         } else if columns.is_none() && self.eat("SET") {
             let pairs = self.list(Self::pair)?.into_iter();
             let (names, values) = pairs.map(|(column, value)| (column.name, value)).unzip();

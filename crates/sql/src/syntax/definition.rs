@@ -170,11 +170,7 @@ impl<'a> Parser<'a> {
         self.expect("ON")?;
         let name = self.table_name()?;
         let action = match is_unique {
-            Some(is_unique) => Action::AddKey {
-                name: Some(key),
-                columns: self.key_columns()?,
-                is_unique,
-            },
+            Some(is_unique) => self.key_parts(Some(key), is_unique)?,
             None => Action::DropKey(key),
         };
         let edits = vec![Edit {
@@ -216,10 +212,15 @@ impl<'a> Parser<'a> {
                 action,
                 is_optional,
             });
+        } else if self.eat_all(&["ALTER", "INDEX"]) || self.eat_all(&["ALTER", "CHECK"]) {
+            self.skip_item()?;
         } else if self.eat("ALTER") {
             self.eat("COLUMN");
             let column = self.name()?;
             let sets = !self.eat("DROP") && self.eat("SET");
+            if self.is_any(&["VISIBLE", "INVISIBLE"]) {
+                return Err(Error::unsupported("Changing whether a column is visible"));
+            }
             self.expect("DEFAULT")?;
             let default = sets.then(|| self.term()).transpose()?;
             edits.push(Action::SetDefault(column, default).required());
@@ -304,11 +305,7 @@ impl<'a> Parser<'a> {
         if is_primary {
             name = Some(Key::PRIMARY.into());
         }
-        let action = Action::AddKey {
-            name,
-            columns: self.key_columns()?,
-            is_unique,
-        };
+        let action = self.key_parts(name, is_unique)?;
         edits.push(Edit {
             action,
             is_optional,
@@ -322,15 +319,22 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn key_columns(&mut self) -> Result<Vec<Name<'a>>> {
+    /// A key on an expression keeps its name and its plain columns, and is not enforced.
+    fn key_parts(&mut self, name: Option<Name<'a>>, is_unique: bool) -> Result<Action<'a>> {
         self.index_type();
-        let columns = self.bracketed(|parser| {
+        let parts = self.bracketed(|parser| {
             parser.list(|parser| {
-                let name = parser.name()?;
-                parser.skip_item().map(|()| name)
+                let column = (!parser.is("(")).then(|| parser.name()).transpose()?;
+                parser.skip_item().map(|()| column)
             })
         })?;
-        self.skip_item().map(|()| columns)
+        self.skip_item()?;
+        let is_functional = parts.contains(&None);
+        Ok(Action::AddKey {
+            name,
+            columns: parts.into_iter().flatten().collect(),
+            is_unique: is_unique && !is_functional,
+        })
     }
 
     /// A key that is declared with the column is added to `edits`.
@@ -359,7 +363,7 @@ impl<'a> Parser<'a> {
         Ok(definition)
     }
 
-    fn attribute(&mut self, definition: &mut ColumnDefinition<'a>) -> Result<()> {
+    pub(super) fn attribute(&mut self, definition: &mut ColumnDefinition<'a>) -> Result<()> {
         let column = &mut definition.column;
         if self.eat_all(&["NOT", "NULL"]) {
             column.is_nullable = false;
@@ -383,6 +387,8 @@ impl<'a> Parser<'a> {
             self.word()?;
         } else if self.eat_all(&["ON", "UPDATE"]) {
             self.term()?;
+        } else if self.eat("INVISIBLE") {
+            column.is_invisible = true;
         } else if self.eat("FIRST") {
             definition.after = Some(None);
         } else if self.eat("AFTER") {
@@ -391,13 +397,13 @@ impl<'a> Parser<'a> {
             self.skip_item()?;
         } else if self.is_any(&["GENERATED", "AS"]) {
             return Err(Error::unsupported("A generated column"));
-        } else if !self.eat_any(&["NULL", "SIGNED"]) {
+        } else if !self.eat_any(&["NULL", "SIGNED", "VISIBLE"]) {
             return Err(self.unexpected());
         }
         Ok(())
     }
 
-    fn column_type(&mut self) -> Result<Type> {
+    pub(super) fn column_type(&mut self) -> Result<Type> {
         let Token::Word(word) = self.token else {
             return Err(self.unexpected());
         };

@@ -181,6 +181,10 @@ impl<'a> Parser<'a> {
     }
 
     fn operand(&mut self) -> Result<Expr<'a>> {
+        if let Some(local) = self.local() {
+            self.advance();
+            return Ok(Expr::Variable(local));
+        }
         match &mut self.token {
             Token::Literal(value) => {
                 let mut value = std::mem::take(value);

@@ -36,6 +36,8 @@ pub(crate) struct Lexer<'a> {
     pub at: usize,
     /// Whether the next `*/` ends a comment that holds code.
     in_comment: bool,
+    /// Whether double quotes enclose a name, and not a string.
+    has_ansi_quotes: bool,
 }
 
 fn is_word(byte: u8) -> bool {
@@ -43,11 +45,12 @@ fn is_word(byte: u8) -> bool {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, has_ansi_quotes: bool) -> Self {
         Self {
             text,
             at: 0,
             in_comment: false,
+            has_ansi_quotes,
         }
     }
 
@@ -146,6 +149,9 @@ impl<'a> Lexer<'a> {
             .is_some_and(|&byte| is_word(byte) || byte == b'`');
         let (token, length) = match rest {
             [] => (Token::End, 0),
+            [b'"', ..] if self.has_ansi_quotes => {
+                quoted(text).map(|(name, length)| (Token::Name(name), length))?
+            }
             [b'\'' | b'"', ..] => {
                 quoted(text).map(|(text, length)| (Token::Literal(Value::Text(text)), length))?
             }
@@ -207,8 +213,17 @@ fn code_in_comment(comment: &[u8]) -> Option<usize> {
     if count < 5 {
         return Some(start);
     }
-    let is_newer_mysql = !is_for_mariadb && (50_700..100_000).contains(&version);
+    // MariaDB has invisible columns too, and only spells them without the comment.
+    let is_shared = comment[start + count..].starts_with(b" INVISIBLE ");
+    let is_newer_mysql = !is_for_mariadb && !is_shared && (50_700..100_000).contains(&version);
     (version <= SERVER_VERSION && !is_newer_mysql).then_some(start + count)
+}
+
+/// The code of a statement that is all one comment, which only some servers run.
+pub(crate) fn skipped_code(text: &str) -> Option<&str> {
+    let code = text.strip_prefix("/*!")?.trim_end().strip_suffix("*/")?;
+    let code = code.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    code_in_comment(text.as_bytes()).is_none().then_some(code)
 }
 
 /// A name may start with digits.

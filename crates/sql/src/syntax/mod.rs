@@ -12,7 +12,8 @@ pub(crate) mod tree;
 pub(crate) use change::{Assignment, Delete, Insert, InsertSource, Update};
 pub(crate) use definition::{Action, AlterTable, ColumnDefinition, CreateTable, Edit};
 pub(crate) use expression::wrong_width;
-pub(crate) use parser::{Parser, names};
+pub(crate) use lexer::skipped_code;
+pub(crate) use parser::{Dialect, Local, Parser, names};
 pub(crate) use procedure::{Step, procedure};
 
 use self::lexer::Token;
@@ -152,7 +153,7 @@ impl<'a> Parser<'a> {
     }
 
     fn ignoring_rest(&mut self, command: Command<'a>) -> Result<Command<'a>> {
-        *self = Self::new("");
+        *self = Self::empty();
         Ok(command)
     }
 
@@ -180,6 +181,7 @@ impl<'a> Parser<'a> {
             }
             let name = match &parser.token {
                 Token::Variable(name) => name.clone(),
+                _ if let Some(local) = parser.local() => local,
                 _ => format!("@{}", parser.clone().name()?).into(),
             };
             parser.advance();

@@ -4,6 +4,7 @@ use super::lexer::{Lexer, Token};
 use super::tree::Name;
 use crate::error::{Error, ErrorKind, Result, snippet};
 use crate::limits;
+use crate::schema::Column;
 use crate::value::Value;
 
 /// Words that cannot be a bare name. MariaDB has more, but these end a clause or start one.
@@ -54,6 +55,22 @@ const RESERVED: [&str; 44] = [
     "XOR",
 ];
 
+/// What the connection's state makes of a statement's words.
+#[derive(Clone, Default)]
+pub(crate) struct Dialect {
+    pub has_ansi_quotes: bool,
+    /// The running procedure's variables, innermost last.
+    pub locals: Vec<Local>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Local {
+    /// Its name and type.
+    pub column: Column,
+    /// The name under which the session keeps its value.
+    pub variable: String,
+}
+
 #[derive(Clone)]
 pub(crate) struct Parser<'a> {
     pub(super) lexer: Lexer<'a>,
@@ -62,6 +79,7 @@ pub(crate) struct Parser<'a> {
     pub(super) start: usize,
     pub(super) depth: usize,
     pub(super) terms: usize,
+    locals: &'a [Local],
     /// Whether `:=` has been met, so that a variable can differ from row to row.
     pub assigns: bool,
     /// The line of its file that the text starts on, if it comes straight from one.
@@ -69,8 +87,8 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let mut lexer = Lexer::new(text);
+    pub fn new(text: &'a str, dialect: &'a Dialect) -> Self {
+        let mut lexer = Lexer::new(text, dialect.has_ansi_quotes);
         let (token, start) = lexer.next();
         Self {
             lexer,
@@ -78,9 +96,30 @@ impl<'a> Parser<'a> {
             start,
             depth: 0,
             terms: 0,
+            locals: &dialect.locals,
             assigns: false,
             first_line: None,
         }
+    }
+
+    pub(super) fn empty() -> Self {
+        static PLAIN: Dialect = Dialect {
+            has_ansi_quotes: false,
+            locals: Vec::new(),
+        };
+        Self::new("", &PLAIN)
+    }
+
+    /// The variable that the current token names, if it is one of a procedure's own.
+    pub(super) fn local(&self) -> Option<Name<'a>> {
+        let name = match &self.token {
+            Token::Word(word) => *word,
+            Token::Name(name) => &**name,
+            _ => return None,
+        };
+        let mut locals = self.locals.iter();
+        let local = locals.rfind(|local| local.column.name.eq_ignore_ascii_case(name))?;
+        (!matches!(self.peek(), Token::Symbol("." | "("))).then_some(local.variable.as_str().into())
     }
 
     /// Moves on, and gives the token that was current.
@@ -272,8 +311,11 @@ impl<'a> Parser<'a> {
 }
 
 /// Every name in `text`, bare or quoted.
-pub(crate) fn names(text: &str) -> impl Iterator<Item = Name<'_>> {
-    let mut lexer = Lexer::new(text);
+pub(crate) fn names<'a>(
+    text: &'a str,
+    dialect: &Dialect,
+) -> impl Iterator<Item = Name<'a>> + use<'a> {
+    let mut lexer = Lexer::new(text, dialect.has_ansi_quotes);
     let tokens = std::iter::repeat_with(move || lexer.next().0);
     tokens
         .take_while(|token| *token != Token::End)

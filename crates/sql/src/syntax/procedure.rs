@@ -1,24 +1,30 @@
-//! The grammar of the stored procedures that migrations use: statements under `IF`, and no more.
+//! The grammar of the stored procedures that migrations use: blocks, variables and `IF`, but no loops.
 
+use super::definition::ColumnDefinition;
 use super::lexer::Token;
-use super::parser::Parser;
-use super::tree::Expr;
+use super::parser::{Dialect, Parser};
+use super::tree::Name;
 use crate::error::{Error, Result};
+use crate::schema::Column;
 
+/// Expressions stay text, since what a name means depends on the variables declared by then.
 pub(crate) enum Step<'a> {
     /// The text of one statement.
     Run(&'a str),
     /// The first branch whose condition holds is run.
-    If(Vec<(Expr<'a>, Vec<Step<'a>>)>),
+    If(Vec<(&'a str, Vec<Step<'a>>)>),
+    /// With its label, if it has one.
+    Block(Option<Name<'a>>, Vec<Step<'a>>),
+    /// Variables, and their first value.
+    Declare(Vec<Column>, &'a str),
+    Leave(Name<'a>),
 }
 
-const UNSUPPORTED: [&str; 8] = [
-    "DECLARE", "WHILE", "REPEAT", "LOOP", "FOR", "CASE", "LEAVE", "SIGNAL",
-];
+const LOOPS: [&str; 5] = ["WHILE", "REPEAT", "LOOP", "FOR", "ITERATE"];
 
 /// The steps of a procedure, from the text that follows its name.
-pub(crate) fn procedure(text: &str) -> Result<Vec<Step<'_>>> {
-    let mut parser = Parser::new(text);
+pub(crate) fn procedure<'a>(text: &'a str, dialect: &'a Dialect) -> Result<Vec<Step<'a>>> {
+    let mut parser = Parser::new(text, dialect);
     if !parser.eat_all(&["(", ")"]) {
         return Err(Error::unsupported("A procedure with parameters"));
     }
@@ -43,13 +49,22 @@ impl<'a> Parser<'a> {
     fn steps(&mut self) -> Result<Vec<Step<'a>>> {
         let mut steps = Vec::new();
         while !self.is_at_end() && !self.is_any(&["END", "ELSE", "ELSEIF"]) {
-            if self.is_any(&UNSUPPORTED) || self.peek() == Token::Symbol(":") {
+            let label = (self.peek() == Token::Symbol(":")).then(|| self.word());
+            let label = label.transpose()?;
+            self.eat(":");
+            if self.is_any(&LOOPS) || self.is_any(&["CASE", "SIGNAL"]) {
                 return Err(Error::unsupported(
-                    "A procedure with loops or local variables",
+                    "A procedure with a loop, CASE or SIGNAL",
                 ));
             } else if self.eat("BEGIN") {
-                steps.extend(self.nested(Self::steps)?);
+                let inner = self.nested(Self::steps)?;
                 self.expect("END")?;
+                label.iter().for_each(|label| _ = self.eat(label));
+                steps.push(Step::Block(label, inner));
+            } else if self.eat("DECLARE") {
+                steps.push(self.declaration()?);
+            } else if self.eat("LEAVE") {
+                steps.push(Step::Leave(self.word()?));
             } else if self.eat("IF") {
                 steps.push(self.nested(Self::branches)?);
             } else {
@@ -64,15 +79,40 @@ impl<'a> Parser<'a> {
         Ok(steps)
     }
 
+    fn expression_text(&mut self) -> Result<&'a str> {
+        let start = self.start;
+        self.expression()?;
+        Ok(&self.lexer.text[start..self.start])
+    }
+
+    fn declaration(&mut self) -> Result<Step<'a>> {
+        let names = self.list(Self::word)?;
+        if self.is_any(&["HANDLER", "CURSOR", "CONDITION"]) {
+            return Err(Error::unsupported("A procedure with a handler or a cursor"));
+        }
+        let mut definition = ColumnDefinition {
+            column: Column::new("", self.column_type()?),
+            default: None,
+            after: None,
+        };
+        while !self.is_at_end() && !self.is_any(&["DEFAULT", ";"]) {
+            self.attribute(&mut definition)?;
+        }
+        let value = self.eat("DEFAULT").then(|| self.expression_text());
+        let local = |name: &Name<'_>| Column::new(name, definition.column.kind.clone());
+        let locals = names.iter().map(local).collect();
+        Ok(Step::Declare(locals, value.unwrap_or(Ok("NULL"))?))
+    }
+
     fn branches(&mut self) -> Result<Step<'a>> {
         let mut branches = Vec::new();
         while branches.is_empty() || self.eat("ELSEIF") {
-            let condition = self.expression()?;
+            let condition = self.expression_text()?;
             self.expect("THEN")?;
             branches.push((condition, self.steps()?));
         }
         if self.eat("ELSE") {
-            branches.push((Expr::Literal(true.into()), self.steps()?));
+            branches.push(("TRUE", self.steps()?));
         }
         self.expect("END")?;
         self.expect("IF")?;

@@ -81,9 +81,9 @@ impl<'a> Parser<'a> {
         if !self.eat("INTO") {
             return Ok(Vec::new());
         }
-        self.list(|parser| match parser.advance() {
-            Token::Variable(name) => Ok(name),
-            _ => Err(Error::unsupported("SELECT INTO anything but @variables")),
+        self.list(|parser| match (parser.local(), parser.advance()) {
+            (Some(name), _) | (_, Token::Variable(name)) => Ok(name),
+            _ => Err(Error::unsupported("SELECT INTO anything but variables")),
         })
     }
 

@@ -93,3 +93,38 @@ CALL tidy();
 CALL tidy;
 DROP PROCEDURE tidy;
 CALL tidy();
+
+CREATE TABLE shy (a INT, b INT INVISIBLE DEFAULT 4, c INT);
+INSERT INTO shy VALUES (1, 2);
+INSERT INTO shy (a, b) VALUES (5, 6);
+INSERT INTO shy SELECT * FROM shy;
+INSERT INTO shy VALUES (1, 2, 3);
+
+DELIMITER //
+CREATE PROCEDURE once()
+body:BEGIN
+  DECLARE c, most INT DEFAULT 1 + 1;
+  DECLARE seen VARCHAR(10);
+  SET c = c * 1.3;
+  SELECT MAX(a) INTO most FROM shy;
+  part: BEGIN
+    DECLARE c INT DEFAULT 70;
+    UPDATE shy SET b = c WHERE a = 1;
+    IF seen IS NULL THEN LEAVE part; END IF;
+    DELETE FROM shy;
+  END part;
+  IF most > 6 THEN LEAVE body; END IF;
+  INSERT INTO shy (a, c) VALUES (most + 1, c);
+  UPDATE shy SET c = shy.c + c;
+END //
+DELIMITER ;
+CALL once();
+CALL once();
+CALL once();
+
+SET @mode = @@sql_mode, sql_mode = 'ANSI';
+CREATE TABLE "quoted" ("id" INT, "a ""b" TEXT, PRIMARY KEY ("id"));
+INSERT INTO "quoted" VALUES (1, 'say "so"');
+UPDATE "quoted" SET "a ""b" = "id" + 1 WHERE "id" = 1;
+SET sql_mode = @mode;
+UPDATE quoted SET `a "b` = "id";
