@@ -143,17 +143,21 @@ fn on_the_real_world_ways_and_places_lead_where_they_say() {
         run(&mut engine, &plan.gm.join("\n")).unwrap();
         engine.session().location()
     };
-    let villager = world
-        .spawns
-        .iter()
-        .find(|spawn| spawn.id == SpawnId::creature(255_758))
-        .unwrap();
-    let beside = follow_way(villager.id.into());
-    assert_eq!(
-        beside.point.horizontal_distance(villager.location.point),
-        0.0
-    );
-    assert_eq!(follow_way(QuestId(14336).into()).map, MapId(654));
+    // Terrain swaps move the ground under both the villager and the quest's giver.
+    for (subject, guid) in [
+        (Subject::Creature(255_758), 255_758),
+        (QuestId(14336).into(), 255_442),
+    ] {
+        let spawn = world
+            .spawns
+            .iter()
+            .find(|spawn| spawn.id == SpawnId::creature(guid));
+        let (there, goal) = (follow_way(subject), spawn.unwrap().location);
+        assert_eq!(
+            (there.map, there.point.horizontal_distance(goal.point)),
+            (goal.map, 0.0)
+        );
+    }
 
     engine.ask(question::Replay(start.clone())).unwrap();
     let in_gilneas = world
