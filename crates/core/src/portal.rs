@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The script that runs a trigger's `smart_scripts` rows.
-pub(crate) const SMART_TRIGGER: &str = "SmartTrigger";
+pub const SMART_TRIGGER: &str = "SmartTrigger";
 /// How many teleports of one map open-realm loads.
 const OPEN_REALM_LIMIT: usize = 256;
 

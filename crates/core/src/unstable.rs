@@ -5,6 +5,7 @@ pub use crate::behaviour::*;
 pub use crate::effect::{Deed, Lands};
 pub use crate::fact::RANKS;
 pub use crate::phasing::scripted::ScriptedPhases;
+pub use crate::portal::SMART_TRIGGER;
 pub use crate::realm::changes::{Change, Made, SpawnChange};
 pub use crate::realm::lifetimes::Bounds;
 pub use crate::realm::objects::ObjectUse;
@@ -14,5 +15,5 @@ pub use crate::smart::*;
 pub use crate::world::code::{
     CallKind, CallTarget, CodeCall, CodeId, CodeIndex, CodeSite, CodeTables,
 };
-
+pub use crate::world::content::{Content, Goal, ItemDrop, Movement, PathId, Waypoint};
 pub use crate::world::unread::{UnreadColumn, UnreadColumns};

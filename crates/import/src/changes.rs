@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use phasescope_core::world::{Change, Citation};
-use phasescope_sql::{Row, Schema, Table, Value};
+use phasescope_sql::{Place, Row, Schema, Table, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::uses_table;
@@ -11,7 +11,7 @@ use crate::loaded::{Loaded, describe_key};
 use crate::report::FileRole;
 
 /// The most rows that are listed for one table. All are counted.
-const MAX_ROWS: usize = 5_000;
+const MAX_ROWS: usize = 100_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TableChanges {
@@ -31,9 +31,11 @@ pub struct RowChange {
     pub cells: Vec<CellChange>,
     /// Into the later load or, for a deleted row, the earlier one.
     pub citation: Citation,
+    /// The statement of the later load that did it, if one did.
+    pub statement: Option<Change>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
     Inserted,
@@ -42,7 +44,7 @@ pub enum ChangeKind {
 }
 
 /// Values are SQL literals.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CellChange {
     pub column: String,
     pub before: String,
@@ -77,7 +79,14 @@ impl Loaded {
             let cells =
                 both.map(|(before, after)| cells((old.schema(), before), (new.schema(), after)));
             let key = describe_key(schema, row);
+            let origin = change.after.map(|row| row.origin()).or_else(|| {
+                // A slot is the same row in both only if the later load carries on from the earlier.
+                let deleted = new.deleted(row.slot())?;
+                (deleted.inserted == row.origin().inserted && deleted != row.origin())
+                    .then_some(deleted)
+            });
             Some(RowChange {
+                statement: origin.map(|origin| later.statement(origin.changed)),
                 kind,
                 citation: loaded.cite(schema, row),
                 key,
@@ -101,23 +110,24 @@ impl Loaded {
         })
     }
 
+    fn statement(&self, place: Place) -> Change {
+        build!(Change {
+            file: self.makings.replay.files[place.file as usize].path.clone(),
+            line: place.line,
+        })
+    }
+
     fn cite(&self, schema: &Schema, row: Row<'_>) -> Citation {
         let (origin, files) = (row.origin(), &self.makings.replay.files);
         let file = &files[origin.inserted.file as usize];
         let is_live = file.role == FileRole::Database;
-        let change = || {
-            build!(Change {
-                file: files[origin.changed.file as usize].path.clone(),
-                line: origin.changed.line,
-            })
-        };
         build!(Citation {
             table: schema.name.clone(),
             file: if is_live { &file.source } else { &file.path }.clone(),
             line: (!is_live).then_some(origin.inserted.line),
             key: is_live.then(|| describe_key(schema, row)),
             row: row.slot(),
-            changed: (origin.changed != origin.inserted).then(change),
+            changed: (origin.changed != origin.inserted).then(|| self.statement(origin.changed)),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use phasescope_sql::{Outcome, Verb};
+use phasescope_sql::{Note, Outcome, Verb};
 use serde::{Deserialize, Serialize};
 
 use crate::report::Warning;
@@ -30,6 +30,8 @@ pub enum PatchIssueKind {
     DiffersWhenLive,
     /// The file is in no folder that the updater reads.
     NeverRuns,
+    /// It was not run, so the server may yet refuse it.
+    PassedOver,
 }
 
 /// Watches a patch's statements as they run, and then as they run again.
@@ -53,6 +55,10 @@ impl PatchWatch {
     pub fn see(&mut self, file: &str, line: u32, outcome: &Outcome) {
         self.count += 1;
         let table = outcome.tables.first().map_or("", String::as_str);
+        let passed_over = outcome.notes.iter().find_map(|note| match note {
+            Note::PassedOver { reason } => Some(reason),
+            _ => None,
+        });
         let (kind, message) = match (&outcome.error, &outcome.strict) {
             (Some(error), _) if !self.is_second_run => {
                 self.failed.insert(self.count);
@@ -63,6 +69,7 @@ impl PatchWatch {
             }
             _ if self.is_second_run => return,
             (_, Some(complaint)) => (PatchIssueKind::FailsInStrictMode, complaint.clone()),
+            _ if let Some(reason) = passed_over => (PatchIssueKind::PassedOver, reason.clone()),
             _ if outcome.matched == Some(0) => {
                 if outcome.verb == Verb::Delete && self.issues.len() < MAX_ISSUES {
                     self.idle_deletes

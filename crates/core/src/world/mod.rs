@@ -6,6 +6,7 @@
 
 mod client;
 pub(crate) mod code;
+pub(crate) mod content;
 mod origin;
 mod phasing;
 mod quests;
@@ -244,7 +245,8 @@ pub struct World {
     pub instance_script_names: BTreeMap<MapId, ScriptName>,
     #[doc(hidden)]
     pub unread: unread::UnreadColumns,
-
+    #[doc(hidden)]
+    pub content: content::Content,
     #[doc(hidden)]
     pub code: code::CodeIndex,
 }

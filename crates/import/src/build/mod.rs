@@ -1,5 +1,6 @@
 //! From tables to the world's rows, a few tables at each step.
 
+mod content;
 mod coverage;
 mod fields;
 mod phasing;
@@ -19,7 +20,7 @@ use crate::replay::Replay;
 use crate::report::{FileRole, Report, WarningKind};
 
 /// Later steps may read what earlier ones have built.
-const STEPS: [fn(&mut Tables<'_>); 19] = [
+const STEPS: [fn(&mut Tables<'_>); 21] = [
     spawns::creatures,
     spawns::gameobjects,
     spawns::templates,
@@ -33,6 +34,8 @@ const STEPS: [fn(&mut Tables<'_>); 19] = [
     quests::quests,
     quests::relations,
     quests::characters,
+    content::drops,
+    content::paths,
     phasing::read,
     spells::read,
     travel::places,
@@ -49,6 +52,7 @@ pub(crate) struct Builder {
     first_report: usize,
     /// For each table of the world, the entries of the report's `tables` that fed it.
     covered_by: Vec<(Table, usize)>,
+    looted: content::Looted,
     next: usize,
 }
 
@@ -83,6 +87,7 @@ impl Builder {
             first_file,
             first_report,
             covered_by: Vec::new(),
+            looted: content::Looted::default(),
             next: 0,
         }
     }

@@ -3,6 +3,7 @@
 use phasescope_core::world::{Character, PoolMember, Quest, QuestPeriod, QuestRelation, Table};
 use phasescope_core::{AreaId, EventId, QuestId, SpellId, TemplateId, World};
 
+use super::content;
 use super::fields::{Fields, Tables};
 use super::spawns::{creature, gameobject};
 
@@ -51,6 +52,7 @@ pub(super) fn quests(tables: &mut Tables<'_>) {
             origin: Some(row.origin),
         });
         requirements(&mut quest, &row);
+        content::add_objectives(world, &row);
         world.quests.insert(QuestId(row.u32("ID")), quest);
     });
     tables.each("quest_template_addon", |world, row| {

@@ -7,6 +7,7 @@ use phasescope_core::{
     AreaId, GroupId, MapId, PhaseId, SpawnId, SpawnKind, SpellId, TemplateId, World,
 };
 
+use super::content::{self, Looted};
 use super::fields::{Fields, Tables};
 
 const DIFFICULTY_ENTRIES: [&str; 3] = [
@@ -64,6 +65,7 @@ fn add_spawn(world: &mut World, spawn: Spawn, row: &Fields<'_>) {
     if !script.is_empty() {
         world.spawn_script_names.insert(spawn.id, script);
     }
+    content::add_spawn(world, spawn.id, row);
     world.spawns.push(spawn);
 }
 
@@ -89,6 +91,7 @@ fn spawn(kind: SpawnKind, row: &Fields<'_>) -> Spawn {
 }
 
 pub(super) fn templates(tables: &mut Tables<'_>) {
+    let mut looted = Looted::default();
     tables.cover(
         Table::CreatureTemplates,
         "creature_template",
@@ -110,6 +113,7 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
                 origin: row.origin,
             });
             world.templates.insert(id, template);
+            content::add_template(world, &mut looted, id, &row);
             // Firelands Next keeps the addon's columns in the template.
             let addon = creature_addon(&row);
             if !addon.auras.is_empty() || addon.distance_type != 0 {
@@ -152,11 +156,12 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
                 script: row.text("ScriptName"),
                 origin: row.origin,
             });
-            world
-                .templates
-                .insert(gameobject(row.u32("entry")), template);
+            let id = gameobject(row.u32("entry"));
+            world.templates.insert(id, template);
+            content::add_template(world, &mut looted, id, &row);
         },
     );
+    tables.builder.looted = looted;
 }
 
 fn ai(row: &Fields<'_>) -> Option<String> {
@@ -174,11 +179,13 @@ fn data(row: &Fields<'_>) -> Vec<u32> {
 
 pub(super) fn addons(tables: &mut Tables<'_>) {
     tables.each("creature_template_addon", |world, row| {
+        content::add_addon(world, &row);
         world
             .template_addons
             .insert(creature(row.u32("entry")), creature_addon(&row));
     });
     tables.each("creature_addon", |world, row| {
+        content::add_addon(world, &row);
         world
             .spawn_addons
             .insert(SpawnId::creature(row.u32("guid")), creature_addon(&row));

@@ -117,7 +117,7 @@ impl Run<'_> {
             let result = match changes {
                 Some(changes) => table.update(journal, *slot, changes, place),
                 None => {
-                    table.delete(journal, *slot);
+                    table.delete_at(journal, *slot, place);
                     Ok(true)
                 }
             };

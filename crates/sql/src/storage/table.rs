@@ -300,6 +300,27 @@ impl Table {
         Ok(true)
     }
 
+    /// Deletes a row for the statement at `place`, which [`Table::deleted`] then tells.
+    pub(crate) fn delete_at(&mut self, journal: &mut Journal, slot: u32, place: Place) {
+        if let Some(origin) = self.row(slot).map(|row| row.origin()) {
+            self.overwrite(
+                slot,
+                &[],
+                RowOrigin {
+                    changed: place,
+                    ..origin
+                },
+            );
+            journal.steps.push(Step::Updated(slot, origin, Vec::new()));
+            self.delete(journal, slot);
+        }
+    }
+
+    /// The origin of a slot's row once it is deleted. Its last change is then the DELETE.
+    pub fn deleted(&self, slot: u32) -> Option<RowOrigin> {
+        (slot < self.slots && self.row(slot).is_none()).then(|| self.at(slot).origin())
+    }
+
     pub(crate) fn delete(&mut self, journal: &mut Journal, slot: u32) {
         if self.set_live(slot, false) {
             journal.steps.push(Step::Deleted(slot));

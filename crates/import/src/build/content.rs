@@ -1,0 +1,200 @@
+//! Quest objectives and their sources, and the paths that creatures walk.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use phasescope_core::unstable::{Goal, ItemDrop, Movement, PathId, Waypoint};
+use phasescope_core::{QuestId, SpawnId, SpawnKind, TemplateId, World};
+
+use super::fields::{Fields, Tables};
+use super::spawns::{creature, gameobject};
+
+const TARGETS: [&str; 4] = [
+    "RequiredNpcOrGo1",
+    "RequiredNpcOrGo2",
+    "RequiredNpcOrGo3",
+    "RequiredNpcOrGo4",
+];
+const ITEMS: [&str; 6] = [
+    "RequiredItemId1",
+    "RequiredItemId2",
+    "RequiredItemId3",
+    "RequiredItemId4",
+    "RequiredItemId5",
+    "RequiredItemId6",
+];
+const HINTS: [&str; 6] = [
+    "questItem1",
+    "questItem2",
+    "questItem3",
+    "questItem4",
+    "questItem5",
+    "questItem6",
+];
+/// The types of game object whose `Data1` is a loot id: chests and fishing holes.
+const LOOTED_TYPES: [u32; 2] = [3, 25];
+
+/// What a row of `quest_template` asks for.
+pub(super) fn add_objectives(world: &mut World, row: &Fields<'_>) {
+    let target = |id: i32| match id {
+        0 => None,
+        1.. => Some(creature(id.unsigned_abs())),
+        ..0 => Some(gameobject(id.unsigned_abs())),
+    };
+    let targets = TARGETS.iter().filter_map(|field| target(row.i32(field)));
+    let items = ITEMS
+        .iter()
+        .map(|field| row.u32(field))
+        .filter(|&item| item != 0);
+    let goals: Vec<Goal> = targets
+        .map(Goal::Template)
+        .chain(items.map(Goal::Item))
+        .collect();
+    if !goals.is_empty() {
+        world
+            .content
+            .objectives
+            .insert(QuestId(row.u32("ID")), goals);
+    }
+}
+
+/// What a row of `creature` or `gameobject` says of its making and its movement.
+pub(super) fn add_spawn(world: &mut World, id: SpawnId, row: &Fields<'_>) {
+    if row.i32("VerifiedBuild") > 0 {
+        world.content.verified.insert(id);
+    }
+    if id.kind == SpawnKind::Creature {
+        match row.u32("MovementType") {
+            0 => None,
+            1 => world.content.movers.insert(id, Movement::Wanders),
+            _ => world.content.movers.insert(id, Movement::Patrols),
+        };
+    }
+}
+
+pub(super) fn add_addon(world: &mut World, row: &Fields<'_>) {
+    if let path @ 1.. = row.u32("path_id") {
+        world.content.addon_paths.insert(row.origin, path);
+    }
+}
+
+pub(super) fn paths(tables: &mut Tables<'_>) {
+    for (name, id, number, kind) in [
+        (
+            "waypoint_data",
+            "id",
+            "point",
+            PathId::Patrol as fn(u32) -> PathId,
+        ),
+        ("waypoints", "entry", "pointid", PathId::Escort),
+    ] {
+        tables.each(name, |world, row| {
+            world
+                .content
+                .paths
+                .entry(kind(row.u32(id)))
+                .or_default()
+                .push(Waypoint {
+                    number: row.u32(number),
+                    point: row.point(["position_x", "position_y", "position_z"]),
+                    origin: row.origin,
+                });
+        });
+    }
+    tables.each("creature_formations", |world, row| {
+        if row.u32("memberGUID") != row.u32("leaderGUID") {
+            let member = SpawnId::creature(row.u32("memberGUID"));
+            world
+                .content
+                .movers
+                .entry(member)
+                .or_insert(Movement::Follows);
+        }
+    });
+}
+
+/// The templates that have each loot id.
+#[derive(Default)]
+pub(super) struct Looted(BTreeMap<(SpawnKind, u32), Vec<TemplateId>>);
+
+/// What a row of either template table says of kills and drops.
+pub(super) fn add_template(
+    world: &mut World,
+    looted: &mut Looted,
+    id: TemplateId,
+    row: &Fields<'_>,
+) {
+    for field in HINTS {
+        add_drop(world, row.u32(field), id, true, row);
+    }
+    let loot = match id.kind {
+        SpawnKind::Creature => {
+            for credited in [row.u32("KillCredit1"), row.u32("KillCredit2")] {
+                if credited != 0 {
+                    world
+                        .content
+                        .credited_by
+                        .entry(credited)
+                        .or_default()
+                        .push(id.entry);
+                }
+            }
+            row.u32("lootid")
+        }
+        SpawnKind::GameObject if LOOTED_TYPES.contains(&row.u32("type")) => row.u32("Data1"),
+        SpawnKind::GameObject => 0,
+    };
+    if loot != 0 {
+        looted.0.entry((id.kind, loot)).or_default().push(id);
+    }
+}
+
+pub(super) fn drops(tables: &mut Tables<'_>) {
+    let goals = tables.world().content.objectives.values().flatten();
+    let wanted: BTreeSet<Goal> = goals.copied().collect();
+    let looted = std::mem::take(&mut tables.builder.looted);
+    for (kind, name, key) in [
+        (SpawnKind::Creature, "creature", "CreatureEntry"),
+        (SpawnKind::GameObject, "gameobject", "GameObjectEntry"),
+    ] {
+        tables.each(&format!("{name}_questitem"), |world, row| {
+            let entry = row.u32(key);
+            add_drop(
+                world,
+                row.u32("ItemId"),
+                TemplateId { kind, entry },
+                true,
+                &row,
+            );
+        });
+        tables.each(&format!("{name}_loot_template"), |world, row| {
+            let item = row.u32("Item");
+            if row.u32("Reference") == 0 && wanted.contains(&Goal::Item(item)) {
+                for &source in looted
+                    .0
+                    .get(&(kind, row.u32("Entry")))
+                    .into_iter()
+                    .flatten()
+                {
+                    add_drop(world, item, source, row.u32("QuestRequired") != 0, &row);
+                }
+            }
+        });
+    }
+}
+
+fn add_drop(
+    world: &mut World,
+    item: u32,
+    source: TemplateId,
+    is_for_quest: bool,
+    row: &Fields<'_>,
+) {
+    if item != 0 {
+        let origin = row.origin;
+        world.content.drops.entry(item).or_default().push(ItemDrop {
+            source,
+            is_for_quest,
+            origin,
+        });
+    }
+}
