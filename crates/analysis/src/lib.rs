@@ -10,9 +10,12 @@ pub mod diff;
 mod explanation;
 pub mod gm;
 pub mod how;
+mod indexes;
 pub mod lint;
 pub mod logic;
 
+mod needs;
+mod passages;
 mod quest_graph;
 mod reachability;
 mod remoteness;

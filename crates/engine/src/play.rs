@@ -13,14 +13,19 @@ use crate::api::{Failure, SavedSession, Subject};
 pub type Outcome = Result<Vec<Event>, CommandError>;
 
 impl SavedSession {
-    /// Puts a player who was given no place beside the subject, if that is a spawn.
+    /// Puts a player who was given no place beside the subject if that is a spawn, or inside it if a trigger.
     pub fn default_to_beside(&mut self, subject: Subject, realm: &Realm) {
-        let spawn = subject.spawn().and_then(|id| realm.spawn(id));
-        if let Some(spawn) = spawn
+        let place = match subject {
+            Subject::Trigger(id) => realm.trigger(id).map(|row| (row.map, row.centre)),
+            _ => subject
+                .spawn()
+                .and_then(|id| realm.spawn(id))
+                .map(|spawn| (spawn.location.map, spawn.location.point)),
+        };
+        if let Some((map, point)) = place
             && !has_place(&self.login)
         {
-            self.login.map = Some(spawn.location.map);
-            self.login.at = Some(spawn.location.point.into());
+            (self.login.map, self.login.at) = (Some(map), Some(point.into()));
         }
     }
 

@@ -1,18 +1,13 @@
 //! The Diff tab: a fix on the left, and what it changes on the right.
 
-use std::rc::Rc;
-
-use phasescope_engine::api::{Diff, DiffStep, Setup};
 use phasescope_engine::question;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use super::findings;
+use super::changes::changes;
 use crate::rich;
 use crate::shell::pick_files;
-use crate::state::{App, use_answer, use_app, use_watch};
-use crate::widgets::{Fold, LongList};
-use crate::words::counted;
+use crate::state::{use_answer, use_app, use_watch};
 
 /// Tells that the world on screen is not the one that was loaded.
 #[component]
@@ -81,83 +76,5 @@ fn Editor() -> Html {
                 { for patches.iter().map(|patch| chip(patch.name())) }
             </div>
         </section>
-    }
-}
-
-fn changes(app: &App, diff: &Rc<Diff>) -> Html {
-    let copy = {
-        let diff = diff.clone();
-        app.on(move |app, _| app.copy("the diff", diff.markdown()))
-    };
-    let remark = {
-        let diff = diff.clone();
-        move |index: usize| {
-            let remark = &diff.statements[index];
-            html! {
-                <p>
-                    <span class="mono">{ format!("{}:{} ", remark.file, remark.line) }</span>
-                    <b class={findings::tone(remark.kind.severity())}>{ remark.kind.label() }</b>{ ": " }{ &remark.message }
-                </p>
-            }
-        }
-    };
-    let row = {
-        let (app, diff) = (app.clone(), diff.clone());
-        move |index: usize| step(&app, &diff.steps[index])
-    };
-    html! {
-        <>
-            <div class="row">
-                <p role="status" aria-label="Summary" class={classes!("grow", if diff.fails() { "bad" } else { "good" })}><b>{ diff.summary() }</b></p>
-                <button type="button" class="link unbroken" onclick={copy}>{ "Copy as Markdown" }</button>
-            </div>
-            <LongList count={diff.statements.len()} first={20} row={remark} />
-            <h3>{ "What players see" }</h3>
-            for sentence in &diff.moves {
-                <p>{ rich::text(app, sentence) }</p>
-            }
-            <LongList class="problems" count={diff.steps.len()} first={25} {row} />
-            if diff.unlisted_steps > 0 {
-                <p class="muted">{ format!("And {}.", counted(diff.unlisted_steps, "more step")) }</p>
-            } else if diff.steps.is_empty() {
-                <p class="muted">{ "No spawn appears or vanishes." }</p>
-            }
-            if !diff.added.is_empty() {
-                <section aria-label="Findings added"><h3>{ "Findings added" }</h3>{ findings::list(app, diff, |diff| &diff.added, false) }</section>
-            }
-            if !diff.mended.is_empty() {
-                <section aria-label="Findings mended"><h3>{ "Findings mended" }</h3>{ findings::list(app, diff, |diff| &diff.mended, true) }</section>
-            }
-            if !diff.tables.is_empty() {
-                <h3>{ "Rows" }</h3>
-            }
-            for table in &diff.tables {
-                <Fold open=true summary={html! { <><b>{ &table.table }</b>{ ": " }{ table.summary() }</> }}>
-                    for change in &table.changes {
-                        <p class="mono">{ change.to_string() }</p>
-                    }
-                </Fold>
-            }
-        </>
-    }
-}
-
-fn step(app: &App, step: &DiffStep) -> Html {
-    let setup = Setup {
-        login: step.login.clone(),
-        commands: Vec::new(),
-        inspect: None,
-    };
-    html! {
-        <div class="problem step-change">
-            <span class="tally">{ rich::change(step.appear.len(), step.vanish.len()) }</span>
-            <div class="grow">
-                <p>{ rich::text(app, &step.when) }</p>
-                for effect in &step.effects {
-                    <p class="muted">{ rich::text(app, effect) }</p>
-                }
-            </div>
-            { findings::show_button(app, Some(&setup)) }
-        </div>
     }
 }

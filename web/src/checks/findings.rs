@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use phasescope_engine::api::{Finding, Problem, Setup, Severity};
+use phasescope_engine::api::{Finding, Problem, Setup, Severity, Subject};
 use yew::prelude::*;
 
 use crate::rich;
@@ -12,6 +12,8 @@ use crate::words::grouped;
 
 /// How many statements of a fix are shown. All are copied.
 const SHOWN_STATEMENTS: usize = 20;
+/// The evidence names no more spawns than this.
+const CITED_SPAWNS: usize = 12;
 
 pub fn tone(severity: Severity) -> &'static str {
     match severity {
@@ -58,14 +60,20 @@ fn problem<Answer: 'static>(
     } else {
         problem.sql()
     };
-    let tone = if is_mended {
-        "good"
-    } else {
-        tone(problem.severity)
+    let (tone, grade) = match first.settled_by {
+        Some(_) => ("muted", "unsettled".to_owned()),
+        None => (
+            if is_mended {
+                "good"
+            } else {
+                tone(problem.severity)
+            },
+            problem.severity.to_string(),
+        ),
     };
     let summary = html! {
         <span class="problem">
-            <span class={classes!("severity", tone)}>{ problem.severity.to_string() }</span>
+            <span class={classes!("severity", tone)}>{ grade }</span>
             <span class="grow">
                 { rich::text(app, problem.heading()) }
                 if count > 1 {
@@ -91,7 +99,7 @@ fn problem<Answer: 'static>(
             if count > 1 {
                 <LongList class="findings" {count} first={25} {row} />
             } else {
-                { rich::tree(app, &first.evidence) }
+                { evidence(app, first) }
             }
             if !sql.is_empty() {
                 { fix(app, sql) }
@@ -107,7 +115,27 @@ fn finding(app: &App, finding: &Finding) -> Html {
             { show_button(app, finding.setup.as_ref()) }
         </span>
     };
-    html! { <Fold {summary}>{ rich::tree(app, &finding.evidence) }</Fold> }
+    html! { <Fold {summary}>{ evidence(app, finding) }</Fold> }
+}
+
+fn evidence(app: &App, finding: &Finding) -> Html {
+    let (count, spawns, linker) = (finding.spawns.len(), finding.spawns.clone(), app.clone());
+    let row = move |index: usize| {
+        let subject = Subject::from(spawns[index]);
+        let (noun, id) = subject.noun();
+        rich::link(&linker, subject, html! { format!("{noun} {id}") })
+    };
+    html! {
+        <>
+            { rich::tree(app, &finding.evidence) }
+            if count > CITED_SPAWNS {
+                <Fold summary={html! { format!("All {} spawns", grouped(count)) }}><LongList {count} first={100} {row} /></Fold>
+            }
+            if let Some(settled_by) = &finding.settled_by {
+                <p class="muted">{ rich::plain(settled_by) }</p>
+            }
+        </>
+    }
 }
 
 fn fix(app: &App, sql: String) -> Html {

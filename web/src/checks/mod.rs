@@ -1,5 +1,6 @@
 //! Lint's findings, the diff of a fix, and scenario files.
 
+mod changes;
 mod diff;
 mod findings;
 mod problems;

@@ -73,8 +73,9 @@ pub fn Problems() -> Html {
             if !lint.unchecked.is_empty() {
                 <Fold open={lint.problems.is_empty()} summary={html! { <span class="muted">{ "What could not be checked" }</span> }}>
                     for gap in &lint.unchecked {
-                        <p>{ gap }</p>
+                        <p>{ rich::plain(gap) }</p>
                     }
+                    { findings::list(&app, &lint, |lint| &lint.unsettled, false) }
                 </Fold>
             }
         </div>

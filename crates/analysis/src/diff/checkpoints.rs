@@ -1,84 +1,134 @@
-//! The players to try in one region: along its quest chain, and off it where a gate has changed.
+//! The players to try in one place: along its quest chain, and off it where a gate has changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use phasescope_core::{Gated, Login, QuestId, QuestState, SpawnId};
+use phasescope_core::{Gated, Login, Player, QuestId, QuestState, SpellId};
 
+use super::Versions;
+use super::places::{Pair, Pairs};
 use crate::logic::{Formula, Literal, Solved, simplify};
-use crate::reachability::{Reachability, Region, login_as};
-use crate::sight_rule::Requirement;
-use crate::sources::Grant;
+use crate::reachability::{Means, Reachability, Region, login_as};
+use crate::sources::{Grant, grants_of};
 
-/// How many quests of one region are played.
-const MAX_QUESTS: usize = 100;
+/// How many quests of one place are played.
+pub(super) const MAX_QUESTS: usize = 100;
 
-/// Something that the rows of a region switch on and off.
+/// Something that the rows of a place switch on and off.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Switch {
-    Grant(Grant),
+    Grant(Grant, Means),
+    /// An aura that bears on sight. Two that grant the same may differ in strength, or hide the player.
+    Aura(SpellId),
     List(Gated),
-    /// What the cohort that begins with this spawn asks of players, phases and auras aside.
-    Spawn(SpawnId),
+    /// The sight of some spawns.
+    Spawns(Pair),
 }
 
-/// When each switch of a region can be on. Where this is the same, players get the same.
-pub(super) fn switches(reach: &Reachability, region: Region) -> BTreeMap<Switch, Formula> {
-    let (realm, sources) = (&reach.realm, reach.phase_sources(region));
-    let mut grants: BTreeSet<Grant> = sources
+/// When each switch can be on. Where this is the same, players get the same.
+pub(super) type Switches = BTreeMap<Switch, Formula>;
+
+/// Without `is_thorough`, it leaves out the sight of those spawns for which the other switches decide it.
+pub(super) fn switches(
+    versions: Versions,
+    side: usize,
+    region: Region,
+    pairs: &Pairs,
+    is_thorough: bool,
+) -> Switches {
+    let (reach, realm, mut switches) = (versions[side], &versions[side].realm, Switches::new());
+    let mut grants: BTreeSet<Grant> = reach
+        .phase_sources(region)
         .iter()
         .map(|source| Grant::Phase(source.phase))
         .collect();
-    let mut by_spawn = Vec::new();
-    for (cohort, rows) in reach.cohorts_in(region) {
-        let (requirement, mut asked) = (reach.requirement(cohort), Vec::new());
+    for (&pair, cohort) in pairs
+        .keys()
+        .filter_map(|pair| Some((pair, pair.cohorts[side]?)))
+    {
+        let requirement = reach.requirement(cohort);
         grants.extend(requirement.grants());
-        for leaf in requirement.leaves() {
-            if let Requirement::Player(formula) = leaf
-                && *formula != Formula::TRUE
-            {
-                asked.push(formula.clone());
-            }
-        }
-        if !asked.is_empty() {
-            let first = realm.spawn_at(rows[0]).id;
-            by_spawn.push((
-                Switch::Spawn(first),
-                reach.localised(region, &Formula::All(asked)),
-            ));
+        if is_thorough || pair.has_own_conditions(versions) {
+            switches.insert(
+                Switch::Spawns(pair),
+                simplify(reach.meets(region, &requirement, Means::Routine)),
+            );
         }
     }
-    let grants = grants
-        .into_iter()
-        .map(|grant| (Switch::Grant(grant), reach.grant(region, grant)));
+    // What only one version's spawns ask for would seem to have changed.
+    let others = pairs
+        .keys()
+        .filter(|pair| pair.is_changed(versions))
+        .filter_map(|pair| pair.cohorts[1 - side]);
+    grants.extend(others.flat_map(|cohort| versions[1 - side].requirement(cohort).grants()));
+    for grant in grants {
+        for means in [Means::Routine, Means::Any] {
+            switches.insert(
+                Switch::Grant(grant, means),
+                reach.grant(region, grant, means),
+            );
+        }
+    }
+    for (spell, cast) in reach.area_spells(region) {
+        if realm.effects(spell).is_none() || !grants_of(realm, spell).is_empty() {
+            switches.insert(Switch::Aura(spell), cast);
+        }
+    }
     let swaps = realm
         .swap_rows()
         .iter()
-        .map(|&row| &realm.world().terrain_swaps[row])
-        .filter(|row| row.map == region.map);
-    let swaps = swaps.map(|row| Gated::Swap(row.swap)).map(|gated| {
-        (
+        .map(|&row| &realm.world().terrain_swaps[row]);
+    for gated in swaps
+        .filter(|row| row.map == region.map)
+        .map(|row| Gated::Swap(row.swap))
+    {
+        switches.insert(
             Switch::List(gated),
             reach.localised(region, &Formula::conditions(realm, realm.conditions(gated))),
+        );
+    }
+    switches.retain(|_, formula| *formula != Formula::FALSE);
+    switches
+}
+
+/// The formulas, before and after, of each switch that has changed.
+pub(super) fn changed([old, new]: &[Switches; 2]) -> impl Iterator<Item = (Switch, [Formula; 2])> {
+    let all: BTreeSet<Switch> = old.keys().chain(new.keys()).copied().collect();
+    let sides = move |switch| {
+        (
+            switch,
+            [old, new].map(|side| side.get(&switch).cloned().unwrap_or(Formula::FALSE)),
         )
-    });
-    grants
-        .chain(swaps)
-        .chain(by_spawn)
-        .filter(|(_, formula)| *formula != Formula::FALSE)
-        .collect()
+    };
+    all.into_iter()
+        .map(sides)
+        .filter(|(_, [old, new])| old != new)
 }
 
 /// A player, and the change of a quest that led to that state. The first has done nothing yet.
 pub(super) type Checkpoint = (Option<(QuestId, QuestState)>, Login);
 
-/// One play through the quests that `formulas` read, each after those that it needs.
-pub(super) fn timeline<'a>(
-    reach: &Reachability,
-    formulas: impl Iterator<Item = &'a Formula>,
-) -> Vec<Checkpoint> {
-    let quests: BTreeSet<QuestId> = formulas.flat_map(Formula::quests).collect();
-    let mut quests = Vec::from_iter(quests.into_iter().take(MAX_QUESTS));
-    quests.sort_by_cached_key(|&quest| reach.quests.ancestors(quest).len());
+/// The quests that a place's own rows read, after those whose effect there has changed.
+pub(super) fn quests_read(switches: &[Switches; 2]) -> Vec<QuestId> {
+    let first: BTreeSet<QuestId> = changed(switches)
+        .flat_map(|(_, sides)| sides)
+        .flat_map(|formula| formula.quests())
+        .collect();
+    let own = switches
+        .iter()
+        .flatten()
+        .filter(|(switch, _)| !matches!(switch, Switch::Grant(.., Means::Any)));
+    let rest: BTreeSet<QuestId> = own.flat_map(|(_, formula)| formula.quests()).collect();
+    first
+        .iter()
+        .chain(rest.difference(&first))
+        .copied()
+        .collect()
+}
+
+/// One play through some quests, each after those that it needs.
+pub(super) fn timeline(reach: &Reachability, quests: &[QuestId]) -> Vec<Checkpoint> {
+    let mut quests = quests[..quests.len().min(MAX_QUESTS)].to_vec();
+    quests.sort_by_cached_key(|&quest| (reach.quests.depth(quest), quest));
     let mut login = Login::default();
     let mut checkpoints = vec![(None, login.clone())];
     for quest in quests {
@@ -95,43 +145,45 @@ pub(super) fn timeline<'a>(
 }
 
 /// For each changed switch, a player who has it in one world only, unless the timeline has one.
+/// The flag is set if the search for one was given up.
 pub(super) fn witnesses(
     reach: &Reachability,
-    [old, new]: &[BTreeMap<Switch, Formula>; 2],
+    switches: &[Switches; 2],
     timeline: &[Checkpoint],
-) -> Vec<(Vec<Literal>, Login)> {
-    let switches: BTreeSet<&Switch> = old.keys().chain(new.keys()).collect();
-    let mut witnesses = Vec::new();
-    for switch in switches
-        .into_iter()
-        .filter(|switch| old.get(switch) != new.get(switch))
-    {
-        let [old, new] = [old, new].map(|side| side.get(switch).cloned().unwrap_or(Formula::FALSE));
+) -> (Vec<(Vec<Literal>, Login)>, bool) {
+    let player = |(_, login): &Checkpoint| {
+        let mut player = Player::default();
+        login
+            .quests
+            .iter()
+            .for_each(|(&quest, &state)| player.set_quest(quest, state));
+        player
+    };
+    let players: Vec<Player> = timeline.iter().map(player).collect();
+    let (mut witnesses, mut gave_up) = (Vec::new(), false);
+    for (_, [old, new]) in changed(switches) {
         for (on, off) in [(&old, &new), (&new, &old)] {
             let parts = simplify(Formula::All(vec![on.clone(), !off.clone()]));
-            let shows = |(_, login): &Checkpoint| {
-                let mut player = phasescope_core::Player::default();
-                login
-                    .quests
-                    .iter()
-                    .for_each(|(&quest, &state)| player.set_quest(quest, state));
+            if players.iter().any(|player| {
                 parts
-                    .truth(&|literal: Literal| literal.holds(&player))
+                    .truth(&|literal: Literal| literal.holds(player))
                     .is_yes()
-            };
-            if !timeline.iter().any(shows)
-                && let Solved::Yes(facts) = reach.quests.solve(parts)
-            {
-                let lowest: Vec<Literal> = facts
-                    .iter()
-                    .map(|literal| literal.fact.is(literal.values.trailing_zeros()))
-                    .collect();
-                let witness = (lowest, login_as(&facts));
-                if !witnesses.contains(&witness) {
-                    witnesses.push(witness);
+            }) {
+                continue;
+            }
+            match reach.quests.solve(parts) {
+                Solved::Yes(facts) => {
+                    let lowest = facts
+                        .iter()
+                        .map(|literal| literal.fact.is(literal.values.trailing_zeros()));
+                    let witness = (lowest.collect(), login_as(&facts));
+                    if !witnesses.contains(&witness) {
+                        witnesses.push(witness);
+                    }
                 }
+                solved => gave_up |= solved == Solved::TooHard,
             }
         }
     }
-    witnesses
+    (witnesses, gave_up)
 }

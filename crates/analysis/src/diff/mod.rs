@@ -1,37 +1,71 @@
 //! What players would see differently in two versions of one world.
 
 mod checkpoints;
+mod findings;
 mod moves;
+mod occasions;
+mod offers;
+mod places;
+mod portals;
+mod scripts;
 mod steps;
+mod summary;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use findings::Added;
 use phasescope_core::{Realm, SharedGround};
-pub use steps::DiffStep;
+use serde::{Deserialize, Serialize};
+pub use summary::DiffStep;
 
-use crate::Text;
-use crate::lint::{Finding, Known, Linter};
-use crate::reachability::Region;
+use crate::lint::{Finding, Linter, Setup};
+use crate::reachability::Reachability;
+use crate::{Node, Text};
+
+/// Before and after.
+type Versions<'a> = [&'a Reachability; 2];
 
 pub struct Difference {
-    /// Spawns whose own phases changed.
-    pub moves: Vec<Text>,
+    /// Spawns whose own rows changed.
+    pub moves: Vec<Note>,
     /// Zone by zone, in the order of play.
     pub steps: Vec<DiffStep>,
-    pub added: Vec<Finding>,
+    pub offers: Vec<Note>,
+    pub portals: Vec<Note>,
+    /// What may change for players and was not decided, and why.
+    pub untold: Vec<Note>,
+    /// Those that are not settled are among them.
+    pub added: Vec<Added>,
     pub mended: Vec<Finding>,
+}
+
+/// A sentence, with all that it counts or cites.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub text: Text,
+    pub details: Vec<Node>,
+    /// A player for whom it shows.
+    pub setup: Option<Setup>,
+}
+
+impl Note {
+    pub fn new(text: impl Into<Text>, details: impl IntoIterator<Item = Node>) -> Self {
+        Self {
+            text: text.into().capitalised(),
+            details: details.into_iter().collect(),
+            setup: None,
+        }
+    }
 }
 
 /// A comparison of two worlds, in steps.
 pub struct Differ {
-    /// Before and after.
     linters: [Linter; 2],
     /// Of those that are done.
     findings: Vec<Vec<Finding>>,
-    /// Those that are still to be compared, once both worlds are linted.
-    regions: Option<Vec<Region>>,
-    steps: Vec<steps::RegionDiff>,
+    /// Once both worlds are linted.
+    places: Option<places::Places>,
+    found: steps::Found,
 }
 
 impl Differ {
@@ -42,8 +76,8 @@ impl Differ {
         Self {
             linters: [0, 1].map(linter),
             findings: Vec::new(),
-            regions: None,
-            steps: Vec::new(),
+            places: None,
+            found: steps::Found::default(),
         }
     }
 
@@ -54,20 +88,25 @@ impl Differ {
             return None;
         }
         let versions = self.linters.each_ref().map(Linter::reachability);
-        let regions = self.regions.get_or_insert_with(|| {
-            let regions: BTreeSet<Region> = versions.into_iter().flat_map(steps::regions).collect();
-            regions.into_iter().rev().collect()
-        });
-        if let Some(region) = regions.pop() {
-            self.steps.extend(steps::compare(versions, region));
+        let places = self
+            .places
+            .get_or_insert_with(|| places::Places::new(versions));
+        if !places.is_done() {
+            if let Some(place) = places.next(versions) {
+                steps::compare(versions, &place, &mut self.found);
+            }
             return None;
         }
-        let (before, after) = (&self.findings[0], &self.findings[1]);
+        let found = std::mem::take(&mut self.found);
+        let (added, mended) = findings::compare(versions, [&self.findings[0], &self.findings[1]]);
         Some(Difference {
             moves: moves::moves(versions),
-            steps: steps::merge(versions, std::mem::take(&mut self.steps)),
-            added: lacking(after, before),
-            mended: lacking(before, after),
+            untold: [summary::untold(versions, &found), scripts::untold(versions)].concat(),
+            steps: summary::merge(versions, found.diffs),
+            offers: offers::compare(versions),
+            portals: portals::compare(versions),
+            added,
+            mended,
         })
     }
 
@@ -80,17 +119,4 @@ impl Differ {
             .map_or(comparing, Linter::progress);
         (task, (self.findings.len() as f32 + done) / 3.0)
     }
-}
-
-/// Those of `findings` that are not among `others`.
-fn lacking(findings: &[Finding], others: &[Finding]) -> Vec<Finding> {
-    let mut known = Known::default();
-    others
-        .iter()
-        .for_each(|other| known.add(other.code, other.subject, other.severity));
-    findings
-        .iter()
-        .filter(|finding| !known.claim(finding))
-        .cloned()
-        .collect()
 }

@@ -2,57 +2,60 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use phasescope_core::{AreaId, Login, MapId, PhaseId, Realm, SpawnId, Verdict};
-use serde::{Deserialize, Serialize};
+use phasescope_core::{Login, MapId, PhaseId, Profile, Session, SpawnId, Verdict};
 
-use super::checkpoints::{Checkpoint, switches, timeline, witnesses};
-use crate::reachability::{LocalCohort, Reachability, Region};
-use crate::{Subject, Text, counted, text, words};
+use super::Versions;
+use super::checkpoints::{
+    Checkpoint, MAX_QUESTS, Switch, changed, quests_read, timeline, witnesses,
+};
+use super::occasions::Occasion;
+use super::places::{Pair, Place};
+use crate::logic::{Formula, Solved};
+use crate::reachability::{Means, Region, login_as};
+use crate::sources::{Grant, Outcome};
+use crate::{Subject, Text, text, words};
 
-/// How many spawns a sentence names.
-const NAMED: usize = 3;
-
-/// A place and a stretch of a quest chain at which the two versions differ.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct DiffStep {
-    pub map: MapId,
-    /// Empty where nothing loaded tells the area.
-    pub areas: Vec<AreaId>,
-    /// Such as "In Highbank (5140), once Aiming High (28598) is complete".
-    pub when: Text,
-    /// A player who is there, at the start of that stretch.
-    pub login: Login,
-    /// That player's phases before the change, and after. Both are empty where they stay the same.
-    pub phases: [Vec<PhaseId>; 2],
-    /// The terrain swaps, likewise.
-    pub swaps: [Vec<MapId>; 2],
-    pub appear: Vec<SpawnId>,
-    pub vanish: Vec<SpawnId>,
-    /// Spawns that were visible or hidden, and for which that can no longer be told.
-    pub undetermined: Vec<SpawnId>,
-    /// The same in words, with the names of some.
-    pub effects: Vec<Text>,
+/// All that the places so far have shown.
+#[derive(Default)]
+pub(super) struct Found {
+    pub diffs: Vec<RegionDiff>,
+    /// Spawns whose rows changed, and that no player who was tried sees otherwise.
+    pub unexplained: Vec<SpawnId>,
+    /// Spawns whose unknown area was taken to be the region's.
+    pub assumed: BTreeSet<SpawnId>,
+    /// How many spawns whose area is not known could be in each region whose rows changed.
+    pub unplaced: BTreeMap<Region, usize>,
+    /// Regions whose changed rows read what no player who was tried has.
+    pub undecided: BTreeSet<Region>,
+    /// Regions with more states than were tried.
+    pub unfinished: BTreeSet<Region>,
 }
 
 /// A difference in one region, before it is merged with equal ones of the same zone.
 pub(super) struct RegionDiff {
-    region: Region,
-    when: Text,
-    login: Login,
-    change: Change,
+    pub region: Region,
+    pub when: Text,
+    pub login: Login,
+    pub change: Change,
 }
 
 #[derive(Clone, Default)]
-struct Change {
-    phases: [Vec<PhaseId>; 2],
-    swaps: [Vec<MapId>; 2],
+pub(super) struct Change {
+    pub phases: [Vec<PhaseId>; 2],
+    pub swaps: [Vec<MapId>; 2],
     /// By their new verdict.
-    spawns: BTreeMap<Verdict, Vec<SpawnId>>,
+    pub spawns: BTreeMap<Verdict, Vec<SpawnId>>,
 }
 
 impl Change {
+    fn verdicts(&self) -> impl Iterator<Item = (SpawnId, Verdict)> {
+        self.spawns
+            .iter()
+            .flat_map(|(&verdict, ids)| ids.iter().map(move |&id| (id, verdict)))
+    }
+
     /// The phases and terrain swaps that the player loses, and those that they gain.
-    fn holdings(&self) -> [Vec<Subject>; 2] {
+    pub fn holdings(&self) -> [Vec<Subject>; 2] {
         let [old, new] = [0, 1].map(|side| {
             let swaps = self.swaps[side].iter().map(|&swap| Subject::Swap(swap));
             BTreeSet::from_iter(
@@ -73,251 +76,365 @@ impl PartialEq for Change {
     }
 }
 
-/// The spawns of a region, by the cohort that each is in before and after.
-type CohortPairs = BTreeMap<[Option<LocalCohort>; 2], Vec<SpawnId>>;
-
-/// Where a difference could show: at spawns, and under rows.
-pub(super) fn regions(reach: &Reachability) -> Vec<Region> {
-    let (realm, world) = (&reach.realm, reach.realm.world());
-    let by_phase = realm
-        .all_phase_rows()
-        .map(|row| world.phase_areas[row].area);
-    let areas = by_phase.chain(
-        realm
-            .all_spell_rows()
-            .map(|row| world.spell_areas[row].area),
-    );
-    let region = |area| {
-        Region::of_area(realm, area).unwrap_or(Region {
-            map: MapId::default(),
-            area: Some(area),
-        })
-    };
-    areas
-        .filter(|area| area.0 != 0)
-        .map(region)
-        .chain(reach.regions())
-        .collect()
+/// Spawns that are alike, with their profiles as they are judged.
+struct Group<'a> {
+    pair: Pair,
+    profiles: [Option<Profile>; 2],
+    ids: &'a [SpawnId],
 }
 
-pub(super) fn compare(versions: [&Reachability; 2], region: Region) -> Vec<RegionDiff> {
+/// The comparison of one place.
+struct Trial<'a> {
+    versions: Versions<'a>,
+    place: &'a Place,
+    groups: BTreeMap<Occasion, Vec<Group<'a>>>,
+    diffs: Vec<RegionDiff>,
+    /// Each spawn that they have, with its new verdict.
+    shown: BTreeSet<(SpawnId, Verdict)>,
+}
+
+pub(super) fn compare(versions: Versions, place: &Place, found: &mut Found) {
     let (after, realm) = (versions[1], &versions[1].realm);
-    let switches = versions.map(|reach| switches(reach, region));
-    let pairs = pairs(versions, region);
-    let is_same = |[old, new]: &[Option<LocalCohort>; 2]| {
-        old.map(|old| versions[0].profile(old)) == new.map(|new| after.profile(new))
-    };
-    if switches[0] == switches[1] && pairs.keys().all(is_same) {
-        return Vec::new();
-    }
-    let landmark = after.landmark(region).or(versions[0].landmark(region));
-    let diff = |when, mut login: Login, change| {
-        (login.map, login.at) = (
-            Some(region.map),
-            landmark.map(|spawn| spawn.location.point.into()),
+    let mut trial = Trial::new(versions, place);
+    let quests = quests_read(&place.switches);
+    let timeline = timeline(after, &quests);
+    trial.play(&timeline);
+    let (witnesses, gave_up) = witnesses(after, &place.switches, &timeline);
+    for (facts, login) in witnesses {
+        let facts = Text::list(realm, facts.iter().map(|fact| fact.words(realm)), "and");
+        trial.try_player(
+            &login,
+            &if facts.is_empty() {
+                "at times".into()
+            } else {
+                text!(realm; "when ", facts)
+            },
         );
-        if landmark.is_none() {
-            login.area = region.area;
+    }
+    for (&pair, ids) in place
+        .pairs
+        .iter()
+        .filter(|(pair, _)| pair.is_changed(versions))
+    {
+        if !trial.shows(ids[0]) {
+            trial.try_with_auras(pair);
         }
-        RegionDiff {
-            region,
+        if !trial.shows(ids[0]) && !is_seen_alike(versions, place, pair) {
+            found.unexplained.extend(ids);
+        }
+    }
+
+    let is_open = |formula: &Formula| {
+        formula
+            .leaves()
+            .iter()
+            .any(|leaf| !matches!(leaf, Formula::Is(_)))
+    };
+    let has_no_effects =
+        |switch| matches!(switch, Switch::Aura(spell) if realm.effects(spell).is_none());
+    let is_undecided = |(switch, sides): (Switch, [Formula; 2])| match switch {
+        Switch::Spawns(pair) if pair.is_changed(versions) || !pair.has_own_conditions(versions) => {
+            false
+        }
+        _ => has_no_effects(switch) || sides.iter().any(is_open),
+    };
+    if place.region.area.is_some() {
+        found.undecided.extend(
+            changed(&place.switches)
+                .any(is_undecided)
+                .then_some(place.region),
+        );
+    }
+    found
+        .unfinished
+        .extend((gave_up || quests.len() > MAX_QUESTS).then_some(place.region));
+    let is_assumed = |id: &SpawnId| {
+        let reach = versions[usize::from(realm.spawn(*id).is_some())];
+        reach
+            .realm
+            .spawn(*id)
+            .is_some_and(|spawn| reach.may_be_misplaced(spawn))
+    };
+    found
+        .assumed
+        .extend(trial.shown.iter().map(|shown| shown.0).filter(is_assumed));
+    found
+        .unplaced
+        .extend((place.unplaced > 0).then_some((place.region, place.unplaced)));
+    found.diffs.extend(trial.diffs);
+}
+
+/// Whether it is proven that the same players see some changed spawns: only their phases changed,
+/// and not to or from one that a player there can have.
+fn is_seen_alike(versions: Versions, place: &Place, pair: Pair) -> bool {
+    let is_absent = |side| {
+        pair.profile(versions, side)
+            .is_none_or(|profile| profile.absence.is_some() || profile.difficulties == Some(0))
+    };
+    let rest = |side| {
+        pair.profile(versions, side).map(|profile| {
+            let mut rest = profile.clone();
+            rest.shift = None;
+            rest
+        })
+    };
+    let sight = |side: usize| {
+        let cohort = pair.cohorts[side].filter(|_| !is_absent(side))?;
+        Some(versions[side].phase_sight(place.region, cohort, Means::Any))
+            .filter(|sight| *sight != Formula::FALSE)
+    };
+    let is_foreign = |side: usize| {
+        pair.cohorts[side].is_some_and(|cohort| {
+            let reach = versions[side];
+            let [own, other] = [side, 1 - side].map(|side| {
+                pair.cohorts[side]
+                    .map(|cohort| versions[side].requirement(cohort).grants())
+                    .unwrap_or_default()
+            });
+            let mut added = own.into_iter().filter(|grant| !other.contains(grant));
+            added.any(|grant| reach.grant(cohort.region, grant, Means::Any) != Formula::FALSE)
+        })
+    };
+    match [sight(0), sight(1)] {
+        [None, None] => true,
+        [old, new] => {
+            old == new
+                && rest(0) == rest(1)
+                && pair.bodiless.is_none()
+                && !is_foreign(0)
+                && !is_foreign(1)
+        }
+    }
+}
+
+impl<'a> Trial<'a> {
+    fn new(versions: Versions<'a>, place: &'a Place) -> Self {
+        let mut groups: BTreeMap<Occasion, Vec<Group>> =
+            BTreeMap::from([(Occasion::default(), Vec::new())]);
+        for (&pair, ids) in &place.pairs {
+            let mut profiles = [0, 1].map(|side| pair.profile(versions, side).cloned());
+            // A pool's members come and go in both versions, so each is judged as picked.
+            if profiles.iter().flatten().all(|profile| profile.pooled) {
+                profiles.iter_mut().flatten().for_each(as_picked);
+            }
+            for occasion in Occasion::of(versions, place.region.map, pair) {
+                groups.entry(occasion).or_default().push(Group {
+                    pair,
+                    profiles: profiles.clone(),
+                    ids,
+                });
+            }
+        }
+        Self {
+            versions,
+            place,
+            groups,
+            diffs: Vec::new(),
+            shown: BTreeSet::new(),
+        }
+    }
+
+    fn shows(&self, id: SpawnId) -> bool {
+        [Verdict::Visible, Verdict::Undetermined, Verdict::Hidden]
+            .into_iter()
+            .any(|verdict| self.shown.contains(&(id, verdict)))
+    }
+
+    fn play(&mut self, timeline: &[Checkpoint]) {
+        let realm = &self.versions[1].realm;
+        let played: Vec<Vec<(Occasion, Change)>> = timeline
+            .iter()
+            .map(|(_, login)| self.changes(login))
+            .collect();
+        for at in 0..self.groups.len() {
+            let steps: Vec<_> = timeline
+                .iter()
+                .zip(&played)
+                .filter_map(|(step, changes)| Some((step, changes.get(at)?)))
+                .collect();
+            let mut stretches = steps
+                .chunk_by(|a, b| a.1 == b.1)
+                .map(|stretch| stretch[0])
+                .peekable();
+            while let Some(((start, login), (occasion, change))) = stretches.next() {
+                let event = |(quest, state)| text!(realm; quest, " is ", words::state(state));
+                let when = match (
+                    start.map(event),
+                    stretches.peek().and_then(|((end, _), _)| end.map(event)),
+                ) {
+                    (None, None) => "at every step".into(),
+                    (None, Some(end)) => text!(realm; "until ", end),
+                    (Some(start), None) => text!(realm; "once ", start),
+                    (Some(start), Some(end)) => text!(realm; "from when ", start, " until ", end),
+                };
+                self.keep(*occasion, &when, login, change.clone());
+            }
+        }
+    }
+
+    /// Keeps what is different for this player, unless earlier ones have shown it all.
+    fn try_player(&mut self, login: &Login, when: &Text) {
+        for (occasion, change) in self.changes(login) {
+            let is_known = change.verdicts().all(|shown| self.shown.contains(&shown))
+                && (change.holdings() == <[Vec<Subject>; 2]>::default()
+                    || self
+                        .diffs
+                        .iter()
+                        .any(|diff| diff.change.holdings() == change.holdings()));
+            if !is_known {
+                self.keep(occasion, when, login, change);
+            }
+        }
+    }
+
+    /// Gives a player what some spawns ask for and no routine grants, as a script or an item would.
+    fn try_with_auras(&mut self, pair: Pair) {
+        let realm = &self.versions[1].realm;
+        for (side, cohort) in (0..2).filter_map(|side| Some((side, pair.cohorts[side]?))) {
+            let (reach, region) = (self.versions[side], self.place.region);
+            let requirement = reach.requirement(cohort);
+            let helpful = reach.helpful_outcomes(region, &requirement);
+            let source = |grant: Grant| {
+                let mut outcomes = reach.sources.outcomes_granting(grant);
+                outcomes.retain(|outcome| {
+                    helpful.contains(outcome)
+                        && (matches!(outcome, Outcome::Cast(_))
+                            || !reach.sources.chains(*outcome).is_empty())
+                });
+                let spawns: Vec<_> = reach.spawns_in(cohort).take(1).collect();
+                outcomes.into_iter().min_by_key(|&outcome| {
+                    (
+                        reach.chains_at_hand(outcome, &spawns, None).is_empty(),
+                        reach.sources.chains(outcome).is_empty(),
+                    )
+                })
+            };
+            let (phases, detections): (Vec<Grant>, Vec<Grant>) = requirement
+                .grants()
+                .into_iter()
+                .partition(|grant| matches!(grant, Grant::Phase(_)));
+            let detections: Vec<Outcome> = detections
+                .into_iter()
+                .filter(|&grant| grant != Grant::AlwaysVisible)
+                .filter_map(source)
+                .collect();
+            let facts = match reach
+                .quests
+                .solve(reach.phase_sight(region, cohort, Means::Routine))
+            {
+                Solved::Yes(facts) => facts,
+                _ => Vec::new(),
+            };
+            for phase in [None]
+                .into_iter()
+                .chain(phases.into_iter().filter_map(source).map(Some))
+            {
+                let (mut login, mut given) = (login_as(&facts), Vec::new());
+                for outcome in detections.iter().copied().chain(phase) {
+                    match outcome {
+                        Outcome::Cast(spell) => {
+                            login.auras.push(spell);
+                            given.push(Subject::from(spell));
+                        }
+                        Outcome::Phase(phase, _) => {
+                            login.phases.push(phase);
+                            given.push(phase.into());
+                        }
+                        _ => {}
+                    }
+                }
+                if !given.is_empty() && !self.shows(self.place.pairs[&pair][0]) {
+                    self.try_player(&login, &text!(realm; "for a player who is given ", Text::list(realm, given, "and")));
+                }
+            }
+        }
+    }
+
+    fn keep(&mut self, occasion: Occasion, when: &Text, login: &Login, change: Change) {
+        if change == Change::default() {
+            return;
+        }
+        let (realm, mut login) = (
+            &self.versions[1].realm,
+            self.place.standing(self.versions[1], login.clone()),
+        );
+        occasion.set(&mut login);
+        let when = text!(realm; when, occasion.words(realm));
+        self.shown.extend(change.verdicts());
+        self.diffs.push(RegionDiff {
+            region: self.place.region,
             when,
             login,
             change,
-        }
-    };
+        });
+    }
 
-    let timeline = timeline(after, switches.iter().flat_map(BTreeMap::values));
-    let played: Vec<(&Checkpoint, Change)> = timeline
-        .iter()
-        .map(|checkpoint| (checkpoint, change(versions, region, &pairs, &checkpoint.1)))
-        .collect();
-    let mut stretches = played
-        .chunk_by(|a, b| a.1 == b.1)
-        .map(|stretch| &stretch[0])
-        .peekable();
-    let mut diffs = Vec::new();
-    while let Some(((start, login), change)) = stretches.next() {
-        let event = |(quest, state)| text!(realm; quest, " is ", words::state(state));
-        let when = match (
-            start.map(event),
-            stretches.peek().and_then(|((end, _), _)| end.map(event)),
-        ) {
-            (None, None) => "at every step".into(),
-            (None, Some(end)) => text!(realm; "until ", end),
-            (Some(start), None) => text!(realm; "once ", start),
-            (Some(start), Some(end)) => text!(realm; "from when ", start, " until ", end),
+    /// On each occasion, in their order.
+    fn changes(&self, login: &Login) -> Vec<(Occasion, Change)> {
+        let [Some(old), Some(new)] = self.versions.map(|reach| self.place.enter(reach, login))
+        else {
+            return Vec::new();
         };
-        diffs.push(diff(when, login.clone(), change.clone()));
+        let sessions = [old, new];
+        let on = |(&occasion, groups): (&Occasion, &Vec<Group>)| {
+            let mut change = if occasion == Occasion::default() {
+                holdings(&sessions)
+            } else {
+                Change::default()
+            };
+            let players = sessions
+                .each_ref()
+                .map(|session| occasion.befalling(session.player()));
+            for Group {
+                pair,
+                profiles,
+                ids,
+            } in groups
+            {
+                let [old, new] = [0, 1].map(|side| match &profiles[side] {
+                    Some(profile) if pair.bodiless != Some(side) => sessions[side]
+                        .phasing()
+                        .verdict(sessions[side].realm(), &players[side], profile),
+                    _ => Verdict::Hidden,
+                });
+                let is_new_doubt = new == Verdict::Undetermined && profiles[0] != profiles[1];
+                if old != new || is_new_doubt {
+                    change.spawns.entry(new).or_default().extend(*ids);
+                }
+            }
+            (occasion, change)
+        };
+        self.groups.iter().map(on).collect()
     }
-    for (facts, login) in witnesses(after, &switches, &timeline) {
-        let when = text!(realm; "when ", Text::list(realm, facts.iter().map(|fact| fact.words(realm)), "and"));
-        let change = change(versions, region, &pairs, &login);
-        if diffs.iter().all(|diff| diff.change != change) {
-            diffs.push(diff(when, login, change));
-        }
-    }
-    diffs.retain(|diff| diff.change != Change::default());
-    diffs
 }
 
-fn pairs(versions: [&Reachability; 2], region: Region) -> CohortPairs {
-    let mut cohorts: BTreeMap<SpawnId, [Option<LocalCohort>; 2]> = BTreeMap::new();
-    for (side, reach) in versions.into_iter().enumerate() {
-        for (cohort, rows) in reach.cohorts_in(region) {
-            rows.iter().for_each(|&row| {
-                cohorts.entry(reach.realm.spawn_at(row).id).or_default()[side] = Some(cohort)
-            });
-        }
-    }
-    let mut pairs = CohortPairs::new();
-    cohorts
-        .into_iter()
-        .for_each(|(id, cohorts)| pairs.entry(cohorts).or_default().push(id));
-    pairs
+fn as_picked(profile: &mut Profile) {
+    profile.pooled = false;
+    profile
+        .variants
+        .iter_mut()
+        .for_each(|variant| as_picked(&mut variant.profile));
 }
 
-fn change(
-    versions: [&Reachability; 2],
-    region: Region,
-    pairs: &CohortPairs,
-    login: &Login,
-) -> Change {
-    let [Some(old), Some(new)] = versions.map(|reach| reach.enter(region, login)) else {
-        return Change::default();
-    };
-    let (sessions, mut change) = ([old, new], Change::default());
+/// How the phases and the terrain of two sessions differ.
+fn holdings(sessions: &[Session; 2]) -> Change {
     let phases = sessions
         .each_ref()
         .map(|session| Vec::from_iter(BTreeSet::from_iter(session.phasing().shift().ids())));
     let swaps = sessions
         .each_ref()
         .map(|session| session.phasing().visible_maps().to_vec());
-    if phases[0] != phases[1] {
-        change.phases = phases;
+    Change {
+        phases: if phases[0] == phases[1] {
+            Default::default()
+        } else {
+            phases
+        },
+        swaps: if swaps[0] == swaps[1] {
+            Default::default()
+        } else {
+            swaps
+        },
+        spawns: BTreeMap::new(),
     }
-    if swaps[0] != swaps[1] {
-        change.swaps = swaps;
-    }
-    for (cohorts, spawns) in pairs {
-        let [old, new] = [0, 1].map(|side| {
-            let (session, reach) = (&sessions[side], versions[side]);
-            let verdict = |cohort| {
-                session
-                    .phasing()
-                    .verdict(&reach.realm, session.player(), reach.profile(cohort))
-            };
-            cohorts[side].map_or(Verdict::Hidden, verdict)
-        });
-        if old != new {
-            change.spawns.entry(new).or_default().extend(spawns);
-        }
-    }
-    change
-}
-
-/// Makes one step of those in a zone that have the same stretch and the same change of phases.
-pub(super) fn merge(versions: [&Reachability; 2], mut diffs: Vec<RegionDiff>) -> Vec<DiffStep> {
-    let realm = &versions[1].realm;
-    diffs.sort_by_key(|diff| diff.region.zone(realm));
-    let mut steps = Vec::new();
-    for zone in diffs.chunk_by(|a, b| a.region.zone(realm) == b.region.zone(realm)) {
-        let mut alike: Vec<Vec<&RegionDiff>> = Vec::new();
-        for diff in zone {
-            let is_like = |other: &RegionDiff| {
-                other.when == diff.when && other.change.holdings() == diff.change.holdings()
-            };
-            match alike.iter_mut().find(|diffs| is_like(diffs[0])) {
-                Some(diffs) => diffs.push(diff),
-                None => alike.push(vec![diff]),
-            }
-        }
-        alike.sort_by_key(|diffs| {
-            (
-                diffs[0].login.quests.len(),
-                diffs[0].login.quests.values().min().copied(),
-            )
-        });
-        steps.extend(alike.iter().map(|diffs| step(versions, diffs)));
-    }
-    steps
-}
-
-fn step([before, after]: [&Reachability; 2], diffs: &[&RegionDiff]) -> DiffStep {
-    let realm = &after.realm;
-    let size = |diff: &&&RegionDiff| diff.change.spawns.values().map(Vec::len).sum::<usize>();
-    let RegionDiff {
-        region,
-        when,
-        login,
-        change,
-    } = diffs.iter().rev().max_by_key(size).unwrap_or(&diffs[0]);
-    let areas: Vec<AreaId> = diffs.iter().filter_map(|diff| diff.region.area).collect();
-    let place_words = match areas.len() {
-        0 => region.words(realm),
-        1..=NAMED => text!(realm; "in ", Text::list(realm, &areas, "and")),
-        count => text!(realm; "in ", count, " areas of ", region.zone(realm).area),
-    };
-    let [appear, vanish, undetermined] = [Verdict::Visible, Verdict::Hidden, Verdict::Undetermined]
-        .map(|verdict| {
-            let mut spawns: Vec<SpawnId> = diffs
-                .iter()
-                .filter_map(|diff| diff.change.spawns.get(&verdict))
-                .flatten()
-                .copied()
-                .collect();
-            spawns.sort_unstable();
-            spawns
-        });
-    let [lost, gained] = change.holdings().map(|held| Text::list(realm, held, "and"));
-    let effects = [
-        (!gained.is_empty()).then(|| text!(realm; "The player now has ", gained, ".")),
-        (!lost.is_empty()).then(|| text!(realm; "The player no longer has ", lost, ".")),
-        spawn_sentence(realm, &appear, "appear"),
-        spawn_sentence(&before.realm, &vanish, "vanish"),
-        spawn_sentence(realm, &undetermined, "become undetermined"),
-    ];
-    DiffStep {
-        map: region.map,
-        areas,
-        when: text!(realm; place_words, ", ", when).capitalised(),
-        login: login.clone(),
-        phases: change.phases.clone(),
-        swaps: change.swaps.clone(),
-        appear,
-        vanish,
-        undetermined,
-        effects: effects.into_iter().flatten().collect(),
-    }
-}
-
-/// `12 spawns appear: a, b, c and 9 more.` Those with quests are named first.
-fn spawn_sentence(realm: &Realm, spawns: &[SpawnId], verb: &str) -> Option<Text> {
-    let has_quests = |id: &&SpawnId| {
-        realm.spawn(**id).is_some_and(|spawn| {
-            realm
-                .given_by(spawn.template())
-                .chain(realm.ended_by(spawn.template()))
-                .next()
-                .is_some()
-        })
-    };
-    let (leading, others): (Vec<&SpawnId>, Vec<&SpawnId>) = spawns.iter().partition(has_quests);
-    let names = leading
-        .into_iter()
-        .chain(others)
-        .take(NAMED)
-        .map(|id| text!(realm; id));
-    let rest = (spawns.len() > NAMED)
-        .then(|| Text::from(format!("{} more", crate::grouped(spawns.len() - NAMED))));
-    let verb = match (spawns.len(), verb) {
-        (0, _) => return None,
-        (1, "appear") => "appears",
-        (1, "vanish") => "vanishes",
-        (1, _) => "becomes undetermined",
-        _ => verb,
-    };
-    Some(
-        text!(realm; counted(spawns.len(), "spawn"), " ", verb, ": ", Text::list(realm, names.chain(rest), "and"), "."),
-    )
 }

@@ -5,16 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use phasescope_core::world::Spawn;
 use phasescope_core::{Login, SpawnKind, TemplateId, Verdict};
 
+use super::names::is_proper_name;
 use super::{Code, Finding, Ids, Task, batches, cite};
 use crate::logic::{Formula, Solved};
-use crate::reachability::{Reachability, login_beside};
+use crate::reachability::{Means, Reachability, login_beside};
 use crate::{Text, counted, text};
 
 /// Copies further apart than this are not seen together.
 const NEAR: f32 = 40.0;
-/// A name with more spawns than this, on all maps, is a generic one, such as "Guard".
-const MAX_COPIES: usize = 24;
-/// The same for one that offers no quest or service.
+/// The same for two copies of one entry that has a proper name.
+const IN_SIGHT: f32 = 100.0;
+/// A name that offers no quest or service and has more spawns than this is a generic one, such as "Guard".
 const MAX_PLAIN_COPIES: usize = 3;
 const QUEST_GIVER: u32 = 2;
 
@@ -32,20 +33,32 @@ pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
 fn check(reach: &Reachability, entries: Vec<TemplateId>) -> Vec<Finding> {
     let realm = &reach.realm;
     let spawns = entries.iter().flat_map(|&entry| realm.spawns_of(entry));
-    let mut spawns: Vec<&Spawn> = spawns.take(MAX_COPIES + 1).collect();
-    if !(2..=MAX_COPIES).contains(&spawns.len()) || !is_character(reach, &entries, &spawns) {
+    let mut spawns: Vec<&Spawn> = spawns.collect();
+    let is_named_pair = match spawns[..] {
+        [one, other] => one.entry == other.entry && is_named(reach, one),
+        _ => false,
+    };
+    if spawns.len() < 2 || !is_named_pair && !is_character(reach, &entries, &spawns) {
         return Vec::new();
     }
     spawns.sort_by_key(|spawn| spawn.id);
     let is_near = |one: &Spawn, other: &Spawn| {
         one.location.map == other.location.map
-            && one.location.point.distance(other.location.point) <= NEAR
+            && one.location.point.distance(other.location.point)
+                <= if is_named_pair { IN_SIGHT } else { NEAR }
     };
     let doubled = |(at, &one): (usize, &&Spawn)| {
         let mut others = spawns[at + 1..].iter().filter(|other| is_near(one, other));
         others.find_map(|other| Some(report(reach, one, other, together(reach, one, other)?)))
     };
     spawns.iter().enumerate().filter_map(doubled).collect()
+}
+
+/// What cannot be clicked is a prop, whatever it is called.
+fn is_named(reach: &Reachability, spawn: &Spawn) -> bool {
+    let realm = &reach.realm;
+    realm.appearance(spawn, false).selectable()
+        && is_proper_name(realm, &realm.world().templates[&spawn.template()].name)
 }
 
 /// Guesses whether a name is one individual's: it has one copy per phase, or two if it has quests.
@@ -85,8 +98,8 @@ fn is_character(reach: &Reachability, entries: &[TemplateId], spawns: &[&Spawn])
 fn together(reach: &Reachability, one: &Spawn, other: &Spawn) -> Option<Login> {
     let region = reach.region(one);
     let sights = [
-        reach.sight(reach.cohort(one)),
-        reach.phase_sight(region, reach.cohort(other)),
+        reach.sight(reach.cohort(one), Means::Routine),
+        reach.phase_sight(region, reach.cohort(other), Means::Routine),
     ];
     let Solved::Yes(facts) = reach.quests.solve(Formula::All(sights.into())) else {
         return None;
@@ -138,5 +151,6 @@ fn report(reach: &Reachability, one: &Spawn, other: &Spawn, login: Login) -> Fin
         .unless(realm, Text::from("A script could hide one."))
         .because(cause)
         .showing([node(one), node(other)])
+        .about([one, other])
         .set_up(login, one.id)
 }

@@ -7,9 +7,16 @@ use phasescope_core::{AreaId, PhaseId, QuestState, Realm};
 use super::gates::list_nodes;
 use super::{Code, Finding, Ids, Task, batches, cite, spawn_nodes};
 use crate::logic::{Fact, Formula, Literal, Solved};
-use crate::reachability::{AreaRow, LocalCohort, PhaseSource, Reachability, Region, login_beside};
+use crate::reachability::{
+    AreaRow, LocalCohort, Means, PhaseSource, Reachability, Region, login_beside,
+};
 use crate::sight_rule::Phases;
 use crate::{Text, counted, text, words};
+
+/// So many spawns of its own make a phase a place to live in, and not a passing scene.
+const SETTLEMENT: usize = 5;
+/// The NPC flags of trainers, vendors, flight masters, innkeepers and their like.
+const SERVICES: u32 = 0x7F_3FF0;
 
 /// A phase that outlasts the story, and what it hides.
 struct Endless {
@@ -17,6 +24,8 @@ struct Endless {
     /// A player who has done everything.
     facts: Vec<Literal>,
     hidden: Vec<u32>,
+    /// Whether it begins only once a quest is turned in.
+    is_reward: bool,
 }
 
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
@@ -35,11 +44,14 @@ pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
 fn check(reach: &Reachability, regions: Vec<Region>) -> Vec<Finding> {
     let realm = &reach.realm;
     let mut found: BTreeMap<(AreaId, PhaseId), Endless> = BTreeMap::new();
-    for region in regions {
+    for &region in &regions {
         let sources = reach.phase_sources(region);
         let story = sources
             .iter()
-            .filter(|source| Phases::Story.contains(realm, source.phase));
+            // One that never begins either is `spawn-never-seen`'s.
+            .filter(|source| {
+                Phases::Story.contains(realm, source.phase) && source.fails != Formula::FALSE
+            });
         for (source, facts) in story.filter_map(|source| Some((source, lasting(realm, source)?))) {
             let hidden = reach
                 .cohorts_in(region)
@@ -49,6 +61,7 @@ fn check(reach: &Reachability, regions: Vec<Region>) -> Vec<Finding> {
                 row: source.row,
                 facts,
                 hidden: Vec::new(),
+                is_reward: is_reward(&source.gives),
             };
             let endless = found
                 .entry((source.row.area(realm), source.phase))
@@ -58,11 +71,66 @@ fn check(reach: &Reachability, regions: Vec<Region>) -> Vec<Finding> {
             }
         }
     }
-    found.retain(|_, endless| !endless.hidden.is_empty());
+    found.retain(|&(_, phase), endless| {
+        !endless.hidden.is_empty() && !is_meant_to_stay(reach, &regions, phase, endless)
+    });
     found
         .into_iter()
         .map(|((area, phase), endless)| report(reach, area, phase, &endless))
         .collect()
+}
+
+fn is_reward(gives: &Formula) -> bool {
+    let unfinished = gives
+        .quests()
+        .into_iter()
+        .map(|quest| !Literal::quest(quest, [QuestState::Rewarded]));
+    Formula::All(
+        unfinished
+            .map(Formula::from)
+            .chain([gives.clone()])
+            .collect(),
+    )
+    .solve()
+        == Solved::No
+}
+
+/// A zone's last phase has people of its own, who take the place of those that it hides.
+fn is_meant_to_stay(
+    reach: &Reachability,
+    zone: &[Region],
+    phase: PhaseId,
+    endless: &Endless,
+) -> bool {
+    let realm = &reach.realm;
+    let cohorts = zone
+        .iter()
+        .flat_map(|&region| reach.cohorts_in(region))
+        .map(|(cohort, _)| cohort);
+    let holding = cohorts.filter(|&cohort| {
+        reach
+            .profile(cohort)
+            .shift
+            .as_ref()
+            .is_some_and(|shift| shift.holds(phase))
+    });
+    let own: Vec<_> = holding
+        .filter(|&cohort| reach.is_phased(cohort))
+        .flat_map(|cohort| reach.spawns_in(cohort))
+        .collect();
+    let serves = |spawn: &&phasescope_core::world::Spawn| {
+        let offers_more = realm
+            .given_by(spawn.template())
+            .any(|row| reach.quests.is_repeatable(row.quest));
+        offers_more
+            || realm
+                .world()
+                .templates
+                .get(&spawn.template())
+                .is_some_and(|row| row.npc_flags & SERVICES != 0)
+    };
+    own.iter().any(serves)
+        || own.len() >= SETTLEMENT && (endless.is_reward || own.len() >= endless.hidden.len())
 }
 
 /// A player who has turned in every quest that the row reads, if nothing can take its phase from them.
@@ -103,11 +171,22 @@ fn is_hidden_for_good(reach: &Reachability, cohort: LocalCohort, facts: &[Litera
         .is_some_and(|shift| unphased.sight(shift, realm.sight_rule()).sees());
     is_ordinary
         && profile.absence.is_none()
-        && at_the_end(realm, reach.phase_sight(cohort.region, cohort), facts).solve() == Solved::No
+        && at_the_end(
+            realm,
+            reach.phase_sight(cohort.region, cohort, Means::Routine),
+            facts,
+        )
+        .solve()
+            == Solved::No
 }
 
 fn report(reach: &Reachability, area: AreaId, phase: PhaseId, endless: &Endless) -> Finding {
-    let (realm, Endless { row, facts, hidden }) = (&reach.realm, endless);
+    let (
+        realm,
+        Endless {
+            row, facts, hidden, ..
+        },
+    ) = (&reach.realm, endless);
     let list = realm.conditions(row.gated(realm));
     let (ids, lack) = match *row {
         AreaRow::SpellArea(row) => {
@@ -151,5 +230,6 @@ fn report(reach: &Reachability, area: AreaId, phase: PhaseId, endless: &Endless)
         .showing([cite(realm, "The row that grants it", [row.origin(realm)])
             .with(list_nodes(realm, list))])
         .showing([spawn_nodes(realm, "It hides", hidden)])
+        .about(hidden.iter().map(|&row| realm.spawn_at(row)))
         .set_up(login, first.id)
 }

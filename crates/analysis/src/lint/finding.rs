@@ -3,10 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use phasescope_core::world::{Citation, Origin};
-use phasescope_core::{Command, Login, Realm};
+use phasescope_core::world::{Citation, Origin, Spawn};
+use phasescope_core::{Command, Location, Login, Point, Realm, SpawnId};
 use serde::{Deserialize, Serialize};
 
+use super::doubts::Doubt;
+use crate::logic::Literal;
+use crate::reachability::login_as;
 use crate::{Node, Subject, Text};
 
 macro_rules! codes {
@@ -36,13 +39,22 @@ codes! {
     ConditionDropped = "condition-dropped",
     QuestGiverHidden = "quest-giver-hidden",
     QuestEnderHidden = "quest-ender-hidden",
+    QuestObjectiveHidden = "quest-objective-hidden",
+    QuestGiverMissing = "quest-giver-missing",
+    QuestEnderMissing = "quest-ender-missing",
+    QuestObjectiveMissing = "quest-objective-missing",
+    NeedsRelog = "needs-relog",
     PhaseNeverEnds = "phase-never-ends",
     AreaGap = "area-gap",
     SpawnOutsidePhaseArea = "spawn-outside-phase-area",
+    PathLeavesPhaseArea = "path-leaves-phase-area",
+    SpawnNeverSeen = "spawn-never-seen",
+    OddOneOut = "odd-one-out",
     PhaseNeverGranted = "phase-never-granted",
     PhaseGroupUnknown = "phase-group-unknown",
     PhaseGroupIgnored = "phase-group-ignored",
     DuplicateVisible = "duplicate-visible",
+    DuplicateSpawn = "duplicate-spawn",
     TeleportLoop = "teleport-loop",
     TeleportNoFloor = "teleport-no-floor",
     TeleportDangling = "teleport-dangling",
@@ -74,7 +86,7 @@ impl FromStr for Code {
 pub enum Severity {
     /// Proven from the loaded data.
     Error,
-    /// Something that is not loaded could explain it, and the message names that thing.
+    /// It is likely, and the message names what could explain it: a script, or its author's intent.
     Warning,
 }
 
@@ -99,7 +111,7 @@ macro_rules! ids {
         }
 
         impl Ids {
-            /// The same with one more id. Entries and events have no key, and are left out.
+            /// The same with one more id. Events have no key, and are left out.
             pub fn and(mut self, subject: impl Into<Subject>) -> Self {
                 match subject.into() {
                     $($pattern => self.$key = Some($id),)*
@@ -126,6 +138,8 @@ ids! {
     creature: Subject::Creature(guid) => guid,
     gameobject: Subject::Gameobject(guid) => guid,
     trigger: Subject::Trigger(id) => id.0,
+    creature_entry: Subject::CreatureEntry(entry) => entry,
+    gameobject_entry: Subject::GameobjectEntry(entry) => entry,
 }
 
 impl Ids {
@@ -164,6 +178,10 @@ pub struct Finding {
     pub evidence: Vec<Node>,
     /// A player for whom it shows.
     pub setup: Option<Setup>,
+    /// Every spawn that it is about, ascending.
+    pub spawns: Vec<SpawnId>,
+    /// Set when it is no finding yet, since data that is not loaded could explain it: what would tell.
+    pub settled_by: Option<String>,
     /// The fix, where it is clear. Only the loaded tables can spell it as SQL.
     #[serde(skip)]
     pub edits: Vec<Edit>,
@@ -176,6 +194,22 @@ pub struct Setup {
     /// What to do after the login.
     pub commands: Vec<Command>,
     pub inspect: Option<Subject>,
+}
+
+impl Setup {
+    /// A player who logs in well outside `door`, and then goes there.
+    pub(crate) fn entering(mut login: Login, door: Location, inspect: impl Into<Subject>) -> Self {
+        let above = Point {
+            z: door.point.z + 1000.0,
+            ..door.point
+        };
+        (login.map, login.at) = (Some(door.map), Some(above.into()));
+        Self {
+            login,
+            commands: vec![Command::Go(door.point.into())],
+            inspect: Some(inspect.into()),
+        }
+    }
 }
 
 /// One change to one row. Columns go by TrinityCore's names, whatever the loaded schema calls them.
@@ -199,17 +233,35 @@ impl Finding {
             message,
             evidence: Vec::new(),
             setup: None,
+            spawns: Vec::new(),
+            settled_by: None,
             edits: Vec::new(),
         }
     }
 
     /// Makes it a warning, if there is a `doubt`: a sentence on what could explain it.
-    pub(super) fn unless(mut self, realm: &Realm, doubt: impl Into<Option<Text>>) -> Self {
+    pub(crate) fn unless(mut self, realm: &Realm, doubt: impl Into<Option<Text>>) -> Self {
         if let Some(doubt) = doubt.into() {
             let doubt = doubt.capitalised();
             self.severity = Severity::Warning;
             self.message = crate::text!(realm; self.message, " ", doubt);
         }
+        self
+    }
+
+    /// The same for a doubt that can leave it unsettled.
+    pub(super) fn doubted(mut self, realm: &Realm, doubt: impl Into<Option<Doubt>>) -> Self {
+        let Some(doubt) = doubt.into() else {
+            return self;
+        };
+        self.settled_by = doubt.settled_by;
+        self.unless(realm, doubt.text).showing(doubt.evidence)
+    }
+
+    pub(crate) fn about<'a>(mut self, spawns: impl IntoIterator<Item = &'a Spawn>) -> Self {
+        self.spawns.extend(spawns.into_iter().map(|spawn| spawn.id));
+        self.spawns.sort_unstable();
+        self.spawns.dedup();
         self
     }
 
@@ -229,6 +281,17 @@ impl Finding {
             commands: Vec::new(),
             inspect: Some(inspect.into()),
         });
+        self
+    }
+
+    /// Sets it up with a player who has these facts, and steps into `door`.
+    pub(super) fn entering(
+        mut self,
+        door: Location,
+        facts: &[Literal],
+        inspect: impl Into<Subject>,
+    ) -> Self {
+        self.setup = Some(Setup::entering(login_as(facts), door, inspect));
         self
     }
 

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use phasescope_core::{AreaId, PhaseId, Realm, SpellId};
 
+use super::doubts::{Doubt, Hidden, NEIGHBOURHOOD};
 use super::dropped::may_bear_on_sight;
 use super::{Code, Edit, Finding, Ids, Task, batches, cite, spawn_nodes};
 use crate::logic::{Formula, Solved};
-use crate::reachability::{AreaRow, Reachability, Region, login_beside};
+use crate::reachability::{AreaRow, Means, Reachability, Region, login_beside};
 use crate::sources::Grant;
 use crate::why::effect_files;
 use crate::{Subject, Text, counted, text};
@@ -73,10 +74,9 @@ fn check(reach: &Reachability, (parent, children): (AreaId, BTreeSet<AreaId>)) -
             .iter()
             .filter(|child| !siblings.contains_key(child));
         for region in lacking.filter_map(|&child| Region::of_area(realm, child)) {
-            if offer
-                .0
-                .is_some_and(|phase| reach.grant(region, Grant::Phase(phase)) != Formula::FALSE)
-            {
+            if offer.0.is_some_and(|phase| {
+                reach.grant(region, Grant::Phase(phase), Means::Routine) != Formula::FALSE
+            }) {
                 continue;
             }
             let stranded = reach.cohorts_in(region).filter(|&(cohort, _)| {
@@ -87,13 +87,32 @@ fn check(reach: &Reachability, (parent, children): (AreaId, BTreeSet<AreaId>)) -
                     .is_some_and(|(phase, shift)| shift.holds(phase))
                     && reach.is_stranded(cohort)
             });
-            let stranded: Vec<u32> = stranded.flat_map(|(_, rows)| rows).copied().collect();
+            let mut stranded: Vec<u32> = stranded.flat_map(|(_, rows)| rows).copied().collect();
+            if !borders(reach, &stranded, siblings) {
+                stranded.clear();
+            }
             if is_odd_one_out || !stranded.is_empty() {
                 findings.extend(report(reach, region, offer, siblings, &stranded));
             }
         }
     }
     findings
+}
+
+/// A zone uses one phase for several stories, so rows in a far corner say nothing of these spawns.
+fn borders(reach: &Reachability, rows: &[u32], siblings: &BTreeMap<AreaId, Vec<AreaRow>>) -> bool {
+    let is_sibling = |region: &Region| region.area.is_some_and(|area| siblings.contains_key(&area));
+    let mut places = rows
+        .iter()
+        .step_by(rows.len() / 16 + 1)
+        .map(|&row| reach.realm.spawn_at(row).location);
+    !reach.regions().iter().any(is_sibling)
+        || places.any(|place| {
+            reach
+                .regions_around(place, NEIGHBOURHOOD)
+                .iter()
+                .any(is_sibling)
+        })
 }
 
 fn report(
@@ -123,11 +142,16 @@ fn report(
         )
     });
     let message = text!(realm; area, " lacks the ", table, " row for ", what, " that ", siblings.len(), " of its neighbours have.", lost);
-    let doubt = match phase {
-        Some(_) => "A script or a spell could grant the phase there.".into(),
-        None => {
-            text!(realm; "The spell may not be needed there: ", effect_files(realm), " would tell what it does.")
-        }
+    let spawns: Vec<_> = stranded.iter().map(|&row| realm.spawn_at(row)).collect();
+    let doubt = match spell {
+        Some(spell) if realm.effects(spell).is_none() => Doubt::until(
+            format!("Add {}.", effect_files(realm)),
+            "Its effects are not loaded, and may not be needed there.",
+        ),
+        _ => (Hidden::by_phase(reach, &spawns)
+            .doubt()
+            .filter(|doubt| doubt.settled_by.is_some()))
+        .unwrap_or_else(|| Doubt::slight("The area may be left out on purpose.")),
     };
     let rows = siblings.values().flatten().map(|row| row.origin(realm));
     let neighbours = cite(
@@ -155,10 +179,11 @@ fn report(
         edits.extend(model.iter().flat_map(|&row| copies(realm, row, area)));
     }
     let finding = Finding::new(Code::AreaGap, subjects.iter().fold(Ids::of(area), |ids, &subject| ids.and(subject)), message)
-        .unless(realm, doubt)
         .because(text!(realm; "Some sub-areas of ", realm.zone(area), " lack rows that their neighbours share"))
         .showing([neighbours])
         .showing((!stranded.is_empty()).then(|| spawn_nodes(realm, "Hidden for want of it", stranded)))
+        .doubted(realm, doubt)
+        .about(spawns)
         .fixed_by(edits);
     Some(finding.set_up(login, inspected))
 }

@@ -119,6 +119,9 @@ fn compare(realm: &Realm, earlier: &TableCopy, later: &TableCopy, is_whole: bool
     ];
     let subjects: BTreeSet<&Subject> = earlier.keys().chain(later.keys()).collect();
     let check = |&subject: &Subject| {
+        if matches!(subject, Subject::Trigger(id) if !is_used(realm, id)) {
+            return None;
+        }
         let (old, new) = (earlier.get(&subject), later.get(&subject));
         let mut edit = None;
         let fault = match (old, new) {
@@ -167,6 +170,11 @@ fn compare(realm: &Realm, earlier: &TableCopy, later: &TableCopy, is_whole: bool
         Some(finding.fixed_by(edit).visiting(realm, subject))
     };
     subjects.into_iter().filter_map(check).collect()
+}
+
+/// Every client has triggers that no server does anything with.
+fn is_used(realm: &Realm, id: TriggerId) -> bool {
+    teleport_row(realm, id).is_some() || realm.trigger_uses(id).next().is_some()
 }
 
 fn teleport_row(realm: &Realm, id: TriggerId) -> Option<Origin> {

@@ -1,28 +1,40 @@
 //! Faults in the data, found before players find them.
 
 mod coverage;
+mod crowds;
 mod cycles;
+mod doors;
 mod doubts;
 mod dropped;
 mod duplicates;
 mod endings;
+mod fellows;
 mod finding;
 mod gaps;
 mod gates;
 mod groups;
 mod known;
 mod mismatch;
+mod missing;
+mod names;
+mod paths;
 mod quests;
+mod relog;
+mod stacks;
 mod stranded;
 mod teleports;
+mod unseen;
+mod ways;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use coverage::unchecked;
-
+pub(crate) use doubts::Hidden;
 pub use finding::{Code, Edit, Finding, Ids, Setup, Severity};
 pub use known::Known;
+pub(crate) use missing::unspawned;
+pub(crate) use names::Vocabulary;
 use phasescope_core::world::Origin;
 use phasescope_core::{Realm, SharedGround};
 
@@ -39,17 +51,23 @@ type Task = Box<dyn FnOnce(&Reachability) -> Vec<Finding>>;
 type Plan = fn(&Reachability) -> Vec<Task>;
 
 /// Each check, with what the user is told that it looks at.
-const CHECKS: [(&str, Plan); 11] = [
+const CHECKS: [(&str, Plan); 17] = [
     ("references", cycles::tasks),
     ("conditions", gates::tasks),
     ("dropped rows", dropped::tasks),
     ("quests", quests::tasks),
+    ("quest steps", relog::tasks),
     ("story phases", endings::tasks),
     ("neighbouring areas", gaps::tasks),
     ("phases", stranded::tasks),
+    ("unseen spawns", unseen::tasks),
+    ("paths", paths::tasks),
+    ("packs", fellows::tasks),
+    ("copies", stacks::tasks),
     ("phase groups", groups::tasks),
     ("characters", duplicates::tasks),
     ("teleports", teleports::tasks),
+    ("entrances and exits", doors::tasks),
     ("client tables", mismatch::tasks),
 ];
 
@@ -78,7 +96,8 @@ impl Linter {
         &self.reach.realm
     }
 
-    /// Works for a few milliseconds, and gives the findings after the last step, errors first.
+    /// Works for a few milliseconds, and gives the findings after the last step, errors first. Those
+    /// that have [`Finding::settled_by`] are among them.
     pub fn step(&mut self) -> Option<Vec<Finding>> {
         if !self.is_surveyed {
             self.is_surveyed = self.reach.survey();

@@ -1,174 +1,342 @@
-//! `quest-giver-hidden` and `quest-ender-hidden`.
+//! `quest-giver-hidden`, `quest-objective-hidden` and `quest-ender-hidden`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use phasescope_core::world::{QuestRelation, Spawn, Table};
-use phasescope_core::{Absence, QuestId, QuestState, Session, SpawnKind, Verdict};
+use phasescope_core::unstable::Goal;
+use phasescope_core::world::{Spawn, Table};
+use phasescope_core::{
+    Absence, Login, QuestId, QuestState, Session, SpawnKind, TemplateId, Verdict,
+};
 
-use super::doubts::{uncast_spell, unknown_spell, unloaded_source};
-use super::{Code, Finding, Ids, Task, batches, cite};
-
-use crate::logic::{Fact, Formula, Literal, Solved, simplify};
-use crate::reachability::{LocalCohort, Reachability, login_beside};
-use crate::storyline::Role;
-use crate::{Node, QuestGraph, Text, text, why};
+use super::doubts::{Doubt, Hidden};
+use super::ways::{blind_way, lasting};
+use super::{Code, Edit, Finding, Ids, Task, batches, cite, missing};
+use crate::logic::{Formula, Literal, Solved, simplify};
+use crate::needs::{Need, Part, needy_quests};
+use crate::reachability::{LocalCohort, Means, Reachability, login_beside};
+use crate::sources::knows_code;
+use crate::{Node, QuestGraph, Text, text, why, words};
 
 /// How many of a quest's hidden spawns are explained.
 const EXPLAINED: usize = 2;
 
-/// Those who give a quest, or those who take it in.
-struct QuestNpcs<'a> {
-    role: Role,
-    quest: QuestId,
-    rows: Vec<&'a QuestRelation>,
+/// A need, with the spawns that could meet it.
+struct Cast<'a> {
+    reach: &'a Reachability,
+    need: &'a Need,
+    spawns: Vec<&'a Spawn>,
     /// One spawn of each cohort, since the others have the same verdict.
-    spawns: BTreeMap<LocalCohort, &'a Spawn>,
+    samples: BTreeMap<LocalCohort, &'a Spawn>,
 }
 
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
-    let world = reach.realm.world();
-    let rows = world.quest_givers.iter().chain(&world.quest_enders);
-    let quests: BTreeSet<QuestId> = rows.map(|row| row.quest).collect();
-    batches(quests, 64, |reach, quest| {
-        [Role::Giver, Role::Ender]
-            .map(|role| check(reach, role, quest))
-            .into_iter()
-            .flatten()
+    batches(needy_quests(&reach.realm), 64, |reach, quest| {
+        let needs = Need::all(&reach.realm, quest);
+        let check = |need| match Cast::new(reach, need) {
+            Some(cast) => cast.check(&needs),
+            None => missing::check(reach, need, &needs),
+        };
+        needs.iter().filter_map(check).collect::<Vec<_>>()
     })
 }
 
-fn check(reach: &Reachability, role: Role, quest: QuestId) -> Option<Finding> {
-    let realm = &reach.realm;
-    let rows: Vec<&QuestRelation> = match role {
-        Role::Giver => realm.givers(quest).collect(),
-        Role::Ender => realm.enders(quest).collect(),
+/// The states in which a player has the need.
+pub(super) fn needed_when(quests: &QuestGraph, need: &Need) -> Formula {
+    let state = match need.part {
+        Part::Giver => return quests.on_offer(need.quest),
+        Part::Objective(_) => QuestState::Taken,
+        Part::Ender => QuestState::Complete,
     };
-    let spawns = rows.iter().flat_map(|row| realm.spawns_of(row.template));
-    let spawns: BTreeMap<LocalCohort, &Spawn> =
-        spawns.map(|spawn| (reach.cohort(spawn), spawn)).collect();
-    let is_unjudged =
-        |cohort: &LocalCohort| reach.profile(*cohort).absence == Some(Absence::NoGameObjects);
-    if spawns.is_empty() || spawns.keys().any(is_unjudged) {
-        return None;
-    }
-    let seen = simplify(Formula::Any(
-        spawns.keys().map(|&cohort| reach.sight(cohort)).collect(),
-    ));
-    if seen == Formula::TRUE {
-        return None;
-    }
-    let needed = needed_when(&reach.quests, role, quest);
-    if reach.quests.solve(Formula::All(vec![needed.clone(), seen])) != Solved::No
-        || rows
-            .iter()
-            .any(|row| reach.sources.is_summoned(row.template))
-    {
-        return None;
-    }
-    // A quest that nobody can take needs no giver or ender.
-    let Solved::Yes(facts) = reach.quests.solve(needed) else {
-        return None;
-    };
-    report(
-        reach,
-        &QuestNpcs {
-            role,
-            quest,
-            rows,
-            spawns,
-        },
-        &facts,
-    )
-}
-
-/// The states in which a player needs the giver, or the ender.
-fn needed_when(quests: &QuestGraph, role: Role, quest: QuestId) -> Formula {
-    if role == Role::Giver {
-        return quests.on_offer(quest);
-    }
-    // Only what cannot be undone still holds when the quest is complete.
-    let lasts = |literal: Literal| match literal.fact {
-        Fact::Quest(other) => literal == Literal::quest(other, [QuestState::Rewarded]),
-        fact => matches!(fact, Fact::Race | Fact::Class | Fact::Gender),
-    };
-    let lasting = quests.acceptance(quest).map(&|leaf| match *leaf {
-        Formula::Is(literal) if lasts(literal) => None,
-        _ => Some(Formula::TRUE),
-    });
     Formula::All(vec![
-        Literal::quest(quest, [QuestState::Complete]).into(),
-        lasting,
+        Literal::quest(need.quest, [state]).into(),
+        lasting(&quests.acceptance(need.quest)),
     ])
 }
 
-/// Confirms the finding in a session with these facts, which also gives the evidence.
-fn report(reach: &Reachability, npcs: &QuestNpcs, facts: &[Literal]) -> Option<Finding> {
-    let realm = &reach.realm;
-    let (&cohort, &first) = npcs.spawns.iter().min_by_key(|(_, spawn)| spawn.id)?;
-    let mut login = login_beside(first, facts);
-    login.quests.entry(npcs.quest).or_default();
+pub(super) fn need_ids(need: &Need) -> Ids {
+    match need.part {
+        Part::Objective(Goal::Template(target)) => Ids::of(need.quest).and(target),
+        _ => Ids::of(need.quest),
+    }
+}
+
+/// A player beside a spawn who has these facts, and the quests that lead to them.
+pub(super) fn login_for(
+    reach: &Reachability,
+    quest: QuestId,
+    spawn: &Spawn,
+    facts: &[Literal],
+) -> Login {
+    let mut login = login_beside(spawn, facts);
+    login.quests.entry(quest).or_default();
     reach.quests.fill_in(&mut login);
     login.quests.retain(|_, state| *state != QuestState::None);
+    login
+}
 
-    let (mut evidence, mut undecided) = (Vec::new(), None);
-    for (cohort, spawn) in &npcs.spawns {
-        let mut beside = login.clone();
-        beside.at = Some(spawn.location.point.into());
-        let session = reach.enter(cohort.region, &beside)?;
-        match session.judge(spawn.id)?.verdict {
-            Verdict::Visible => return None,
-            Verdict::Undetermined => {
-                undecided = undecided.or_else(|| why::doubts(&session).into_iter().next())
-            }
-            Verdict::Hidden => {}
+impl<'a> Cast<'a> {
+    fn new(reach: &'a Reachability, need: &'a Need) -> Option<Self> {
+        let spawns = need.spawns(&reach.realm);
+        let samples = spawns
+            .iter()
+            .rev()
+            .map(|&spawn| (reach.cohort(spawn), spawn))
+            .collect();
+        (!spawns.is_empty()).then_some(Self {
+            reach,
+            need,
+            spawns,
+            samples,
+        })
+    }
+
+    fn check(&self, needs: &[Need]) -> Option<Finding> {
+        let (reach, need) = (self.reach, self.need);
+        let is_unjudged =
+            |cohort: &LocalCohort| reach.profile(*cohort).absence == Some(Absence::NoGameObjects);
+        let (seen, lacking) = (self.seen(Means::Routine), self.lacking_difficulties());
+        if seen == Formula::TRUE && lacking == 0
+            || self.samples.keys().any(is_unjudged)
+            || need.has_stand_in(&reach.realm, &reach.sources)
+        {
+            return None;
         }
-        if evidence.len() < EXPLAINED {
-            evidence.push(explained(reach, &session, spawn));
+        // A quest that nobody can take needs nothing.
+        let needed = needed_when(&reach.quests, need);
+        let Solved::Yes(facts) = reach.quests.solve(needed.clone()) else {
+            return None;
+        };
+        if reach.quests.solve(Formula::All(vec![needed, seen.clone()])) == Solved::No {
+            return self.report(&facts, self.never_shown(&seen));
+        }
+        if lacking != 0 {
+            return Some(self.off_difficulty(&facts, lacking));
+        }
+        let giver = needs
+            .iter()
+            .find(|other| other.part == Part::Giver && matches!(need.part, Part::Objective(_)))?;
+        // Where the giver is not known, neither is all that keeps players from the quest.
+        let giver = Cast::new(reach, giver)
+            .filter(|_| !giver.has_stand_in(&reach.realm, &reach.sources))?;
+        let way = blind_way(
+            &reach.quests,
+            need.quest,
+            &giver.seen(Means::Routine),
+            &seen,
+        )?;
+        let realm = &reach.realm;
+        let history = Text::list(
+            realm,
+            way.history.iter().map(|fact| fact.words(realm)),
+            "and",
+        );
+        let message = text!(realm; "No ", need.words(realm), " is visible to a player who takes it when ", history, ": the rows then hide ", self.names(), ".");
+        let cause = text!(realm; "The objectives of some quests ", self.zone(), " are hidden on one of the ways into them");
+        let finding = self.report(&way.facts, (message, cause))?;
+        Some(
+            finding.unless(
+                realm,
+                (self.doubt().is_none())
+                    .then(|| "Players may be meant to go and do that first.".into()),
+            ),
+        )
+    }
+
+    /// When one of the spawns could be seen.
+    fn seen(&self, means: Means) -> Formula {
+        let (reach, realm) = (self.reach, &self.reach.realm);
+        let sight = |(&cohort, spawn): (&LocalCohort, &&Spawn)| {
+            // A spell or a script needs its target only to be in the same phase.
+            let is_prop = reach.profile(cohort).absence == Some(Absence::ServerOnly)
+                || realm
+                    .world()
+                    .templates
+                    .get(&spawn.template())
+                    .is_some_and(|row| row.is_trigger())
+                || !realm.appearance(spawn, false).selectable();
+            match self.need.part {
+                Part::Objective(_) if is_prop => reach.phase_sight(cohort.region, cohort, means),
+                _ => reach.sight(cohort, means),
+            }
+        };
+        simplify(Formula::Any(self.samples.iter().map(sight).collect()))
+    }
+
+    /// The difficulties of its dungeon that lack it. What is only on a higher one is meant for that one.
+    fn lacking_difficulties(&self) -> u32 {
+        let (mut own, mut usual) = (0, u32::MAX);
+        for &cohort in self.samples.keys() {
+            own |= self.reach.profile(cohort).difficulties.unwrap_or(u32::MAX);
+            usual &= match own {
+                1 => self.reach.usual_difficulties(cohort.region.map),
+                _ => return 0,
+            };
+        }
+        usual & !own
+    }
+
+    fn off_difficulty(&self, facts: &[Literal], lacking: u32) -> Finding {
+        let (reach, realm, first) = (self.reach, &self.reach.realm, self.spawns[0]);
+        let map = first.location.map;
+        let message = text!(realm; "No ", self.need.words(realm), " is on ", map, " on difficulty ", words::difficulties(realm, lacking), ": the spawnMask of ", Text::list(realm, self.spawns.iter().map(|spawn| spawn.id), "and"), " is 1.");
+        let mut login = login_for(reach, self.need.quest, first, facts);
+        login.difficulty = Some(lacking.trailing_zeros());
+        let widen =
+            |spawn: &&Spawn| Edit::Update(spawn.origin, vec![("spawnMask", (lacking | 1).into())]);
+        Finding::new(self.code(), need_ids(self.need), message)
+            .unless(
+                realm,
+                Text::from("The quest may be meant for the normal difficulty alone."),
+            )
+            .because(text!(realm; "Some quests cannot be done on every difficulty of ", map))
+            .showing([
+                cite(
+                    realm,
+                    "The spawns",
+                    self.spawns.iter().map(|spawn| spawn.origin),
+                ),
+                self.relations(),
+            ])
+            .about(self.spawns.iter().copied())
+            .fixed_by(self.spawns.iter().map(widen))
+            .set_up(login, first.id)
+    }
+
+    /// The message and the cause.
+    fn never_shown(&self, seen: &Formula) -> (Text, Text) {
+        let (reach, realm) = (self.reach, &self.reach.realm);
+        let (cohort, first) = self.first();
+        let place = cohort.region.words(realm);
+        let is_stranded = *seen == Formula::FALSE;
+        let how = match is_stranded {
+            true if reach.is_stranded(cohort) => {
+                text!(realm; first.id, " ", stranding(reach, cohort))
+            }
+            true => text!(realm; "no row ever shows ", self.names(), " ", place),
+            false => {
+                text!(realm; "the rows show ", self.names(), " ", place, " only at other times")
+            }
+        };
+        let when = match self.need.part {
+            Part::Giver => "when it can be taken",
+            Part::Objective(_) => "while it is taken",
+            Part::Ender => "when it is complete",
+        };
+        let (kind, zone) = (self.need.part.kind(), self.zone());
+        let cause = match is_stranded {
+            true => text!(realm; "No row ever shows the ", kind, " of some quests ", zone),
+            false => {
+                text!(realm; "The ", kind, " of some quests ", zone, " are hidden just when they are needed")
+            }
+        };
+        (
+            text!(realm; "No ", self.need.words(realm), " is visible ", when, ": ", how, "."),
+            cause,
+        )
+    }
+
+    /// Confirms the finding in a session with these facts, which also gives the evidence.
+    fn report(&self, facts: &[Literal], (message, cause): (Text, Text)) -> Option<Finding> {
+        let (reach, realm) = (self.reach, &self.reach.realm);
+        let (_, first) = self.first();
+        let login = login_for(reach, self.need.quest, first, facts);
+        let (mut evidence, mut undecided) = (Vec::new(), None);
+        for (cohort, spawn) in &self.samples {
+            let mut beside = login.clone();
+            beside.at = Some(spawn.location.point.into());
+            let session = reach.enter(cohort.region, &beside)?;
+            match session.judge(spawn.id)?.verdict {
+                Verdict::Visible => return None,
+                Verdict::Undetermined => {
+                    undecided = undecided.or_else(|| why::doubts(&session).into_iter().next())
+                }
+                Verdict::Hidden => {}
+            }
+            if evidence.len() < EXPLAINED {
+                evidence.push(explained(reach, &session, spawn));
+            }
+        }
+        let undecided = undecided
+            .map(|doubt| Doubt::until(doubt.text, "What the player has there is undetermined."));
+        let doubts = [self.doubt(), undecided].into_iter().flatten();
+        let finding = Finding::new(self.code(), need_ids(self.need), message)
+            .because(cause)
+            .showing(evidence)
+            .showing([self.relations()])
+            .doubted(realm, doubts.min_by_key(|doubt| doubt.settled_by.is_none()));
+        Some(
+            finding
+                .about(self.spawns.iter().copied())
+                .set_up(login, first.id),
+        )
+    }
+
+    /// What could show one of the spawns, or another copy, although no routine does.
+    fn doubt(&self) -> Option<Doubt> {
+        let (realm, world) = (&self.reach.realm, self.reach.realm.world());
+        let of_template = |&template: &TemplateId| {
+            let script = world
+                .templates
+                .get(&template)
+                .map_or("", |template| &template.script);
+            let table = if template.kind == SpawnKind::Creature {
+                Table::Creatures
+            } else {
+                Table::GameObjects
+            };
+            if !world.has_all(table) {
+                Some("The spawn table is only partly loaded, and could hold another copy.".into())
+            } else if knows_code(realm) {
+                None
+            } else if realm.spawns_of(template).next().is_none() {
+                Some(text!(realm; "A script could summon ", template, ", which has no spawn row."))
+            } else {
+                (!script.is_empty()).then(|| text!(realm; "Its script ", script, " could show it."))
+            }
+        };
+        let hidden = Hidden::new(self.reach, &self.spawns, Some(self.need.quest));
+        hidden.doubt().or_else(|| {
+            self.need
+                .templates
+                .iter()
+                .find_map(of_template)
+                .map(Doubt::slight)
+        })
+    }
+
+    fn code(&self) -> Code {
+        match self.need.part {
+            Part::Giver => Code::QuestGiverHidden,
+            Part::Objective(_) => Code::QuestObjectiveHidden,
+            Part::Ender => Code::QuestEnderHidden,
         }
     }
 
-    let (code, when) = match npcs.role {
-        Role::Giver => (Code::QuestGiverHidden, "can be taken"),
-        Role::Ender => (Code::QuestEnderHidden, "is complete"),
-    };
-    let role = npcs.role.name();
-    let names: BTreeSet<_> = npcs.spawns.values().map(|spawn| spawn.template()).collect();
-    let is_stranded = npcs
-        .spawns
-        .keys()
-        .all(|&cohort| reach.sight(cohort) == Formula::FALSE);
-    let how = match is_stranded {
-        true if reach.is_stranded(cohort) => text!(realm; first.id, " ", stranding(reach, cohort)),
-        true => {
-            text!(realm; "nothing loaded ever shows ", Text::list(realm, names, "or"), " ", cohort.region.words(realm))
-        }
-        false => {
-            text!(realm; Text::list(realm, &names, "and"), if names.len() == 1 { " is" } else { " are" }, " shown ", cohort.region.words(realm), " only at other times")
-        }
-    };
-    let message =
-        text!(realm; "No ", role, " of ", npcs.quest, " is visible when it ", when, ": ", how, ".");
-    let zone = cohort.region.zone(realm).words(realm);
-    let cause = match is_stranded {
-        true => text!(realm; "Nothing loaded ever shows the ", role, "s of some quests ", zone),
-        false => {
-            text!(realm; "The ", role, "s of some quests ", zone, " are hidden just when they are needed")
-        }
-    };
-    let relations = cite(
-        realm,
-        format!("The rows that name its {role}"),
-        npcs.rows.iter().map(|row| row.origin),
-    );
-    let finding = Finding::new(code, Ids::of(npcs.quest), message)
-        .unless(realm, doubt(reach, npcs).or(undecided))
-        .because(cause);
-    Some(
-        finding
-            .showing(evidence)
-            .showing([relations])
-            .set_up(login, first.id),
-    )
+    fn first(&self) -> (LocalCohort, &'a Spawn) {
+        (self.reach.cohort(self.spawns[0]), self.spawns[0])
+    }
+
+    fn names(&self) -> Text {
+        let names: BTreeSet<_> = self.spawns.iter().map(|spawn| spawn.template()).collect();
+        Text::list(&self.reach.realm, names, "and")
+    }
+
+    fn zone(&self) -> Text {
+        self.first()
+            .0
+            .region
+            .zone(&self.reach.realm)
+            .words(&self.reach.realm)
+    }
+
+    fn relations(&self) -> Node {
+        let realm = &self.reach.realm;
+        cite(
+            realm,
+            text!(realm; "The rows that name its ", self.need.noun(realm)),
+            self.need.rows.iter().copied(),
+        )
+    }
 }
 
 fn explained(reach: &Reachability, session: &Session, spawn: &Spawn) -> Node {
@@ -192,60 +360,5 @@ fn stranding(reach: &Reachability, cohort: LocalCohort) -> Text {
         .shift
         .iter()
         .flat_map(|shift| shift.ids());
-    text!(realm; "is in ", Text::phases(realm, phases), ", which nothing loaded grants ", cohort.region.words(realm))
-}
-
-/// What could show one of the givers or enders although no loaded row does.
-fn doubt(reach: &Reachability, npcs: &QuestNpcs) -> Option<Text> {
-    let (realm, world) = (&reach.realm, reach.realm.world());
-    let of_spawn = |(&cohort, spawn): (&LocalCohort, &&Spawn)| {
-        let (region, profile) = (cohort.region, reach.profile(cohort));
-        let wanted = reach.requirement(cohort);
-        let is_stranded = reach.sight(cohort) == Formula::FALSE && profile.absence.is_none();
-        let unlisted = || {
-            is_stranded
-                .then(|| unloaded_source(reach, region, &wanted))
-                .flatten()
-        };
-        let indoors = || {
-            let stored = reach
-                .stored_area(spawn)
-                .filter(|&stored| Some(stored) != region.area)?;
-            Some(
-                text!(realm; "Its row says ", stored, ", which a building that is not loaded could make true."),
-            )
-        };
-        (unknown_spell(reach, region).or_else(unlisted))
-            .or_else(|| uncast_spell(reach, &wanted))
-            .or_else(indoors)
-    };
-    let of_template = |row: &&QuestRelation| {
-        let (template, is_creature) = (row.template, row.template.kind == SpawnKind::Creature);
-        let script = world
-            .templates
-            .get(&template)
-            .map_or("", |template| &template.script);
-        if !world.has_all(if is_creature {
-            Table::Creatures
-        } else {
-            Table::GameObjects
-        }) {
-            Some("The spawn table is only partly loaded, and could hold another copy.".into())
-        } else if realm.spawns_of(template).next().is_none() {
-            Some(text!(realm; "A script could summon ", template, ", which has no spawn row."))
-        } else {
-            (!script.is_empty()).then(|| text!(realm; "Its script ", script, " could show it."))
-        }
-    };
-    let partial = [
-        (Table::PhaseAreas, "phase_area"),
-        (Table::SpellAreas, "spell_area"),
-        (Table::Conditions, "conditions"),
-    ]
-    .into_iter()
-    .find(|&(table, _)| world.has(table) && !world.has_all(table))
-    .map(|(_, name)| format!("Only part of {name} is loaded, and the rest could show it.").into());
-    (npcs.spawns.iter().find_map(of_spawn))
-        .or_else(|| npcs.rows.iter().find_map(of_template))
-        .or(partial)
+    text!(realm; "is in ", Text::phases(realm, phases), ", which no row grants ", cohort.region.words(realm))
 }

@@ -6,12 +6,12 @@ use std::f32::consts::FRAC_PI_4;
 use phasescope_core::world::{Spawn, Table};
 use phasescope_core::{AreaId, Command, Footing, MapId, PhaseId, Point, SpawnKind};
 
-use super::doubts::{unknown_spell, unloaded_source};
+use super::doubts::{Doubt, Hidden};
 use super::{Code, Finding, Ids, Task, batches, cite, spawn_nodes};
 use crate::logic::{Formula, Solved};
-use crate::reachability::{LocalCohort, Reachability, Region, login_beside};
-use crate::sight_rule::Requirement;
-use crate::sources::Grant;
+use crate::reachability::{
+    LocalCohort, Means, Reachability, Region, login_beside, may_be_transport,
+};
 use crate::{Text, counted, text};
 
 /// How far from a spawn the border is looked for, in yards. Areas are laid out in cells of 33.
@@ -45,7 +45,36 @@ pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
 fn never_granted(
     reach: &Reachability,
     ((map, phase), cohorts): ((MapId, PhaseId), Vec<LocalCohort>),
-) -> Option<Finding> {
+) -> Vec<Finding> {
+    let (realm, world) = (&reach.realm, reach.realm.world());
+    let may_be_transport = may_be_transport(realm, map);
+    let lacks_rows = !world.has(Table::PhaseAreas) && !realm.behaviour().uses_masks();
+    // Those that something could explain are told apart from the rest.
+    let mut kinds: BTreeMap<Option<String>, (Option<Doubt>, Vec<LocalCohort>)> = BTreeMap::new();
+    for cohort in cohorts {
+        let doubt = if may_be_transport {
+            Some(Doubt::until(
+                "Lint does not follow transports.",
+                "If this map is a transport, its passengers have the phases of the area that it is in.",
+            ))
+        } else if lacks_rows {
+            Some(Doubt::until("Add phase_area.", "No phase_area is loaded."))
+        } else {
+            Hidden::by_phase(reach, &Vec::from_iter(reach.spawns_in(cohort))).doubt()
+        };
+        let kind = kinds
+            .entry(doubt.as_ref().and_then(|doubt| doubt.settled_by.clone()))
+            .or_default();
+        kind.0 = kind.0.take().or(doubt);
+        kind.1.push(cohort);
+    }
+    let kinds = kinds.into_values();
+    kinds
+        .map(|(doubt, cohorts)| ungranted(reach, map, phase, &cohorts).doubted(realm, doubt))
+        .collect()
+}
+
+fn ungranted(reach: &Reachability, map: MapId, phase: PhaseId, cohorts: &[LocalCohort]) -> Finding {
     let (realm, world) = (&reach.realm, reach.realm.world());
     let rows: Vec<u32> = cohorts
         .iter()
@@ -58,17 +87,7 @@ fn never_granted(
         .collect();
     let zones = (!zones.is_empty()).then(|| text!(realm; ", in ", Text::list(realm, zones, "and")));
     let spawns = counted(rows.len(), "spawn");
-    let message = text!(realm; "Nothing loaded grants ", phase, " where ", spawns, " of it stand", if rows.len() == 1 { "s" } else { "" }, " on ", map, zones, ".");
-
-    let wanted = Requirement::Has(Grant::Phase(phase));
-    let may_be_transport =
-        world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map);
-    let unread = world.has(Table::PhaseAreas) && !world.has_all(Table::PhaseAreas)
-        || !world.has(Table::PhaseAreas) && !realm.behaviour().uses_masks();
-    let doubt = (cohorts.iter().find_map(|cohort| unknown_spell(reach, cohort.region)))
-        .or_else(|| may_be_transport.then(|| "If this map is a transport, its passengers have the phases of the area that it is in.".into()))
-        .or_else(|| unread.then(|| "Not all of phase_area is loaded.".into()))
-        .or_else(|| unloaded_source(reach, cohorts[0].region, &wanted));
+    let message = text!(realm; "No row grants ", phase, " where ", spawns, " of it stand", if rows.len() == 1 { "s" } else { "" }, " on ", map, zones, ".");
     let elsewhere = realm
         .all_phase_rows()
         .map(|row| &world.phase_areas[row])
@@ -82,13 +101,15 @@ fn never_granted(
             elsewhere.iter().map(|row| row.origin),
         )
     });
-    let first = realm.spawn_at(*rows.first()?);
-    let finding = Finding::new(Code::PhaseNeverGranted, Ids::of(map).and(phase), message)
-        .unless(realm, doubt)
-        .because(text!(realm; "Spawns on ", map, " are in phases that nothing loaded grants where they stand"))
+    let first = realm.spawn_at(rows[0]);
+    Finding::new(Code::PhaseNeverGranted, Ids::of(map).and(phase), message)
+        .because(
+            text!(realm; "Spawns on ", map, " are in phases that no row grants where they stand"),
+        )
         .showing([spawn_nodes(realm, "Nobody sees", &rows)])
-        .showing(elsewhere);
-    Some(finding.set_up(login_beside(first, &[]), first.id))
+        .showing(elsewhere)
+        .about(rows.iter().map(|&row| realm.spawn_at(row)))
+        .set_up(login_beside(first, &[]), first.id)
 }
 
 fn over_the_border(reach: &Reachability, cohort: LocalCohort) -> Vec<Finding> {
@@ -105,6 +126,7 @@ fn over_the_border(reach: &Reachability, cohort: LocalCohort) -> Vec<Finding> {
                 ..cohort.region
             },
             cohort,
+            Means::Routine,
         ) == Formula::FALSE
     {
         return Vec::new();
@@ -119,7 +141,7 @@ fn over_the_border(reach: &Reachability, cohort: LocalCohort) -> Vec<Finding> {
         let mut shows = |area| {
             *sights
                 .entry(area)
-                .or_insert_with(|| reach.phase_sight(region(area), cohort))
+                .or_insert_with(|| reach.phase_sight(region(area), cohort, Means::Routine))
                 != Formula::FALSE
         };
         if let Some((area, point)) = surroundings(reach, spawn)
@@ -201,10 +223,11 @@ fn outside(
     let mut login = login_beside(spawn, &facts);
     login.at = Some(point.into());
     let finding = Finding::new(Code::SpawnOutsidePhaseArea, Ids::of(spawn.id).and(own).and(phase), message)
-        .unless(realm, Text::from("A building that is not loaded could give it the other area, or a script could move it."))
         .because(text!(realm; "Creatures in ", realm.zone(own), " stand just outside the area that grants their phase"))
         .showing([cite(realm, text!(realm; "It stands in ", own), [spawn.origin])])
         .showing([cite(realm, text!(realm; inside, " grants ", phase), sources.map(|source| source.row.origin(realm)))])
+        .doubted(realm, Hidden::by_phase(reach, &[spawn]).doubt().filter(|doubt| doubt.settled_by.is_some()).unwrap_or_else(|| Doubt::slight("A script could move it.")))
+        .about([spawn])
         .set_up(login, spawn.id);
     Some(finding.then([Command::Go(spawn.location.point.into())]))
 }

@@ -1,16 +1,16 @@
-//! `teleport-loop`, `teleport-no-floor`, `teleport-dangling` and `map-without-exit`.
-
-use std::collections::BTreeMap;
+//! `teleport-loop`, `teleport-no-floor` and `teleport-dangling`.
 
 use phasescope_core::world::{Teleport, Trigger};
 use phasescope_core::{
-    Command, DropReason, DroppedRow, Footing, Location, Login, MapId, Point, Probe, Realm,
-    SpawnKind, TriggerId, TriggerRules,
+    DropReason, DroppedRow, Footing, Location, Point, Probe, Realm, SpawnKind, TriggerId,
+    TriggerRules, Volume,
 };
 
+use super::doubts::{ADD_BUILDINGS, Doubt, knows_buildings};
 use super::{Code, Edit, Finding, Ids, Task, at_once, batches, cite};
-use crate::reachability::Reachability;
-use crate::{Text, counted, text};
+use crate::passages::place_words;
+use crate::reachability::{Reachability, login_as};
+use crate::text;
 
 /// A fall of more yards than this kills.
 const DEADLY_FALL: f32 = 70.0;
@@ -26,9 +26,7 @@ pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
             .into_iter()
             .flatten()
     });
-    tasks.extend(at_once(|reach| {
-        [dangling(&reach.realm), dead_ends(&reach.realm)].concat()
-    }));
+    tasks.extend(at_once(|reach| dangling(&reach.realm)));
     tasks
 }
 
@@ -41,14 +39,15 @@ fn kept(realm: &Realm) -> impl Iterator<Item = &Teleport> {
     realm.world().teleports.iter().filter(is_kept)
 }
 
-/// The trigger with a teleport that holds a point.
+/// The trigger with a teleport that holds a point. The client reports by the bare volume, so the many
+/// portals that arrive just outside their way back, within the server's margin, do not fire it.
 fn portal_at(
     realm: &Realm,
     Location { map, point, .. }: Location,
 ) -> Option<(&Trigger, &Teleport)> {
     let holding = realm
         .triggers_on(map)
-        .filter(|trigger| realm.volume(trigger).contains(point));
+        .filter(|trigger| Volume::new(trigger, realm.options().triggers, 0.0).contains(point));
     holding
         .filter_map(|trigger| Some((trigger, realm.teleport(trigger.id)?)))
         .next()
@@ -79,12 +78,12 @@ fn bounce(realm: &Realm, id: TriggerId) -> Option<Finding> {
         })
         .showing([cite(
             realm,
-            text!(realm; "It leads to ", arrival(realm, row)),
+            text!(realm; "It leads to ", place_words(realm, row.target)),
             [row.origin],
         )])
         .showing([cite(
             realm,
-            text!(realm; next.id, " covers that point, and leads to ", arrival(realm, onward)),
+            text!(realm; next.id, " covers that point, and leads to ", place_words(realm, onward.target)),
             [next.origin, onward.origin],
         )]);
     Some(arriving(finding, realm, row, next.id))
@@ -130,15 +129,19 @@ fn no_floor(reach: &Reachability, id: TriggerId) -> Option<Finding> {
         spawn.id.kind == SpawnKind::GameObject
             && spawn.location.point.distance(row.target.point) <= PLATFORM_REACH
     });
-    let doubt = match footing {
-        Footing::NoFloor {
-            buildings_known: true,
-            ..
-        } => platform.map(|spawn| text!(realm; "The model of ", spawn.id, " could be its floor.")),
-        Footing::NoFloor { .. } => {
-            Some("A building or a cave that is not loaded could hold a floor.".into())
-        }
-        _ => Some("A building or a platform that is not loaded could catch the player.".into()),
+    let doubt = if !knows_buildings(reach, row.target) {
+        Some(Doubt::until(
+            ADD_BUILDINGS,
+            "A building or a cave that is not loaded could hold a floor.",
+        ))
+    } else if let Some(spawn) = platform {
+        Some(Doubt::slight(
+            text!(realm; "The model of ", spawn.id, " could be its floor."),
+        ))
+    } else {
+        footing
+            .height()
+            .map(|_| Doubt::slight("Water or a script could break the fall."))
     };
     let raised = match doubt {
         Some(_) => None,
@@ -149,11 +152,11 @@ fn no_floor(reach: &Reachability, id: TriggerId) -> Option<Finding> {
         Ids::of(id),
         text!(realm; id, " arrives ", fault, "."),
     )
-    .unless(realm, doubt)
+    .doubted(realm, doubt)
     .because("Teleports arrive where there is no floor")
     .showing([cite(
         realm,
-        text!(realm; "It leads to ", arrival(realm, row)),
+        text!(realm; "It leads to ", place_words(realm, row.target)),
         [row.origin],
     )])
     .fixed_by(raised.map(|z| Edit::Update(row.origin, vec![("target_position_z", z)])));
@@ -184,76 +187,17 @@ fn dangling(realm: &Realm) -> Vec<Finding> {
     dropped.collect()
 }
 
-fn dead_ends(realm: &Realm) -> Vec<Finding> {
-    let mut entrances: BTreeMap<MapId, Vec<&Teleport>> = BTreeMap::new();
-    for row in kept(realm).filter(|row| {
-        realm
-            .trigger(row.trigger)
-            .is_some_and(|trigger| trigger.map != row.target.map)
-    }) {
-        entrances.entry(row.target.map).or_default().push(row);
-    }
-    let has_exit = |map: MapId| {
-        let swaps = realm
-            .world()
-            .terrain_swaps
-            .iter()
-            .filter(|row| row.map == map)
-            .map(|row| row.swap);
-        let mut triggers = swaps.chain([map]).flat_map(|map| realm.triggers_on(map));
-        triggers.any(|trigger| {
-            realm
-                .teleport(trigger.id)
-                .is_some_and(|row| row.target.map != map)
-        })
-    };
-    let finding = |(map, rows): (MapId, Vec<&Teleport>)| {
-        let has_no_trigger = realm.triggers_on(map).next().is_none();
-        let bare = has_no_trigger.then_some(
-            " It has no area trigger at all, after which old clients report none until a relog.",
-        );
-        let message =
-            text!(realm; map, " has ", counted(rows.len(), "teleport"), " in and none out.", bare);
-        let finding = Finding::new(Code::MapWithoutExit, Ids::of(map), message)
-            .unless(realm, Text::from("A script, a spell or a game object could lead out."))
-            .because("Teleports lead into maps that none leads out of")
-            .showing([cite(realm, text!(realm; "It is entered by ", Text::list(realm, rows.iter().map(|row| row.trigger), "and")), rows.iter().map(|row| row.origin))]);
-        arriving(finding, realm, rows[0], map)
-    };
-    entrances
-        .into_iter()
-        .filter(|&(map, _)| !has_exit(map))
-        .map(finding)
-        .collect()
-}
-
-fn arrival(realm: &Realm, row: &Teleport) -> Text {
-    let Point { x, y, z } = row.target.point;
-    text!(realm; format!("({x}, {y}, {z}) on "), row.target.map)
-}
-
 /// Sets a finding up with a player who steps into the trigger, or if it is not loaded, has arrived.
-fn arriving(
-    finding: Finding,
-    realm: &Realm,
-    row: &Teleport,
-    inspect: impl Into<crate::Subject>,
-) -> Finding {
-    let (mut login, trigger) = (Login::default(), realm.trigger(row.trigger));
-    (login.map, login.at) = match trigger {
-        Some(trigger) => (
-            Some(trigger.map),
-            Some(
-                Point {
-                    z: trigger.centre.z + 1000.0,
-                    ..trigger.centre
-                }
-                .into(),
-            ),
-        ),
-        None => (Some(row.target.map), Some(row.target.point.into())),
+fn arriving(finding: Finding, realm: &Realm, row: &Teleport, inspect: TriggerId) -> Finding {
+    let Some(trigger) = realm.trigger(row.trigger) else {
+        let mut login = login_as(&[]);
+        (login.map, login.at) = (Some(row.target.map), Some(row.target.point.into()));
+        return finding.set_up(login, inspect);
     };
-    finding
-        .set_up(login, inspect)
-        .then(trigger.map(|trigger| Command::Go(trigger.centre.into())))
+    let door = Location {
+        map: trigger.map,
+        point: trigger.centre,
+        orientation: 0.0,
+    };
+    finding.entering(door, &[], inspect)
 }

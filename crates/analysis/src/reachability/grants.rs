@@ -1,18 +1,27 @@
 //! When a player in one region could hold a phase or have an aura.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::storyline::Role;
-use phasescope_core::unstable::Owner;
-use phasescope_core::world::{Origin, Spawn, SpellArea};
+use phasescope_core::world::{Origin, SpellArea};
 use phasescope_core::{AreaId, Gated, PhaseId, Phasing, Realm, SpellId};
 
 use super::{Reachability, Region};
 use crate::logic::{Fact, Formula, simplify};
-use crate::sources::{AuraSource, Chain, Grant, Lead, Outcome, may_apply};
+use crate::sources::{AuraSource, Grant, may_apply};
 
 /// How many auras deep a row that asks for an aura is followed.
 const MAX_DEPTH: usize = 2;
+
+/// Which ways of getting a phase or an aura are counted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Means {
+    /// Those that come to a player who only plays the zone's quests: the rows of the area, and what
+    /// taking and turning in those quests casts.
+    Routine,
+    /// Also the zone's scripts, at any time, and auras from anywhere, for any length of time.
+    Any,
+}
 
 /// A row that grants a phase to everyone in a region who passes it.
 #[derive(Debug, Clone)]
@@ -68,9 +77,9 @@ impl AreaRow {
 }
 
 impl Reachability {
-    /// When anything loaded could give this to a player in `region`.
-    pub fn grant(&self, region: Region, grant: Grant) -> Formula {
-        if let Some(known) = self.grants.borrow().get(&(region, grant)) {
+    /// When something loaded could give this to a player in `region`.
+    pub fn grant(&self, region: Region, grant: Grant, means: Means) -> Formula {
+        if let Some(known) = self.grants.borrow().get(&(region, grant, means)) {
             return known.clone();
         }
         let mut ways = Vec::new();
@@ -80,13 +89,37 @@ impl Reachability {
             }
         }
         let spells = self.sources.cast_spells(grant).iter();
+        let spells = spells
+            .filter(|&&spell| means == Means::Any || !self.realm.spell_rows(spell).is_empty());
         ways.extend(spells.map(|&spell| self.has_aura(region, spell, 0)));
-        ways.push(self.is_scripted(region, grant).into());
+        ways.push(match means {
+            Means::Routine => self.by_routine_chains(region, grant),
+            Means::Any => self.is_scripted(region, grant).into(),
+        });
         let formula = simplify(Formula::Any(ways));
         self.grants
             .borrow_mut()
-            .insert((region, grant), formula.clone());
+            .insert((region, grant, means), formula.clone());
         formula
+    }
+
+    /// The rows that apply in a region, whether or not they bear on sight.
+    pub fn area_rows(&self, region: Region) -> Vec<AreaRow> {
+        let realm = &self.realm;
+        let by_phase = self.phase_sources(region);
+        let by_phase = by_phase
+            .iter()
+            .map(|source| source.row)
+            .filter(|row| matches!(row, AreaRow::PhaseArea(_)));
+        let by_spell = realm.all_spell_rows().filter(|&row| {
+            may_apply(
+                realm,
+                &realm.world().spell_areas[row],
+                region.map,
+                region.area,
+            )
+        });
+        by_phase.chain(by_spell.map(AreaRow::SpellArea)).collect()
     }
 
     pub fn phase_sources(&self, region: Region) -> Rc<[PhaseSource]> {
@@ -95,6 +128,24 @@ impl Reachability {
             .entry(region)
             .or_insert_with(|| self.find_phase_sources(region).into())
             .clone()
+    }
+
+    /// The spells that `spell_area` casts in a region, each with when it does.
+    pub fn area_spells(&self, region: Region) -> BTreeMap<SpellId, Formula> {
+        let mut casts: BTreeMap<SpellId, Vec<Formula>> = BTreeMap::new();
+        for row in self
+            .autocast_rows(region)
+            .map(|row| &self.realm.world().spell_areas[row])
+        {
+            casts
+                .entry(row.spell)
+                .or_default()
+                .push(self.localised(region, &Formula::fit_in_area(&self.realm, row)));
+        }
+        casts
+            .into_iter()
+            .map(|(spell, rows)| (spell, simplify(Formula::Any(rows))))
+            .collect()
     }
 
     /// The spells that `spell_area` casts in a region and whose effects are not loaded.
@@ -210,39 +261,5 @@ impl Reachability {
             .map(|row| &self.realm.world().spell_areas[row]);
         let fails = |row| self.localise(region, &!Formula::fit_in_area(&self.realm, row), depth);
         Formula::All(rows.filter(|row| row.spell == spell).map(fails).collect())
-    }
-
-    /// Whether a loaded script that can run in this zone gives players the grant.
-    fn is_scripted(&self, region: Region, grant: Grant) -> bool {
-        let (realm, zone) = (&self.realm, region.zone(&self.realm));
-        let is_near = |other: Region| {
-            let zones = other.zone(realm).area.zip(zone.area);
-            other.map == zone.map && zones.is_none_or(|(one, other)| one == other)
-        };
-        let starts_near = |chain: &Chain| {
-            let owners: Vec<&Spawn> = match (chain.leads[0], chain.leads[0].owner()) {
-                (Lead::Cast(_), _) => return false,
-                (Lead::Quest(quest, state), _) => Role::of(state).spawns(realm, quest).collect(),
-                (_, Some(Owner::Spawn(id))) => Vec::from_iter(realm.spawn(id)),
-                (_, Some(Owner::Template(template))) => realm.spawns_of(template).collect(),
-                _ => Vec::new(),
-            };
-            // An owner without a spawn row can be anywhere.
-            owners.is_empty() || owners.into_iter().any(|owner| is_near(self.region(owner)))
-        };
-        self.sources
-            .outcomes_granting(grant)
-            .into_iter()
-            .any(|outcome| {
-                // A spell that has `spell_area` rows obeys them, whoever casts it.
-                let is_confined =
-                    matches!(outcome, Outcome::Cast(spell) if !realm.spell_rows(spell).is_empty());
-                !is_confined
-                    && self
-                        .sources
-                        .chains(outcome)
-                        .iter()
-                        .any(|chain| chain.is_scripted && starts_near(chain))
-            })
     }
 }

@@ -1,23 +1,26 @@
 //! A reachability analysis of the whole world: where each spawn stands, and which players can see it.
 //!
 //! A search through sessions is too slow for every quest of a world, so this answers with formulas.
-//! Each is an over-approximation: it holds for every player for whom the claim is true, and maybe
-//! for others. So a formula with no solution is a proof, and a solution is only a candidate.
+//! Each is an over-approximation: it holds for every player for whom the claim is true by the
+//! [`Means`] that it counts, and maybe for others. So a formula with no solution is a proof, and a
+//! solution is only a candidate.
 
 mod grants;
+mod scripted;
 mod sight;
+mod strays;
 mod survey;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) use grants::{AreaRow, PhaseSource};
-use phasescope_core::world::Spawn;
+pub(crate) use grants::{AreaRow, Means, PhaseSource};
+use phasescope_core::world::{Spawn, Table};
 use phasescope_core::{
-    AreaId, Holding, Login, MapId, NoGround, Player, Profile, Realm, Scope, Session, SharedGround,
-    Test, Truth,
+    AreaId, Holding, Location, Login, MapId, NoGround, Player, Profile, Realm, Scope, Session,
+    SharedGround, Test, Truth,
 };
 
 use crate::logic::{Formula, Literal, each};
@@ -49,11 +52,21 @@ pub(crate) struct Reachability {
     pub cohorts: BTreeMap<LocalCohort, Vec<u32>>,
     /// The area of each of those rows.
     areas: Vec<Option<AreaId>>,
+    /// Those that are off the terrain, and for their maps, the areas that a building there can have.
+    strays: BTreeMap<u32, strays::Stray>,
+    rooms: BTreeMap<MapId, BTreeSet<AreaId>>,
     surveyed: usize,
     /// Another version of the world, in which the same spawns must come out in the same areas.
     pub peer: Option<Arc<Realm>>,
     phase_sources: RefCell<HashMap<Region, Rc<[PhaseSource]>>>,
-    grants: RefCell<BTreeMap<(Region, Grant), Formula>>,
+    grants: RefCell<BTreeMap<(Region, Grant, Means), Formula>>,
+}
+
+impl LocalCohort {
+    /// Whether the two differ in their area at most.
+    pub fn shares_profile(self, other: Self) -> bool {
+        (self.region.map, self.index) == (other.region.map, other.index)
+    }
 }
 
 impl Region {
@@ -113,6 +126,8 @@ impl Reachability {
             realm,
             ground,
             cohorts: BTreeMap::new(),
+            strays: BTreeMap::new(),
+            rooms: BTreeMap::new(),
             surveyed: 0,
             peer: None,
             phase_sources: RefCell::default(),
@@ -147,6 +162,34 @@ impl Reachability {
         let bound = |index| LocalCohort { region, index };
         let cohorts = self.cohorts.range(bound(0)..=bound(usize::MAX));
         cohorts.map(|(cohort, rows)| (*cohort, rows.as_slice()))
+    }
+
+    pub fn spawns_in(&self, cohort: LocalCohort) -> impl Iterator<Item = &Spawn> {
+        self.cohorts[&cohort]
+            .iter()
+            .map(|&row| self.realm.spawn_at(row))
+    }
+
+    /// A bit for each difficulty of a map: those that most of its spawns have, as far as it has them.
+    pub fn usual_difficulties(&self, map: MapId) -> u32 {
+        let mut counts: BTreeMap<u32, usize> = BTreeMap::new();
+        for cohort in self.realm.cohorts(map) {
+            *counts
+                .entry(cohort.profile.difficulties.unwrap_or(1))
+                .or_default() += cohort.rows.len();
+        }
+        let commonest = counts.into_iter().max_by_key(|&(_, count)| count);
+        commonest.map_or(1, |(mask, _)| mask) & possible_difficulties(&self.realm, map)
+    }
+
+    /// The regions of the spawns within `yards` of a place.
+    pub fn regions_around(&self, place: Location, yards: f32) -> BTreeSet<Region> {
+        let around = self
+            .realm
+            .rows_around(place.map, place.point, yards)
+            .map(|row| self.realm.spawn_at(row));
+        let near = around.filter(|other| other.location.point.distance(place.point) <= yards);
+        near.map(|other| self.region(other)).collect()
     }
 
     /// Every region that has a spawn.
@@ -200,4 +243,15 @@ pub(crate) fn login_beside(spawn: &Spawn, facts: &[Literal]) -> Login {
     let mut login = login_as(facts);
     (login.map, login.at) = (Some(spawn.location.map), Some(spawn.location.point.into()));
     login
+}
+
+/// A bit for each difficulty that a map has, or may have.
+pub(crate) fn possible_difficulties(realm: &Realm, map: MapId) -> u32 {
+    (0..4).fold(0, |mask, wanted| mask | realm.difficulties(map, wanted))
+}
+
+/// A ship or a zeppelin is a map with no area. Its passengers have the phases and the difficulty of where it is.
+pub(crate) fn may_be_transport(realm: &Realm, map: MapId) -> bool {
+    let world = realm.world();
+    world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use phasescope_core::{PhaseId, PhaseShift, flag};
 
-use super::{LocalCohort, Reachability, Region};
+use super::{LocalCohort, Means, Reachability, Region};
 use crate::logic::{Formula, simplify};
 use crate::sight_rule::{Phases, Requirement};
 use crate::sources::Grant;
@@ -16,40 +16,49 @@ impl Reachability {
     }
 
     /// When a player who stands by a cohort could see it.
-    pub fn sight(&self, cohort: LocalCohort) -> Formula {
-        simplify(self.meets(cohort.region, &self.requirement(cohort)))
+    pub fn sight(&self, cohort: LocalCohort, means: Means) -> Formula {
+        simplify(self.meets(cohort.region, &self.requirement(cohort), means))
     }
 
     /// When the phases of a player in `region` could let a cohort be seen.
-    pub fn phase_sight(&self, region: Region, cohort: LocalCohort) -> Formula {
+    pub fn phase_sight(&self, region: Region, cohort: LocalCohort, means: Means) -> Formula {
         let requirement = Requirement::of_phases(&self.realm, self.profile(cohort));
-        simplify(self.meets(region, &requirement))
+        simplify(self.meets(region, &requirement, means))
     }
 
-    /// Whether a cohort is in phases that nothing loaded grants where it stands.
-    pub fn is_stranded(&self, cohort: LocalCohort) -> bool {
-        let (profile, default) = (self.profile(cohort), self.realm.default_phase());
+    /// Whether a player who has no phase lacks what it takes to see a cohort.
+    pub fn is_phased(&self, cohort: LocalCohort) -> bool {
         let is_phased = |shift: &PhaseShift| {
-            shift.flags & (flag::UNPHASED | flag::INVERSE) == 0 && !shift.holds(default)
+            shift.flags & (flag::UNPHASED | flag::INVERSE | flag::ALWAYS_VISIBLE) == 0
+                && !shift.holds(self.realm.default_phase())
         };
-        profile.absence.is_none()
-            && profile.shift.as_ref().is_some_and(is_phased)
-            && self.phase_sight(cohort.region, cohort) == Formula::FALSE
+        self.profile(cohort).shift.as_ref().is_some_and(is_phased)
+    }
+
+    /// Whether a cohort is in phases that no routine grants where it stands.
+    pub fn is_stranded(&self, cohort: LocalCohort) -> bool {
+        self.profile(cohort).absence.is_none()
+            && self.is_phased(cohort)
+            && self.phase_sight(cohort.region, cohort, Means::Routine) == Formula::FALSE
     }
 
     /// When a player in `region` could meet a requirement.
-    fn meets(&self, region: Region, requirement: &Requirement) -> Formula {
-        let each =
-            |parts: &[Requirement]| parts.iter().map(|part| self.meets(region, part)).collect();
+    pub fn meets(&self, region: Region, requirement: &Requirement, means: Means) -> Formula {
+        let each = |parts: &[Requirement]| {
+            parts
+                .iter()
+                .map(|part| self.meets(region, part, means))
+                .collect()
+        };
         match requirement {
             Requirement::All(parts) => Formula::All(each(parts)),
             Requirement::Any(parts) => Formula::Any(each(parts)),
-            Requirement::Has(grant) => self.grant(region, *grant),
+            Requirement::Has(grant) => self.grant(region, *grant, means),
             Requirement::HasStoryPhase => {
                 let mut phases: BTreeSet<PhaseId> = self.sources.phases().collect();
                 phases.extend(self.phase_sources(region).iter().map(|source| source.phase));
                 phases.retain(|&phase| Phases::Story.contains(&self.realm, phase));
-                let has = |phase| self.grant(region, Grant::Phase(phase));
+                let has = |phase| self.grant(region, Grant::Phase(phase), means);
                 Formula::Any(phases.into_iter().map(has).collect())
             }
             // A player can do without any source but those that the region itself applies.

@@ -1,6 +1,7 @@
 //! The lines of a server's code that could decide something where a player is.
 
 use phasescope_core::unstable::{CallTarget, CodeId, CodeSite};
+use phasescope_core::world::Spawn;
 use phasescope_core::{PhaseId, Realm, Session, SpawnKind, TemplateId};
 
 use super::chains::is_in_zone;
@@ -64,18 +65,30 @@ pub(crate) fn runs_here(session: &Session, site: &CodeSite) -> Option<bool> {
     if site.scripts.is_empty() {
         return None;
     }
+    is_in_zone(
+        session,
+        spawns_running(realm, site).map(|spawn| spawn.location),
+    )
+}
+
+/// The spawns whose ScriptName is that of a line's class.
+pub(crate) fn spawns_running<'a>(
+    realm: &'a Realm,
+    site: &'a CodeSite,
+) -> impl Iterator<Item = &'a Spawn> {
+    let world = realm.world();
+    let is_own = |name: &String| !name.is_empty() && site.scripts.contains(name);
     let templates = world
         .templates
         .iter()
-        .filter(|(_, row)| site.scripts.contains(&row.script));
+        .filter(move |(_, row)| is_own(&row.script));
     let named = world
         .spawn_script_names
         .iter()
-        .filter(|(_, name)| site.scripts.contains(name));
-    let spawns = templates
+        .filter(move |(_, name)| is_own(name));
+    templates
         .flat_map(|(&id, _)| realm.spawns_of(id))
-        .chain(named.filter_map(|(&id, _)| realm.spawn(id)));
-    is_in_zone(session, spawns.map(|spawn| spawn.location))
+        .chain(named.filter_map(|(&id, _)| realm.spawn(id)))
 }
 
 /// Whether any of these lines runs in the player's zone. `None` if more code could.

@@ -11,11 +11,15 @@ use std::sync::{Arc, Mutex, OnceLock};
 use auras::Auras;
 pub(crate) use auras::{AuraSource, cast_or_removed_by, may_apply};
 pub(crate) use chains::{Chain, Lead, spawns_of};
-pub(crate) use code::{knows_code, runs_here, sites_naming, sites_phasing, sites_summoning};
+pub(crate) use code::{
+    knows_code, runs_here, sites_naming, sites_phasing, sites_summoning, spawns_running,
+};
 use outcomes::Outcomes;
 pub(crate) use outcomes::{Outcome, template_of};
 use phasescope_core::world::Origin;
 use phasescope_core::{PhaseEffect, PhaseId, Realm, SpellId, TemplateId};
+
+use crate::indexes::Indexes;
 
 /// Something that a player can be given, and that bears on what they see.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,9 +34,8 @@ pub(crate) struct SourceIndex {
     realm: Arc<Realm>,
 }
 
-/// Each is built when it is first asked for, and kept with the realm.
 #[derive(Default)]
-struct Parts {
+pub(crate) struct Parts {
     auras: OnceLock<Auras>,
     all_spells: OnceLock<BTreeMap<Grant, Vec<SpellId>>>,
     outcomes: OnceLock<Outcomes>,
@@ -47,7 +50,7 @@ impl SourceIndex {
     }
 
     fn parts(&self) -> &Parts {
-        self.realm.attachment()
+        &Indexes::of(&self.realm).sources
     }
 
     /// What puts the aura of a spell on players.

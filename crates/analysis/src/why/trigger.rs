@@ -1,5 +1,6 @@
 //! Why a trigger teleports the player, or which gate refuses.
 
+use phasescope_core::unstable::SMART_TRIGGER;
 use phasescope_core::world::{Table, Trigger};
 use phasescope_core::{
     DroppedRow, Gated, Point, PortalCheck, PortalGate, Session, TriggerId, Truth, check_portal,
@@ -7,6 +8,7 @@ use phasescope_core::{
 
 use super::conditions::{dropped, gate_nodes};
 use super::grants::phase_node;
+use crate::passages::{Passage, of_trigger, place_words};
 use crate::{Explanation, Node, Text, text};
 
 pub(super) fn explain(session: &Session, id: TriggerId) -> Option<Explanation> {
@@ -29,7 +31,49 @@ pub(super) fn explain(session: &Session, id: TriggerId) -> Option<Explanation> {
         .any(|check| matches!(check.gate, PortalGate::Map(_)) && check.truth.is_no());
     checks.retain(|check| !(elsewhere && matches!(check.gate, PortalGate::Inside(_))));
 
-    let truth = Truth::all(checks.iter().map(|check| check.truth));
+    let is_smart = |check: &PortalCheck| {
+        matches!(&check.gate, PortalGate::Script(name) if name == SMART_TRIGGER)
+            && check.truth.is_no()
+    };
+    let (mut ways, mut scripted) = (Vec::new(), Vec::new());
+    if let Some(at) = checks.iter().position(is_smart) {
+        ways = of_trigger(realm, trigger);
+        // The script then takes the place of the teleport row, and of all that comes after it.
+        checks.truncate(if ways.is_empty() { checks.len() } else { at });
+    }
+    let passes = |way: &Passage| {
+        let traces = way.lists.iter().map(|&gated| {
+            (
+                gated,
+                realm.evaluate(
+                    realm.conditions(gated),
+                    session.player(),
+                    session.phasing().holding(),
+                ),
+            )
+        });
+        let traces: Vec<_> = traces.collect();
+        let truth = Truth::all(traces.iter().map(|(_, trace)| trace.truth));
+        let gates = traces
+            .iter()
+            .flat_map(|(gated, trace)| gate_nodes(realm, session.player(), *gated, trace));
+        let node = Node::test(
+            truth,
+            text!(realm; "its script leads to ", place_words(realm, way.to)),
+        );
+        scripted.push(node.citing(realm, [way.rows[0]]).with(gates));
+        (truth, way.to)
+    };
+    let by_script = ways.iter().map(passes).max_by_key(|way| way.0);
+    let arrival = by_script
+        .map(|way| way.1)
+        .or(realm.teleport(id).map(|row| row.target));
+    let truth = Truth::all(
+        checks
+            .iter()
+            .map(|check| check.truth)
+            .chain(by_script.map(|way| way.0)),
+    );
     let is_place =
         |check: &&PortalCheck| matches!(check.gate, PortalGate::Map(_) | PortalGate::Inside(_));
     // What would refuse the player inside it matters more than not being there yet.
@@ -37,16 +81,23 @@ pub(super) fn explain(session: &Session, id: TriggerId) -> Option<Explanation> {
         .iter()
         .filter(|check| check.truth == truth)
         .min_by_key(is_place);
-    let reason = decisive.map(|check| gate_text(session, trigger, check));
-    let summary = match (truth, realm.teleport(id)) {
-        (Truth::Yes, Some(teleport)) => {
-            text!(realm; id, " teleports the player to ", teleport.target.map, ".")
+    let reason = match by_script {
+        Some((Truth::No, _)) => Some("the conditions of its script fail".into()),
+        Some((own, _)) if own == truth && own == Truth::Unknown => {
+            Some("the conditions of its script cannot be decided".into())
+        }
+        _ => decisive.map(|check| gate_text(session, trigger, check)),
+    };
+    let summary = match (truth, arrival) {
+        (Truth::Yes, Some(arrival)) => {
+            text!(realm; id, " teleports the player to ", place_words(realm, arrival), ".")
         }
         (Truth::Unknown, _) => text!(realm; id, " is undetermined: ", reason, "."),
         _ => text!(realm; id, " does not teleport the player: ", reason, "."),
     };
     let mut notes = Vec::new();
     if truth.is_no()
+        && by_script.is_none_or(|way| way.0.is_yes())
         && checks
             .iter()
             .filter(|check| !is_place(check))
@@ -60,6 +111,7 @@ pub(super) fn explain(session: &Session, id: TriggerId) -> Option<Explanation> {
     let tree = checks
         .iter()
         .map(|check| gate_node(session, trigger, check))
+        .chain(scripted)
         .collect();
     Some(Explanation {
         verdict: truth.into(),
@@ -134,7 +186,9 @@ fn gate_text(session: &Session, trigger: &Trigger, check: &PortalCheck) -> Text 
             format!("the player is {gap:.2} yards outside its volume").into()
         }
         PortalGate::Teleports => match realm.teleport(trigger.id) {
-            Some(teleport) => text!(realm; "its teleport row leads to ", teleport.target.map),
+            Some(teleport) => {
+                text!(realm; "its teleport row leads to ", place_words(realm, teleport.target))
+            }
             None => "it has no teleport row that the server keeps".into(),
         },
         PortalGate::Quest(quest) => text!(realm; quest, " must be rewarded"),

@@ -1,18 +1,21 @@
 //! `phasescope diff`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use phasescope_analysis::counted;
-use phasescope_engine::api::{Diff, DiffAnswer};
+use phasescope_analysis::grouped;
+use phasescope_engine::api::{Diff, DiffAnswer, Note};
 use phasescope_engine::question;
 
 use crate::arguments::{Global, Sources};
 use crate::findings::{self, Format, Presentation};
 use crate::load::{ask, finish};
 use crate::output::{self, BOLD, DIM, GREEN, RED, plain};
+
+/// How many items of one list are printed unless all are asked for.
+const SHOWN: usize = 25;
 
 /// Show what a SQL patch changes for players
 #[derive(clap::Args)]
@@ -37,7 +40,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         sources: arguments.patch,
     }
     .open()?;
-    let (mut engine, _) = arguments.sources.engine(global.saved_session())?;
+    let mut engine = arguments.sources.checked_engine(global)?;
     let patching = engine.patch(patches);
     finish(&mut engine, patching)?;
     let diff = ask(&mut engine, question::Diff)?;
@@ -89,33 +92,33 @@ fn text(out: &mut impl Write, diff: &Diff, all: bool) -> Result<()> {
             plain(&table.table),
             table.summary()
         )?;
-        table
-            .changes
-            .iter()
-            .try_for_each(|change| writeln!(out, "  {}", plain(change)))?;
+        list(out, &table.changes, all, |out, change| {
+            writeln!(out, "  {}", plain(change))
+        })?;
         writeln!(out)?;
     }
 
     writeln!(out, "{BOLD}What players see{BOLD:#}")?;
-    diff.moves
-        .iter()
-        .try_for_each(|sentence| writeln!(out, "  {}", plain(sentence)))?;
-    for step in &diff.steps {
+    notes(out, &diff.moves, 1, all)?;
+    list(out, &diff.steps, all, |out, step| {
         writeln!(out, "  {}:", plain(&step.when))?;
-        step.effects
-            .iter()
-            .try_for_each(|effect| writeln!(out, "    {}", plain(effect)))?;
-    }
-    if diff.unlisted_steps > 0 {
-        writeln!(
-            out,
-            "  {DIM}and {}{DIM:#}",
-            counted(diff.unlisted_steps, "more step")
-        )?;
-    } else if diff.steps.is_empty() {
-        writeln!(out, "  No spawn appears or vanishes.")?;
-    }
+        notes(out, &step.effects, 2, all)
+    })?;
+    diff.calm()
+        .iter()
+        .try_for_each(|calm| writeln!(out, "  {calm}"))?;
     writeln!(out)?;
+    for (title, section) in [
+        ("Quests", &diff.offers),
+        ("Portals", &diff.portals),
+        ("What could not be told", &diff.untold),
+    ] {
+        if !section.is_empty() {
+            writeln!(out, "{BOLD}{title}{BOLD:#}")?;
+            notes(out, section, 1, all)?;
+            writeln!(out)?;
+        }
+    }
 
     for (style, title, problems, is_new) in [
         (RED, "Findings added", &diff.added, true),
@@ -134,4 +137,34 @@ fn text(out: &mut impl Write, diff: &Diff, all: bool) -> Result<()> {
         diff.summary(),
         diff.rules
     )?)
+}
+
+fn notes<Out: Write>(out: &mut Out, notes: &[Note], depth: usize, all: bool) -> io::Result<()> {
+    list(out, notes, all, |out, note| {
+        writeln!(out, "{}{}", "  ".repeat(depth), plain(&note.text))?;
+        output::tree(out, if all { &note.details } else { &[] }, depth + 1)
+    })
+}
+
+/// Prints the first items, and counts the rest.
+fn list<Out: Write, Item>(
+    out: &mut Out,
+    items: &[Item],
+    all: bool,
+    print: impl Fn(&mut Out, &Item) -> io::Result<()>,
+) -> io::Result<()> {
+    let (shown, rest) = items.split_at(if all {
+        items.len()
+    } else {
+        items.len().min(SHOWN)
+    });
+    shown.iter().try_for_each(|item| print(out, item))?;
+    if !rest.is_empty() {
+        writeln!(
+            out,
+            "  {DIM}and {} more; --all prints them{DIM:#}",
+            grouped(rest.len())
+        )?;
+    }
+    Ok(())
 }

@@ -16,7 +16,7 @@ use crate::output::{self, BOLD, plain};
 /// Explain a verdict, down to the SQL line
 #[derive(clap::Args)]
 #[command(after_help = "\
-A player who is given no place stands beside the spawn.
+A player who is given no place stands beside the spawn, or walks into the trigger.
 
 Examples:
   phasescope why Data world.sql --creature 250215

@@ -5,6 +5,7 @@ extern crate testkit;
 
 mod archives;
 mod author;
+mod broken;
 mod camp;
 mod checks;
 mod corpus;

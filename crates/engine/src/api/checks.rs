@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-pub use phasescope_analysis::diff::DiffStep;
+pub use phasescope_analysis::diff::{DiffStep, Note};
 pub use phasescope_analysis::lint::{Code, Finding, Ids, Setup, Severity};
 use phasescope_analysis::{counted, grouped};
 use phasescope_core::Rules;
@@ -26,6 +26,8 @@ pub struct Lint {
     pub problems: Vec<Problem>,
     /// What could not be checked, and the file that it needs.
     pub unchecked: Vec<String>,
+    /// What would be findings, if data that is not loaded could not explain it. `unchecked` sums it up.
+    pub unsettled: Vec<Problem>,
 }
 
 impl Lint {
@@ -43,7 +45,8 @@ impl Lint {
         let [errors, warnings] = [Severity::Error, Severity::Warning]
             .map(|severity| counted(self.count(severity), &severity.to_string()));
         match self.problems.len() {
-            0 => "No findings".to_owned(),
+            0 if self.unchecked.is_empty() => "No findings".to_owned(),
+            0 => "Nothing found in what could be checked".to_owned(),
             causes => format!("{errors} and {warnings}, from {}", counted(causes, "cause")),
         }
     }
@@ -83,17 +86,32 @@ pub struct Diff {
     /// In the order of the files and their lines.
     pub statements: Vec<Remark>,
     pub tables: Vec<TableDiff>,
-    /// Spawns whose own phases changed.
-    pub moves: Vec<Text>,
-
+    /// Spawns whose own rows changed.
+    pub moves: Vec<Note>,
     pub steps: Vec<DiffStep>,
-    /// How many more steps differ than are listed.
-    pub unlisted_steps: usize,
+    pub offers: Vec<Note>,
+    pub portals: Vec<Note>,
+    /// What may change for players and was not decided, and why.
+    pub untold: Vec<Note>,
     pub added: Vec<Problem>,
     pub mended: Vec<Problem>,
 }
 
 impl Diff {
+    /// What to say in place of the steps, when there are none.
+    pub fn calm(&self) -> Option<&'static str> {
+        let has_others = [&self.moves, &self.offers, &self.portals]
+            .iter()
+            .any(|notes| !notes.is_empty());
+        self.steps
+            .is_empty()
+            .then_some(match (self.untold.is_empty(), has_others) {
+                (true, false) => "Nothing changes in what players see, are offered or can enter.",
+                (true, true) => "No spawn appears or vanishes.",
+                (false, _) => "No difference in spawns was found, but not all could be told.",
+            })
+    }
+
     /// Whether the patch fails, would fail in strict mode, or adds an error.
     pub fn fails(&self) -> bool {
         let is_grave = |remark: &Remark| remark.kind.severity() == Severity::Error;
@@ -121,15 +139,18 @@ pub enum RemarkKind {
     MatchesNothing,
     DiffersWhenLive,
     NeverRuns,
+    PassedOver,
 }
 
 impl RemarkKind {
     pub fn severity(self) -> Severity {
         match self {
             Self::Fails | Self::Strict => Severity::Error,
-            Self::FailsTwice | Self::MatchesNothing | Self::DiffersWhenLive | Self::NeverRuns => {
-                Severity::Warning
-            }
+            Self::FailsTwice
+            | Self::MatchesNothing
+            | Self::DiffersWhenLive
+            | Self::NeverRuns
+            | Self::PassedOver => Severity::Warning,
         }
     }
 
@@ -141,6 +162,7 @@ impl RemarkKind {
             Self::MatchesNothing => "matches no row",
             Self::DiffersWhenLive => "differs on a live database",
             Self::NeverRuns => "never runs",
+            Self::PassedOver => "passed over",
         }
     }
 }
@@ -151,7 +173,7 @@ pub struct TableDiff {
     pub inserted: usize,
     pub changed: usize,
     pub deleted: usize,
-    /// Rows that changed alike are one entry. The largest come first, and only so many are listed.
+    /// Rows that changed alike are one entry. The largest come first.
     pub changes: Vec<RowChange>,
 }
 
@@ -159,10 +181,19 @@ pub struct TableDiff {
 pub struct RowChange {
     pub kind: ChangeKind,
     pub rows: usize,
-    /// The keys of the first few, such as `guid = 250215`.
+    /// Their keys, such as `guid = 250215`.
     pub keys: Vec<String>,
     /// Of changed rows.
     pub cells: Vec<CellChange>,
+}
+
+impl RowChange {
+    /// How many keys its one line shows.
+    const SHOWN: usize = 3;
+
+    pub fn is_cut_short(&self) -> bool {
+        self.rows > Self::SHOWN
+    }
 }
 
 impl TableDiff {
@@ -198,12 +229,9 @@ impl fmt::Display for RowChange {
         {
             write!(formatter, ", {column} {before} → {after}")?;
         }
-        let rest = if self.rows > self.keys.len() {
-            "; …"
-        } else {
-            ""
-        };
-        write!(formatter, ": {}{rest}", self.keys.join("; "))
+        let keys = &self.keys[..self.keys.len().min(Self::SHOWN)];
+        let rest = if self.is_cut_short() { "; …" } else { "" };
+        write!(formatter, ": {}{rest}", keys.join("; "))
     }
 }
 

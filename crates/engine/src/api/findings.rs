@@ -5,7 +5,7 @@ use phasescope_core::{AreaId, Command, Login, MapId, PhaseId, Rules, SpawnId, Sp
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Code, Diff, DiffStep, Finding, Ids, Lint, Problem, Remark, Severity, TableDiff, WhyNode,
+    Code, Diff, DiffStep, Finding, Ids, Lint, Note, Problem, Remark, Severity, TableDiff, WhyNode,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ pub struct LintAnswer {
     /// Errors first, and those with one cause together.
     pub findings: Vec<FindingAnswer>,
     pub unchecked: Vec<String>,
+    /// What data that is not loaded could explain. `unchecked` sums it up.
+    pub unsettled: Vec<FindingAnswer>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,12 @@ pub struct FindingAnswer {
     pub commands: Vec<Command>,
     /// The statements that mend it, where the fix is clear.
     pub sql: Option<String>,
+    /// The guids of all that it is about.
+    pub creatures: Vec<u32>,
+    pub gameobjects: Vec<u32>,
+    /// Of one that is not settled: what would tell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settled_by: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,7 +52,12 @@ pub struct DiffAnswer {
     pub tables: Vec<TableDiff>,
     pub moves: Vec<String>,
     pub steps: Vec<StepAnswer>,
+    /// Always 0.
     pub unlisted_steps: usize,
+    pub offers: Vec<String>,
+    pub portals: Vec<String>,
+    /// What may change for players and was not decided. Only when it is empty is the rest complete.
+    pub untold: Vec<String>,
     pub added: Vec<FindingAnswer>,
     pub mended: Vec<FindingAnswer>,
 }
@@ -84,6 +97,7 @@ impl From<&Lint> for LintAnswer {
             warnings: lint.count(Severity::Warning),
             findings: findings(&lint.problems),
             unchecked: lint.unchecked.clone(),
+            unsettled: findings(&lint.unsettled),
         }
     }
 }
@@ -95,9 +109,12 @@ impl From<&Diff> for DiffAnswer {
             passes: !diff.fails(),
             statements: diff.statements.clone(),
             tables: diff.tables.clone(),
-            moves: diff.moves.iter().map(ToString::to_string).collect(),
+            moves: sentences(&diff.moves),
             steps: diff.steps.iter().map(step).collect(),
-            unlisted_steps: diff.unlisted_steps,
+            unlisted_steps: 0,
+            offers: sentences(&diff.offers),
+            portals: sentences(&diff.portals),
+            untold: sentences(&diff.untold),
             added: findings(&diff.added),
             mended: findings(&diff.mended),
         }
@@ -120,6 +137,9 @@ fn findings(problems: &[Problem]) -> Vec<FindingAnswer> {
             .flat_map(|setup| setup.commands.clone())
             .collect(),
         sql: (!sql.is_empty()).then(|| sql.join("\n")),
+        creatures: guids(&finding.spawns, SpawnKind::Creature),
+        gameobjects: guids(&finding.spawns, SpawnKind::GameObject),
+        settled_by: finding.settled_by.clone(),
     };
     problems
         .iter()
@@ -128,20 +148,23 @@ fn findings(problems: &[Problem]) -> Vec<FindingAnswer> {
         .collect()
 }
 
+fn sentences(notes: &[Note]) -> Vec<String> {
+    notes.iter().map(|note| note.text.to_string()).collect()
+}
+
+fn guids(spawns: &[SpawnId], kind: SpawnKind) -> Vec<u32> {
+    spawns
+        .iter()
+        .filter(|id| id.kind == kind)
+        .map(|id| id.guid)
+        .collect()
+}
+
 fn step(step: &DiffStep) -> StepAnswer {
-    let of_kind = |kind: SpawnKind| {
-        let guids = |spawns: &[SpawnId]| {
-            spawns
-                .iter()
-                .filter(|id| id.kind == kind)
-                .map(|id| id.guid)
-                .collect()
-        };
-        Comings {
-            appear: guids(&step.appear),
-            vanish: guids(&step.vanish),
-            undetermined: guids(&step.undetermined),
-        }
+    let of_kind = |kind| Comings {
+        appear: guids(&step.appear, kind),
+        vanish: guids(&step.vanish, kind),
+        undetermined: guids(&step.undetermined, kind),
     };
     StepAnswer {
         map: step.map,

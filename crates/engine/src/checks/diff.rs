@@ -1,5 +1,6 @@
 //! Puts patches on the loaded tables, and tells what they changed.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use phasescope_analysis::diff::{Differ, Difference};
@@ -7,15 +8,11 @@ use phasescope_core::{Rules, SharedGround};
 use phasescope_files::Source;
 use phasescope_import::{Load, PatchIssue, PatchIssueKind, TableChanges};
 
-use super::problems;
+use super::blame::Blame;
+use super::{problems, untold};
 use crate::api::{Diff, Failure, Progress, Remark, RemarkKind, RowChange, TableDiff, Update};
 use crate::job::progress;
 use crate::{Engine, Job, Project, Work};
-
-const MAX_STEPS: usize = 300;
-/// How many kinds of change are listed for a table, and how many keys for each.
-const MAX_CHANGES: usize = 25;
-const MAX_KEYS: usize = 3;
 
 impl Engine {
     /// Applies `sources` to the tables as they were loaded, in place of any earlier patch, and keeps
@@ -110,7 +107,10 @@ impl Job for DiffJob {
     fn step(&mut self, _: &mut Engine) -> Option<Result<Diff, Failure>> {
         let Difference {
             moves,
-            mut steps,
+            steps,
+            offers,
+            portals,
+            mut untold,
             added,
             mended,
         } = self.differ.step()?;
@@ -130,13 +130,26 @@ impl Job for DiffJob {
                 .rposition(|file| file.path == remark.file)
         };
         statements.sort_by_cached_key(|remark| (file_number(remark), remark.line));
+        let tables = before.changes(after);
+        let blame = Blame::new(
+            [before, after].map(|loaded| &loaded.world.provenance),
+            &tables,
+        );
+        let added = added.into_iter().map(|added| blame.assign(added));
+        let (unsettled, added): (Vec<_>, _) =
+            added.partition(|finding| finding.settled_by.is_some());
+        untold.extend(untold::of_tables(&tables));
+        untold.extend(untold::of_statements(&statements));
+        untold.extend(untold::unsettled(&unsettled));
         Some(Ok(Diff {
             rules: self.rules,
             statements,
-            tables: before.changes(after).into_iter().map(table).collect(),
+            tables: tables.into_iter().map(table).collect(),
             moves,
-            unlisted_steps: steps.drain(steps.len().min(MAX_STEPS)..).count(),
             steps,
+            offers,
+            portals,
+            untold,
             added: problems::group(after, added),
             mended: problems::group(before, mended),
         }))
@@ -152,6 +165,7 @@ fn remark(issue: &PatchIssue) -> Remark {
         PatchIssueKind::Fails => RemarkKind::Fails,
         PatchIssueKind::FailsInStrictMode => RemarkKind::Strict,
         PatchIssueKind::FailsIfRunTwice => RemarkKind::FailsTwice,
+        PatchIssueKind::PassedOver => RemarkKind::PassedOver,
         PatchIssueKind::MatchesNoRow => RemarkKind::MatchesNothing,
         PatchIssueKind::DiffersWhenLive => RemarkKind::DiffersWhenLive,
         PatchIssueKind::NeverRuns => RemarkKind::NeverRuns,
@@ -173,24 +187,21 @@ fn table(
         rows,
     }: TableChanges,
 ) -> TableDiff {
-    let mut changes: Vec<RowChange> = Vec::new();
+    let (mut changes, mut places): (Vec<RowChange>, _) = (Vec::new(), HashMap::new());
     for row in rows {
-        let alike = changes
-            .iter_mut()
-            .find(|change| change.kind == row.kind && change.cells == row.cells);
-        if let Some(change) = alike {
-            change.rows += 1;
-            change
-                .keys
-                .extend((change.rows <= MAX_KEYS).then(|| short(&row.key)));
-        } else if changes.len() < MAX_CHANGES {
+        let at = *places
+            .entry((row.kind, row.cells.clone()))
+            .or_insert(changes.len());
+        if at == changes.len() {
             changes.push(RowChange {
                 kind: row.kind,
-                rows: 1,
-                keys: vec![short(&row.key)],
+                rows: 0,
+                keys: Vec::new(),
                 cells: row.cells,
             });
         }
+        changes[at].rows += 1;
+        changes[at].keys.push(short(&row.key));
     }
     changes.sort_by_key(|change| std::cmp::Reverse(change.rows));
     TableDiff {

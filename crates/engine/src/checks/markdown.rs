@@ -4,10 +4,12 @@ use std::fmt::{Display, Write};
 
 use phasescope_analysis::{counted, grouped};
 
-use crate::api::{Diff, Lint, Problem};
+use crate::api::{Diff, Lint, Note, Problem};
 
 /// How many findings of one cause are listed.
 const LISTED: usize = 10;
+/// The same for steps and other sentences. A job's summary on GitHub holds 1 MiB.
+const LISTED_NOTES: usize = 100;
 
 /// A document, to which nothing from the user's files can add markup.
 #[derive(Default)]
@@ -39,6 +41,21 @@ impl Page {
         }
     }
 
+    /// Says how many of `count` items were not listed.
+    fn rest(&mut self, markup: &str, count: usize, listed: usize) {
+        if count > listed {
+            self.line(markup, format!("and {} more", grouped(count - listed)));
+        }
+    }
+
+    fn notes(&mut self, markup: &str, notes: &[Note]) {
+        notes
+            .iter()
+            .take(LISTED_NOTES)
+            .for_each(|note| self.line(markup, &note.text));
+        self.rest(markup, notes.len(), LISTED_NOTES);
+    }
+
     fn problems(&mut self, title: &str, problems: &[Problem], with_fixes: bool) {
         self.heading(title, !problems.is_empty());
         for problem in problems {
@@ -61,9 +78,7 @@ impl Page {
                     ),
                 }
             }
-            if count > LISTED {
-                self.line("  - ", format!("and {} more", grouped(count - LISTED)));
-            }
+            self.rest("  - ", count, LISTED);
             let sql = problem.sql();
             if with_fixes && !sql.is_empty() {
                 let statements = sql
@@ -124,28 +139,27 @@ impl Diff {
             table
                 .changes
                 .iter()
+                .take(LISTED)
                 .for_each(|change| page.line("  - ", change));
+            page.rest("  - ", table.changes.len(), LISTED);
         }
         page.heading("What players see", true);
-        self.moves
-            .iter()
-            .for_each(|sentence| page.line("- ", sentence));
-        for step in &self.steps {
+        page.notes("- ", &self.moves);
+        for step in self.steps.iter().take(LISTED_NOTES) {
             page.line("- ", &step.when);
-            step.effects
-                .iter()
-                .for_each(|effect| page.line("  - ", effect));
+            page.notes("  - ", &step.effects);
         }
-        if self.unlisted_steps > 0 {
-            page.line(
-                "- ",
-                format!("and {}", counted(self.unlisted_steps, "more step")),
-            );
-        } else if self.steps.is_empty() {
-            page.line(
-                if self.moves.is_empty() { "" } else { "\n" },
-                "No spawn appears or vanishes.",
-            );
+        page.rest("- ", self.steps.len(), LISTED_NOTES);
+        if let Some(calm) = self.calm() {
+            page.line(if self.moves.is_empty() { "" } else { "\n" }, calm);
+        }
+        for (title, notes) in [
+            ("Quests", &self.offers),
+            ("Portals", &self.portals),
+            ("What could not be told", &self.untold),
+        ] {
+            page.heading(title, !notes.is_empty());
+            page.notes("- ", notes);
         }
         page.problems("Findings added", &self.added, true);
         page.problems("Findings mended", &self.mended, false);

@@ -1,9 +1,11 @@
 //! Lint and diff as jobs, and what is made of their results.
 
 mod baseline;
+mod blame;
 mod diff;
 mod markdown;
 mod problems;
+mod untold;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -45,10 +47,20 @@ impl Job for LintJob {
             .into_iter()
             .map(|(map, _)| map)
             .collect();
+        let (unsettled, findings): (Vec<_>, _) = findings
+            .into_iter()
+            .partition(|finding| finding.settled_by.is_some());
+        let mut unchecked = unchecked(realm, |map| with_terrain.contains(&map));
+        unchecked.extend(
+            untold::unsettled(&unsettled)
+                .into_iter()
+                .map(|note| note.text.text),
+        );
         Some(Ok(Lint {
             rules: realm.rules(),
             problems: problems::group(&self.project.loaded, findings),
-            unchecked: unchecked(realm, |map| with_terrain.contains(&map)),
+            unchecked,
+            unsettled: problems::group(&self.project.loaded, unsettled),
         }))
     }
 

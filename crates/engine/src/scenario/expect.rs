@@ -276,7 +276,7 @@ impl LintExpect {
             let Some(field) = field else { continue };
             let mut found = findings
                 .iter()
-                .filter(|finding| finding.severity == severity);
+                .filter(|finding| finding.severity == severity && finding.settled_by.is_none());
             let (expected, count) = (*field.get_ref(), found.clone().count());
             let message = format!(
                 "expected {}, but lint finds {}",

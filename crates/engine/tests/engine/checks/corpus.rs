@@ -102,8 +102,8 @@ fn migration_59_moves_trigger_creatures_into_a_phase_that_nothing_grants() {
         (1580, 1)
     );
     assert_eq!(
-        diff.moves[0].text,
-        "1,580 trigger creatures move from phase 169 into phase 1, which nothing loaded grants there."
+        diff.moves[0].text.text,
+        "1,580 trigger creatures move from phase 169 into phase 1, which no row grants there."
     );
     let added = diff.added.iter().flat_map(|problem| &problem.findings);
     let mut ungranted = added

@@ -34,7 +34,7 @@ fn it_tells_each_stretch_of_the_chain_and_what_breaks() {
         ]
     );
     assert_eq!(
-        diff.moves[0].text,
+        diff.moves[0].text.text,
         "1 creature moves from phase 171 into phase 170."
     );
     assert_eq!(

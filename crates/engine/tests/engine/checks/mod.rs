@@ -3,8 +3,13 @@
 mod brute_force;
 mod corpus;
 mod diff;
+mod doors;
+mod fellows;
 mod gates;
+mod history;
+mod needs;
 mod phases;
+mod proof;
 mod stored;
 mod teleports;
 
@@ -112,6 +117,22 @@ impl Bench {
         self.findings(code).into_iter().map(describe).collect()
     }
 
+    /// Each unsettled case of a code, as `quest 2: Add item_template.`
+    fn unsettled(&mut self, code: Code) -> Vec<String> {
+        let problems = self
+            .lint()
+            .unsettled
+            .into_iter()
+            .filter(|problem| problem.code == code);
+        let describe = |(finding, _): (Finding, _)| {
+            format!("{}: {}", finding.subject, finding.settled_by.unwrap())
+        };
+        problems
+            .flat_map(|problem| problem.findings)
+            .map(describe)
+            .collect()
+    }
+
     /// The same once `patch` is on.
     fn found_after(&mut self, patch: &str, code: Code) -> Vec<String> {
         assert_eq!(
@@ -165,6 +186,42 @@ impl Bench {
         self.0.ask(question::See(saved)).unwrap();
         self.0.session()
     }
+}
+
+/// What the scenarios' 3.3.5 schema lacks for objectives, difficulties, events and paths.
+const FULLER_WRATH: &str = "ALTER TABLE creature ADD spawnMask int NOT NULL DEFAULT 1, ADD orientation float NOT NULL DEFAULT 0,
+        ADD MovementType int NOT NULL DEFAULT 0, ADD VerifiedBuild int;
+    ALTER TABLE creature_addon ADD path_id int NOT NULL DEFAULT 0;
+    ALTER TABLE creature_template ADD KillCredit1 int NOT NULL DEFAULT 0, ADD AIName text;
+    ALTER TABLE quest_template ADD RequiredNpcOrGo1 int NOT NULL DEFAULT 0, ADD RequiredItemId1 int NOT NULL DEFAULT 0;
+    ALTER TABLE spell_area ADD racemask int NOT NULL DEFAULT 0;
+    INSERT INTO spell_dbc VALUES (500, 'Second Chapter', 6, 261, 2), (501, 'Third Chapter', 6, 261, 4);
+    CREATE TABLE gameobject (guid int PRIMARY KEY, id int, map int DEFAULT 0, zoneId int DEFAULT 10, areaId int DEFAULT 11,
+        spawnMask int DEFAULT 1, phaseMask int DEFAULT 1, position_x float DEFAULT 0, position_y float DEFAULT 0,
+        position_z float DEFAULT 0, orientation float DEFAULT 0, VerifiedBuild int);
+    CREATE TABLE gameobject_template (entry int PRIMARY KEY, type int, name text, Data0 int DEFAULT 0, Data1 int DEFAULT 0);
+    INSERT INTO gameobject_template (entry, type, name, Data1) VALUES (200, 3, 'Crate', 77), (201, 5, 'Bats', 0);";
+
+/// An AzerothCore world of those tables.
+fn wrath(world: &str) -> Bench {
+    Bench::world(Rules::AzerothCore, &[FULLER_WRATH, world].concat())
+}
+
+/// Creatures of area 11, each as its guid, entry, phase mask and x.
+fn creatures(rows: &[[u32; 4]]) -> String {
+    let row = |[guid, entry, mask, x]: &[u32; 4]| {
+        format!(
+            "INSERT INTO creature (guid, id1, phaseMask, position_x, zoneId, areaId) VALUES ({guid}, {entry}, {mask}, {x}, 10, 11);\n"
+        )
+    };
+    rows.iter().map(row).collect()
+}
+
+/// Spell 500 gives phase 2 in area 11 while a quest is in a state of `mask`.
+fn second_chapter(quest: u32, mask: u32) -> String {
+    format!(
+        "INSERT INTO spell_area (spell, area, quest_start, quest_start_status) VALUES (500, 11, {quest}, {mask});\n"
+    )
 }
 
 const NONE: [&str; 0] = [];

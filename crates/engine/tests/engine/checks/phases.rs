@@ -94,10 +94,6 @@ fn what_could_show_a_giver_after_all_is_named() {
         + "INSERT INTO creature_queststarter VALUES (100, 2);";
     let doubts = [
         (
-            "INSERT INTO spell_area (spell, area) VALUES (777, 10);",
-            "spell 777",
-        ),
-        (
             "INSERT INTO spelleffect_dbc VALUES (1, 778, 6, 261, 0, 0, 2);",
             "could cast spell 778",
         ),
@@ -118,6 +114,13 @@ fn what_could_show_a_giver_after_all_is_named() {
             "{more}"
         );
     }
+    let mut unread = Bench::world(
+        rules,
+        &(world.clone() + "INSERT INTO spell_area (spell, area) VALUES (777, 10);"),
+    );
+    assert!(
+        unread.found(code).is_empty() && unread.unsettled(code)[0].contains("Add SpellEffect.dbc")
+    );
     let excuses = [
         "INSERT INTO creature (guid, id, zoneId, areaId) VALUES (9, 100, 20, 21);",
         "INSERT INTO spelleffect_dbc VALUES (1, 778, 28, 0, 0, 100, 0);",

@@ -17,12 +17,13 @@ fn moved(trigger: u32, column: &str, value: f32) -> String {
 #[test]
 fn arriving_inside_another_teleport_is_proven_to_fire_only_under_open_realm() {
     let code = Code::TeleportLoop;
-    // Under TrinityCore's convention the player's reach widens the sphere.
+    // The server allows for the player's reach, and the client does not.
     let (inside, beside) = (
         moved(9001, "target_position_x", -7.0),
         moved(9001, "target_position_x", -4.5),
     );
-    assert_eq!(demo().found_after(&beside, code), ["warning: trigger 9001"]);
+    assert_eq!(demo().found_after(&inside, code), ["warning: trigger 9001"]);
+    assert_eq!(demo().found_after(&beside, code), NONE);
     let mut open_realm = demo().under(Rules::Trinity, TriggerRules::OpenRealm);
     assert_eq!(
         open_realm.found_after(&inside, code),
@@ -103,5 +104,9 @@ fn the_server_s_triggers_must_be_the_client_s() {
         ["error: trigger 9002"]
     );
     bench(-20.0).assert_suggestion_mends(Code::DbcMismatch);
+    assert_eq!(
+        bench(-20.0).found_after("DELETE FROM areatrigger_teleport;", Code::DbcMismatch),
+        NONE
+    );
     assert_eq!(bench(-8.04).found(Code::DbcMismatch), NONE);
 }
