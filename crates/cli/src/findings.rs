@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use clap::builder::styling::Style;
 use phasescope_analysis::grouped;
 use phasescope_core::Spot;
-use phasescope_engine::api::{Finding, Problem, Setup, Severity};
+use phasescope_engine::api::{Diff, Finding, Problem, Setup, Severity};
 
 use crate::arguments::Global;
 use crate::output::{self, BOLD, DIM, GREEN, RED, YELLOW, plain};
@@ -15,6 +15,9 @@ use crate::output::{self, BOLD, DIM, GREEN, RED, YELLOW, plain};
 /// How many findings of one cause, and statements of one fix, are printed unless all are asked for.
 const SHOWN: usize = 3;
 const SHOWN_STATEMENTS: usize = 8;
+
+/// A file, and a line of it.
+pub type Line = (String, u32);
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -159,16 +162,32 @@ fn flags(
     .collect()
 }
 
-/// Annotates the line that last wrote each finding's first row of text.
-pub fn annotate_findings(out: &mut impl Write, problems: &[Problem]) -> io::Result<()> {
+/// The statements of a patch that are amiss, and the findings that it adds.
+pub fn annotate_diff(out: &mut impl Write, diff: &Diff, edits: &[Line]) -> io::Result<()> {
+    for remark in &diff.statements {
+        let (place, kind) = (Some((remark.file.clone(), remark.line)), remark.kind);
+        annotate(out, kind.severity(), place, kind.label(), &remark.message)?;
+    }
+    annotate_findings(out, &diff.added, edits)
+}
+
+/// Annotates the line that last wrote each finding's first row of text. `edits` is where each
+/// changed file starts to differ: a pull request shows no other files, so one of those is taken.
+pub fn annotate_findings(
+    out: &mut impl Write,
+    problems: &[Problem],
+    edits: &[Line],
+) -> io::Result<()> {
     let place = |finding: &Finding| {
-        finding
-            .rows()
-            .into_iter()
-            .find_map(|row| match &row.changed {
-                Some(change) => Some((change.file.clone(), change.line)),
-                None => Some((row.file.clone(), row.line?)),
-            })
+        let mut lines = finding.rows().into_iter().flat_map(|row| {
+            let changed = row.changed.clone().map(|change| (change.file, change.line));
+            changed
+                .into_iter()
+                .chain(row.line.map(|line| (row.file.clone(), line)))
+        });
+        let is_shown =
+            |(file, _): &Line| edits.is_empty() || edits.iter().any(|edit| edit.0 == *file);
+        lines.find(is_shown).or(edits.first().cloned())
     };
     let mut findings = problems.iter().flat_map(|problem| &problem.findings);
     findings.try_for_each(|(finding, sql)| {
@@ -191,7 +210,7 @@ pub fn annotate_findings(out: &mut impl Write, problems: &[Problem]) -> io::Resu
 pub fn annotate(
     out: &mut impl Write,
     severity: Severity,
-    place: Option<(String, u32)>,
+    place: Option<Line>,
     title: impl Display,
     message: &str,
 ) -> io::Result<()> {

@@ -3,8 +3,10 @@
 mod arguments;
 mod commands;
 mod findings;
+mod git;
 mod load;
 mod output;
+mod verdict;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;

@@ -1,6 +1,7 @@
 //! The rows in which two loads differ.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use phasescope_core::world::{Change, Citation};
 use phasescope_sql::{Place, Row, Schema, Table, Value};
@@ -33,6 +34,8 @@ pub struct RowChange {
     pub citation: Citation,
     /// The statement of the later load that did it, if one did.
     pub statement: Option<Change>,
+    /// The line to review: that statement or, where an edit took one away, the line that it had.
+    pub line: Option<Change>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,6 +72,9 @@ impl Loaded {
         let empty = Table::new(new.or(old)?.schema().clone());
         let (old, new) = (old.unwrap_or(&empty), new.unwrap_or(&empty));
         let changes = old.changes(new);
+        let [earlier, now] = [self, later]
+            .map(|loaded| BTreeSet::from_iter(loaded.makings.inputs.iter().map(Arc::as_ptr)));
+        let edited = &earlier ^ &now;
         let describe = |change: &phasescope_sql::RowChange<'_>| {
             let (kind, loaded, schema, row) = match (change.before, change.after) {
                 (None, after) => (ChangeKind::Inserted, later, new.schema(), after?),
@@ -85,7 +91,16 @@ impl Loaded {
                 (deleted.inserted == row.origin().inserted && deleted != row.origin())
                     .then_some(deleted)
             });
+            let written = origin.into_iter().flat_map(|at| [at.changed, at.inserted]);
+            let unwritten = change.before.map(|row| row.origin()).into_iter();
+            let unwritten = unwritten.flat_map(|at| [at.changed, at.inserted]);
+            let mut places =
+                (written.map(|place| (later, place))).chain(unwritten.map(|place| (self, place)));
+            let line = places.find(|(loaded, place)| {
+                edited.contains(&Arc::as_ptr(&loaded.makings.inputs[place.file as usize]))
+            });
             Some(RowChange {
+                line: line.map(|(loaded, place)| loaded.statement(place)),
                 statement: origin.map(|origin| later.statement(origin.changed)),
                 kind,
                 citation: loaded.cite(schema, row),

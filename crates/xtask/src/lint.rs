@@ -1,5 +1,7 @@
 //! Formatting, and the linter of each language.
 
+use std::process::Command;
+
 use anyhow::Result;
 
 use crate::shell::{Run, Shell};
@@ -31,5 +33,10 @@ pub fn run(shell: &Shell) -> Result<()> {
     packages::install_npm(shell)?;
     packages::npm(shell, "run lint")?.run()?;
     packages::install_debian(shell, &["shellcheck"])?;
-    shell.command("shellcheck .ci/run")?.run()
+    let scripts = ".ci/run action/build.sh action/review.sh action/version.sh";
+    shell.command(&format!("shellcheck {scripts}"))?.run()?;
+    // It checks action.yml too, through the workflow that uses it.
+    Command::new(toolchain::install_actionlint(shell)?)
+        .current_dir(&shell.root)
+        .run()
 }

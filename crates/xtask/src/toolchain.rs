@@ -1,6 +1,6 @@
-//! Installs the wasm target, Trunk, wasm-bindgen and cargo-semver-checks where they are missing.
+//! Installs the wasm target, Trunk, wasm-bindgen and the linters where they are missing.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -61,6 +61,23 @@ pub fn install_semver_checks(shell: &Shell) -> Result<()> {
         shell,
         &format!("cargo-semver-checks --locked --version {SEMVER_CHECKS} {quickly}"),
     )
+}
+
+/// Returns the program.
+pub fn install_actionlint(shell: &Shell) -> Result<PathBuf> {
+    let prefix = shell.tools.join("actionlint");
+    let own = prefix.join("bin").join("actionlint");
+    if let Ok(program) = shell.find("actionlint") {
+        return Ok(program);
+    }
+    if !own.exists() {
+        shell
+            .command("micromamba create --yes --channel conda-forge actionlint --prefix")
+            .context("the workflows are checked with actionlint; install it, or micromamba")?
+            .arg(&prefix)
+            .run()?;
+    }
+    Ok(own)
 }
 
 fn has_version(shell: &Shell, tool: &str, version: &str) -> bool {

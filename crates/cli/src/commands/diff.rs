@@ -11,8 +11,10 @@ use phasescope_engine::question;
 
 use crate::arguments::{Global, Sources};
 use crate::findings::{self, Format, Presentation};
-use crate::load::{ask, finish};
+use crate::git;
+use crate::load::{self, ask, finish};
 use crate::output::{self, BOLD, DIM, GREEN, RED, plain};
+use crate::verdict::Verdict;
 
 /// How many items of one list are printed unless all are asked for.
 const SHOWN: usize = 25;
@@ -24,15 +26,21 @@ The exit status is 1 when the patch fails, would fail in strict mode, or adds a 
 
 Examples:
   phasescope diff Data world.sql --patch fix.sql
-  phasescope diff Data world.sql --patch one.sql two.sql --format markdown")]
+  phasescope diff Data world.sql --patch one.sql two.sql --format markdown
+  phasescope diff . --git origin/master --format github --fail-on warning")]
 pub struct Arguments {
     #[command(flatten)]
     sources: Sources,
     /// SQL files, or folders of them, to apply after the sources
-    #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
+    #[arg(long, value_name = "FILE", required_unless_present = "git", num_args = 1..)]
     patch: Vec<PathBuf>,
+    /// Review what has changed in the sources since this revision, committed or not
+    #[arg(long, value_name = "BASE")]
+    git: Option<String>,
     #[command(flatten)]
     presentation: Presentation,
+    #[command(flatten)]
+    verdict: Verdict,
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
@@ -40,31 +48,38 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         sources: arguments.patch,
     }
     .open()?;
-    let mut engine = arguments.sources.checked_engine(global)?;
-    let patching = engine.patch(patches);
+    let mut sources = arguments.sources.open()?;
+    let earlier = arguments.git.as_ref();
+    let earlier = earlier
+        .map(|base| git::rewind(&mut sources, base))
+        .transpose()?;
+    let edits = earlier
+        .as_ref()
+        .map(|earlier| git::edits(earlier, &sources));
+    let before = load::checked_project(earlier.unwrap_or_else(|| sources.clone()), global)?;
+    let (mut engine, _) = load::play(before, global.saved_session())?;
+    let patching = match edits {
+        Some(_) => engine.review(sources, patches),
+        None => engine.patch(patches),
+    };
     finish(&mut engine, patching)?;
     let diff = ask(&mut engine, question::Diff)?;
+
+    let fails = arguments.verdict.diff_fails(&diff);
+    let markdown = || diff.linked_markdown(&arguments.verdict.links(&engine));
+    arguments.verdict.summarise(markdown)?;
     let mut out = output::stdout();
     match arguments.presentation.format(global) {
         Format::Text => text(&mut out, &diff, arguments.presentation.all)?,
-        Format::Json => output::json(&DiffAnswer::from(&diff))?,
-        Format::Markdown => out.write_all(diff.markdown().as_bytes())?,
-        Format::Github => {
-            for remark in &diff.statements {
-                let place = Some((remark.file.clone(), remark.line));
-                findings::annotate(
-                    &mut out,
-                    remark.kind.severity(),
-                    place,
-                    remark.kind.label(),
-                    &remark.message,
-                )?;
-            }
-            findings::annotate_findings(&mut out, &diff.added)?;
-        }
+        Format::Json => output::json(&DiffAnswer {
+            passes: !fails,
+            ..DiffAnswer::from(&diff)
+        })?,
+        Format::Markdown => out.write_all(markdown().as_bytes())?,
+        Format::Github => findings::annotate_diff(&mut out, &diff, &edits.unwrap_or_default())?,
     }
     out.flush()?;
-    Ok(u8::from(diff.fails()).into())
+    Ok(u8::from(fails).into())
 }
 
 fn text(out: &mut impl Write, diff: &Diff, all: bool) -> Result<()> {

@@ -7,13 +7,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use phasescope_analysis::counted;
-use phasescope_engine::api::{Code, Lint, LintAnswer, Severity};
+use phasescope_engine::api::{Code, Lint, LintAnswer};
 use phasescope_engine::{Baseline, question};
 
 use crate::arguments::{Global, Sources};
 use crate::findings::{self, Format, Presentation};
 use crate::load::{ask, read_stored};
 use crate::output::{self, BOLD, plain};
+use crate::verdict::Verdict;
 
 /// Find faults in the data
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ Examples:
   phasescope lint Data world.sql
   phasescope lint Data world.sql --code condition-always-true --sql > fix.sql
   phasescope lint Data sql --write-baseline lint.toml
-  phasescope lint Data sql --baseline lint.toml --format github")]
+  phasescope lint Data sql --baseline lint.toml --format github --fail-on warning")]
 pub struct Arguments {
     #[command(flatten)]
     sources: Sources,
@@ -43,6 +44,8 @@ pub struct Arguments {
     /// Write every finding to this file, and succeed
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "code"])]
     write_baseline: Option<PathBuf>,
+    #[command(flatten)]
+    verdict: Verdict,
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
@@ -78,16 +81,18 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
     lint.problems
         .retain(|problem| arguments.code.is_empty() || arguments.code.contains(&problem.code));
 
+    let markdown = || lint.linked_markdown(&arguments.verdict.links(&engine));
+    arguments.verdict.summarise(markdown)?;
     let mut out = output::stdout();
     match arguments.presentation.format(global) {
         _ if arguments.sql => sql(&mut out, &lint)?,
         Format::Text => text(&mut out, &lint, arguments.presentation.all)?,
         Format::Json => output::json(&LintAnswer::from(&lint))?,
-        Format::Github => findings::annotate_findings(&mut out, &lint.problems)?,
-        Format::Markdown => out.write_all(lint.markdown().as_bytes())?,
+        Format::Github => findings::annotate_findings(&mut out, &lint.problems, &[])?,
+        Format::Markdown => out.write_all(markdown().as_bytes())?,
     }
     out.flush()?;
-    Ok(u8::from(lint.count(Severity::Error) > 0).into())
+    Ok(u8::from(arguments.verdict.lint_fails(&lint)).into())
 }
 
 fn text(out: &mut impl Write, lint: &Lint, all: bool) -> Result<()> {
@@ -108,11 +113,15 @@ fn text(out: &mut impl Write, lint: &Lint, all: bool) -> Result<()> {
     )?)
 }
 
+/// With no blank line at the end, which AzerothCore's checker refuses.
 fn sql(out: &mut impl Write, lint: &Lint) -> Result<()> {
-    for (problem, sql) in lint.problems.iter().map(|problem| (problem, problem.sql())) {
-        if !sql.is_empty() {
-            writeln!(out, "-- {}: {}\n{sql}", problem.code, plain(&problem.cause))?;
-        }
-    }
-    Ok(())
+    let fixes = lint.problems.iter().filter_map(|problem| {
+        let sql = Some(problem.sql()).filter(|sql| !sql.is_empty())?;
+        Some(format!(
+            "-- {}: {}\n{sql}",
+            problem.code,
+            plain(&problem.cause)
+        ))
+    });
+    Ok(out.write_all(Vec::from_iter(fixes).join("\n").as_bytes())?)
 }

@@ -11,6 +11,7 @@ mod checks;
 mod corpus;
 mod facts;
 mod gates;
+mod git;
 mod release;
 mod rooms;
 mod saved;

@@ -183,6 +183,8 @@ pub struct RowChange {
     pub rows: usize,
     /// Their keys, such as `guid = 250215`.
     pub keys: Vec<String>,
+    /// For each key, the line of the patch that did it, such as `fix.sql:3`.
+    pub lines: Vec<Option<String>>,
     /// Of changed rows.
     pub cells: Vec<CellChange>,
 }
@@ -231,7 +233,13 @@ impl fmt::Display for RowChange {
         }
         let keys = &self.keys[..self.keys.len().min(Self::SHOWN)];
         let rest = if self.is_cut_short() { "; …" } else { "" };
-        write!(formatter, ": {}{rest}", keys.join("; "))
+        write!(formatter, ": {}{rest}", keys.join("; "))?;
+        let mut lines = self.lines.iter().flatten();
+        match lines.next() {
+            Some(first) if lines.all(|line| line == first) => write!(formatter, " ({first})"),
+            Some(first) => write!(formatter, " ({first} and other lines)"),
+            None => Ok(()),
+        }
     }
 }
 

@@ -197,11 +197,14 @@ fn table(
                 kind: row.kind,
                 rows: 0,
                 keys: Vec::new(),
+                lines: Vec::new(),
                 cells: row.cells,
             });
         }
         changes[at].rows += 1;
         changes[at].keys.push(short(&row.key));
+        let line = row.line.map(|at| format!("{}:{}", at.file, at.line));
+        changes[at].lines.push(line);
     }
     changes.sort_by_key(|change| std::cmp::Reverse(change.rows));
     TableDiff {

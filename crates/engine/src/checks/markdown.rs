@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use phasescope_analysis::{counted, grouped};
 
-use crate::api::{Diff, Lint, Note, Problem};
+use crate::api::{Diff, Lint, Note, Problem, Setup};
 
 /// How many findings of one cause are listed.
 const LISTED: usize = 10;
@@ -12,13 +12,17 @@ const LISTED: usize = 10;
 const LISTED_NOTES: usize = 100;
 
 /// A document, to which nothing from the user's files can add markup.
-#[derive(Default)]
-struct Page(String);
+struct Page<'a>(String, Links<'a>);
 
-impl Page {
+/// The address that opens a player in the viewer, if there is a viewer.
+type Links<'a> = &'a dyn Fn(&Setup) -> Option<String>;
+
+impl Page<'_> {
     fn line(&mut self, markup: &str, text: impl Display) {
         self.0.push_str(markup);
-        for character in text.to_string().chars() {
+        // GitHub makes a link of whatever looks like an address.
+        let text = text.to_string().replace("://", ":\u{200B}//");
+        for character in text.replace("www.", "www\u{200B}.").chars() {
             match character {
                 '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '$' => {
                     self.0.extend(['\\', character])
@@ -33,6 +37,14 @@ impl Page {
             }
         }
         self.0.push('\n');
+    }
+
+    /// Ends the last line with a link.
+    fn link(&mut self, setup: Option<&Setup>) {
+        if let Some(address) = setup.and_then(self.1) {
+            self.0.pop();
+            let _ = writeln!(self.0, " [Open in the viewer]({address})");
+        }
     }
 
     fn heading(&mut self, title: &str, is_wanted: bool) {
@@ -77,6 +89,7 @@ impl Page {
                         ),
                     ),
                 }
+                self.link(finding.setup.as_ref().filter(|_| with_fixes));
             }
             self.rest("  - ", count, LISTED);
             let sql = problem.sql();
@@ -96,7 +109,11 @@ impl Page {
 
 impl Lint {
     pub fn markdown(&self) -> String {
-        let mut page = Page::default();
+        self.linked_markdown(&|_| None)
+    }
+
+    pub fn linked_markdown(&self, links: Links<'_>) -> String {
+        let mut page = Page(String::new(), links);
         page.line("## ", format!("{} ({} rules)", self.summary(), self.rules));
         page.problems("Findings", &self.problems, true);
         page.heading("Not checked", !self.unchecked.is_empty());
@@ -124,7 +141,11 @@ impl Diff {
     }
 
     pub fn markdown(&self) -> String {
-        let mut page = Page::default();
+        self.linked_markdown(&|_| None)
+    }
+
+    pub fn linked_markdown(&self, links: Links<'_>) -> String {
+        let mut page = Page(String::new(), links);
         page.line("## ", format!("{} ({} rules)", self.summary(), self.rules));
         page.heading("Statements", !self.statements.is_empty());
         for remark in &self.statements {
@@ -147,6 +168,11 @@ impl Diff {
         page.notes("- ", &self.moves);
         for step in self.steps.iter().take(LISTED_NOTES) {
             page.line("- ", &step.when);
+            page.link(Some(&Setup {
+                login: step.login.clone(),
+                commands: Vec::new(),
+                inspect: None,
+            }));
             page.notes("  - ", &step.effects);
         }
         page.rest("- ", self.steps.len(), LISTED_NOTES);

@@ -5,6 +5,7 @@ mod blame;
 mod diff;
 mod markdown;
 mod problems;
+mod review;
 mod untold;
 
 use std::collections::HashSet;

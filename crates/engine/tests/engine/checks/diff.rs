@@ -39,7 +39,7 @@ fn it_tells_each_stretch_of_the_chain_and_what_breaks() {
     );
     assert_eq!(
         diff.tables[0].changes[0].to_string(),
-        "1 row changed, PhaseId 171 → 170: guid = 1"
+        "1 row changed, PhaseId 171 → 170: guid = 1 (fix.sql:1)"
     );
     assert!(
         diff.added
