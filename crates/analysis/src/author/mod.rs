@@ -84,6 +84,7 @@ pub fn spawn(
     let held = shift
         .ids()
         .max_by_key(|&phase| (phase != realm.default_phase(), phase));
+    let is_guessed = phase.is_none() && player.area.is_none();
     let phase = phase.or(held).unwrap_or_default();
     let id = |area: Option<phasescope_core::AreaId>| area.map_or(0, |area| area.0);
     // With the entry in the key, a guid that another pull request took meanwhile fails the INSERT,
@@ -122,6 +123,11 @@ pub fn spawn(
 
     let mut notes =
         Vec::from_iter((entry == 0).then(|| "Put the template's entry in place of the 0.".into()));
+    if is_guessed {
+        notes.push(
+            "The area here is unknown, so players may have another phase than this one.".into(),
+        );
+    }
     if kind == SpawnKind::GameObject && !realm.behaviour().filters_spawns() {
         notes.push(
             text!(realm; realm.behaviour().title, " spawns no game objects from the database."),

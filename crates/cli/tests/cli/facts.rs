@@ -33,7 +33,7 @@ fn lint_and_diff_give_the_same_on_the_real_world() {
         [&*data, base.ancestors().nth(4).unwrap()].map(|path| format!("\"{}\"", path.display()));
     let patch = "DELETE FROM spell_area WHERE spell = 52597;
         INSERT INTO creature (guid, id1, map, phaseMask, position_x, position_y, position_z) VALUES
-        (9000001, 27857, 571, 4, 4690.1, 1480.7, 186.0), (9000002, 27857, 571, 1024, 4692.6, 1481.2, 186.5), (9000003, 27857, 609, 2, 2150.3, -5790.8, 100.4);";
+        (9000001, 27857, 609, 4, 2152.0, -5792.0, 100.6), (9000002, 27857, 609, 1024, 2148.0, -5789.0, 100.4), (9000003, 27857, 609, 2, 2150.3, -5790.8, 100.4);";
     let folder = folder(&[("patch.sql", patch)]);
     let folder = folder.path();
     let written = run(folder, &format!("facts {data} {checkout} --json")).json();

@@ -66,7 +66,7 @@ fn azerothcore_runs_released_files_and_then_pending_custom_and_modules() {
     assert_eq!(trail(&loaded), "ten nine custom module pending");
     let warnings = warnings(&loaded);
     assert!(
-        matches!(&warnings[..], [only] if only.starts_with("ac/notes.sql: this checkout's updater")),
+        matches!(&warnings[..], [_archived, last] if last.starts_with("ac/notes.sql: this checkout's updater")),
         "{warnings:?}"
     );
 }
@@ -219,5 +219,6 @@ fn the_real_checkout_is_its_base_and_updates() {
     let named = crate::support::open(&[&base, &updates]);
     assert!(whole.world.spawns.len() > 100_000);
     assert_eq!(whole.changes(&named), []);
-    assert_eq!(warnings(&whole), warnings(&named));
+    // The first counts the files that were not run, and the archive adds to those.
+    assert_eq!(warnings(&whole)[1..], warnings(&named)[1..]);
 }

@@ -127,7 +127,15 @@ impl Terrain {
 
 impl Ground for Terrain {
     fn probe(&self, probe: Probe<'_>) -> Footing {
-        self.read(probe).footing
+        match self.read(probe) {
+            // "No floor" would be taken for a point under the terrain.
+            Reading {
+                footing: Footing::NoFloor { .. },
+                doubt: Some(AreaDoubt::NotInFacts),
+                ..
+            } => Footing::NotLoaded,
+            reading => reading.footing,
+        }
     }
 
     fn read(&self, probe: Probe<'_>) -> Reading {

@@ -88,5 +88,6 @@ fn facts_are_never_sure_of_a_wrong_area_on_real_tiles() {
     let is_of_another_map =
         |name: &str| name.starts_with(char::is_numeric) && !name.starts_with("609");
     let with_vmaps = compare(open(&set, |name| !is_of_another_map(name)), 609, enclave);
-    assert!(bare > 0.6 && with_vmaps > 0.8, "{bare}, {with_vmaps}");
+    // Mountains ring the enclave.
+    assert!(bare > 0.5 && with_vmaps > 0.9, "{bare}, {with_vmaps}");
 }

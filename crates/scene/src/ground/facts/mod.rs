@@ -18,7 +18,7 @@ use self::sketch::{CONTEXTS, ERROR, Kept, Sketch};
 pub use self::write::{GroundSummary, Recorder};
 use super::area::{WELL_ABOVE, WELL_BELOW};
 use super::cache::{Cache, Weigh};
-use super::survey::can_swap;
+use super::survey::{STEP, can_swap};
 use crate::reader::Reader;
 use crate::relief::{ChunkArea, Relief};
 
@@ -43,8 +43,8 @@ impl Weigh for SketchedPlot {
 /// Where a point is, beside the terrain.
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
-    /// Near enough to be taken for standing on it, at about this height.
-    On(f32),
+    /// Near enough to be taken for standing on it.
+    On,
     Off,
     /// The sketch is too coarse to tell.
     Unsure,
@@ -88,10 +88,13 @@ impl Facts {
     }
 
     fn key(&self, probe: Probe<'_>) -> Option<((u32, TileId), [u8; 5])> {
-        let place = (probe.map.0, TileId::at(Vec2::new(probe.x, probe.y))?);
-        let is_bare = |tile: &Tile| tile.buildings.is_none() && probe.visible_maps.is_empty();
-        let is_bare = self.record.tiles.get(&place).is_some_and(is_bare);
-        Some((place, point_key(probe, !is_bare)))
+        Some((place(probe)?, point_key(probe, !self.is_bare(probe))))
+    }
+
+    /// Whether the map files had terrain here, and no buildings.
+    fn is_bare(&self, probe: Probe<'_>) -> bool {
+        let tile = place(probe).and_then(|place| self.record.tiles.get(&place));
+        tile.is_some_and(|tile| tile.buildings.is_none()) && probe.visible_maps.is_empty()
     }
 
     fn sketched(&self, reader: &Reader, probe: Probe<'_>) -> Option<Reading> {
@@ -118,11 +121,12 @@ impl Facts {
             ChunkArea::Unnamed => of_map,
             ChunkArea::Undecodable => 0,
         };
+        let height = sample.height.filter(|_| plot.kept.point(tile, point));
         let level = match (probe.z, sample.height) {
             // A height that is only near the true one must not become the player's.
             (None, Some(_)) => return Some(floorless(own, None)),
             (_, None) => Level::Off,
-            _ if !plot.kept.point(tile, point) => Level::Unsure,
+            _ if height.is_none() => Level::Unsure,
             (Some(z), Some(height)) => level(z, height),
         };
 
@@ -137,19 +141,23 @@ impl Facts {
         if !rooms.is_empty() {
             return Some(self.doubted(reader, map, own, is_all_read.then_some(rooms)));
         }
-        Some(match level {
-            Level::On(z) => {
-                let area = named(own);
-                Reading::new(Footing::Floor { z, area }, None)
-            }
-            _ if is_all_read || probe.z.is_none() => floorless(own, None),
-            Level::Unsure => self.doubted(reader, map, own, None),
-            Level::Off => {
-                let mut reading = self.doubted(reader, map, own, None);
-                reading.doubt = reading.doubt.and(Some(AreaDoubt::NoBuildings));
-                reading
-            }
-        })
+        let mut reading = match level {
+            Level::On => floorless(own, None),
+            _ if is_all_read || probe.z.is_none() => return Some(floorless(own, None)),
+            _ => self.doubted(reader, map, own, None),
+        };
+        if level == Level::Off {
+            reading.doubt = reading.doubt.and(Some(AreaDoubt::NoBuildings));
+        }
+        let is_in_reach = |&height: &f32| probe.z.is_some_and(|z| height + ERROR <= z + STEP);
+        if let Some(z) = height
+            .filter(is_in_reach)
+            .filter(|_| level == Level::On || !has_buildings)
+        {
+            let area = named(own);
+            reading.footing = Footing::Floor { z, area };
+        }
+        Some(reading)
     }
 
     /// A point that is in `own` or in one of `rooms`, which by default are all those of the map.
@@ -192,11 +200,15 @@ impl Facts {
     }
 }
 
+fn place(probe: Probe<'_>) -> Option<(u32, TileId)> {
+    Some((probe.map.0, TileId::at(Vec2::new(probe.x, probe.y))?))
+}
+
 fn level(z: f32, terrain: f32) -> Level {
     let is_within =
         |margin: f32| (-WELL_BELOW - margin..=WELL_ABOVE + margin).contains(&(z - terrain));
     match (is_within(-ERROR), is_within(ERROR)) {
-        (true, _) => Level::On(terrain),
+        (true, _) => Level::On,
         (_, true) => Level::Unsure,
         _ => Level::Off,
     }

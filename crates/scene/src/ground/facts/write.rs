@@ -1,7 +1,7 @@
 //! Boils the map files down to a [`Record`].
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::Vec3;
 use phasescope_core::{Footing, Ground, MapId, Point, Probe, Reading, Rules};
@@ -46,6 +46,21 @@ pub struct GroundSummary {
 }
 
 impl Question {
+    fn new(probe: Probe<'_>) -> Self {
+        Self {
+            map: probe.map,
+            tile: TileId::at([probe.x, probe.y].into()),
+            swaps: probe.visible_maps.to_vec(),
+            place: (
+                probe.x.to_bits(),
+                probe.y.to_bits(),
+                probe.z.map(f32::to_bits),
+            ),
+            rules: probe.rules.map(Rules::name),
+            is_exact: probe.is_exact,
+        }
+    }
+
     fn probe(&self) -> Probe<'_> {
         let (x, y, z) = self.place;
         let [x, y] = [x, y].map(f32::from_bits);
@@ -63,7 +78,7 @@ impl Ground for Recorder {
     }
 
     fn read(&self, probe: Probe<'_>) -> Reading {
-        self.keep(probe, false);
+        self.asked().entry(Question::new(probe)).or_insert(true);
         self.terrain.read(probe)
     }
 
@@ -78,22 +93,14 @@ impl Recorder {
         Self { terrain, asked }
     }
 
-    /// Has the facts give the exact area here, and `with_floor`, the exact floor.
+    /// Has the facts give the exact area here, and `with_floor`, the exact floor. Any other point
+    /// that is asked about gets both.
     pub fn keep(&self, probe: Probe<'_>, with_floor: bool) {
-        let question = Question {
-            map: probe.map,
-            tile: TileId::at([probe.x, probe.y].into()),
-            swaps: probe.visible_maps.to_vec(),
-            place: (
-                probe.x.to_bits(),
-                probe.y.to_bits(),
-                probe.z.map(f32::to_bits),
-            ),
-            rules: probe.rules.map(Rules::name),
-            is_exact: probe.is_exact,
-        };
-        let mut asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner);
-        *asked.entry(question).or_default() |= with_floor;
+        *self.asked().entry(Question::new(probe)).or_default() |= with_floor;
+    }
+
+    fn asked(&self) -> MutexGuard<'_, BTreeMap<Question, bool>> {
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Reads every tile. `report` is told what part of the work is done.
@@ -112,10 +119,13 @@ impl Recorder {
 
     fn add_points(&self, reader: &Reader, facts: &mut Facts) {
         let mut exact = BTreeMap::new();
-        let asked = self.asked.lock().unwrap_or_else(PoisonError::into_inner);
-        for (question, &with_floor) in asked.iter() {
+        for (question, &with_floor) in self.asked().iter() {
             let probe = question.probe();
             let (truth, sketched) = (self.terrain.read(probe), facts.read(reader, probe));
+            // Where no buildings are known, lint tells a cave from a platform by the floor.
+            let has_floor = |reading: &Reading| reading.footing.height().is_some();
+            let with_floor =
+                with_floor || has_floor(&truth) != has_floor(&sketched) && facts.is_bare(probe);
             let answer = Answer::new(&truth, with_floor);
             let is_same =
                 truth.doubt == sketched.doubt && answer == Answer::new(&sketched, with_floor);
