@@ -4,7 +4,7 @@ use std::io;
 
 use phasescope_sql::{Error, ErrorKind, Note, Outcome, Script, Session, Verb};
 
-use crate::catalog::{Tables, is_misspelt, uses_table};
+use crate::catalog::{Tables, is_for_lint, is_misspelt, uses_table};
 use crate::ending::Ending;
 use crate::input::{Input, Stream};
 use crate::limits;
@@ -171,8 +171,9 @@ fn record(replay: &mut Replay, report: &mut FileReport, line: u32, outcome: &Out
             }
         }
     }
+    let lacks_lint_table = |error: &Error| matches!(error.kind(), ErrorKind::MissingTable(table) if is_for_lint(table));
     match &outcome.error {
-        Some(error) if !outcome.matters => {
+        Some(error) if !outcome.matters || lacks_lint_table(error) => {
             report.warn(WarningKind::FailedElsewhere, Some(line), error)
         }
         Some(error) => {

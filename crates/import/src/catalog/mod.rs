@@ -10,6 +10,23 @@ pub(crate) use spec::{Field, SPECS, Spec, is_same_name, plain, spec};
 /// With this many tables declared, a whole database is loaded and not some exports from one.
 const TABLES_OF_A_WHOLE_DATABASE: usize = 100;
 
+/// Only lint reads these, and says what it left out for want of them.
+const LINT_TABLES: [&str; 7] = [
+    "creature_formations",
+    "creature_loot_template",
+    "creature_questitem",
+    "gameobject_loot_template",
+    "gameobject_questitem",
+    "waypoint_data",
+    "waypoints",
+];
+
+pub(crate) fn is_for_lint(table: &str) -> bool {
+    LINT_TABLES
+        .iter()
+        .any(|own| own.eq_ignore_ascii_case(table))
+}
+
 /// Whether a world is built from the table of this name.
 pub fn uses_table(name: &str) -> bool {
     spec(name).is_some()
