@@ -56,7 +56,7 @@ impl PatchWatch {
         self.count += 1;
         let table = outcome.tables.first().map_or("", String::as_str);
         let passed_over = outcome.notes.iter().find_map(|note| match note {
-            Note::PassedOver { reason } => Some(reason),
+            Note::PassedOver { reason } | Note::Withheld { reason } => Some(reason),
             _ => None,
         });
         let (kind, message) = match (&outcome.error, &outcome.strict) {

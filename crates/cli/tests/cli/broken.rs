@@ -159,10 +159,16 @@ fn diff_fails_on_a_misspelt_table_and_names_what_it_passed_over() {
     let folder = folder(&[
         ("world.sql", &dump()),
         ("typo.sql", "\nDELETE FROM conditons WHERE SourceGroup = 1;"),
+        ("newer.sql", "/*!80000 DELETE FROM creature */;"),
         ("other.sql", "\nDELETE FROM creature_text WHERE ID = 1;"),
     ]);
     for (patch, status, remark) in [
         ("typo.sql", 1, "typo.sql:2: fails: Table 'conditons'"),
+        (
+            "newer.sql",
+            0,
+            "newer.sql:1: passed over: Only some versions",
+        ),
         ("other.sql", 0, "other.sql:2: passed over: `creature_text`"),
     ] {
         let output = run(folder.path(), &format!("diff world.sql --patch {patch}"));

@@ -12,6 +12,7 @@ mod corpus;
 mod facts;
 mod gates;
 mod git;
+mod paths;
 mod release;
 mod rooms;
 mod saved;
