@@ -290,7 +290,7 @@ impl<'a> Hidden<'a> {
 fn some_of(realm: &Realm, spells: &[SpellId]) -> Text {
     match spells.len() {
         ..=NAMED => Text::list(realm, spells, "or"),
-        count => text!(realm; spells[0], " or one of ", count - 1, " other spells"),
+        count => text!(realm; "one of the ", count, " spells that grant it"),
     }
 }
 

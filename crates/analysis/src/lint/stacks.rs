@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use phasescope_core::world::{Origin, Spawn};
+use phasescope_core::world::{Origin, Spawn, Template};
 use phasescope_core::{Realm, SpawnKind, TemplateId};
 
 use super::crowds::{crowds, spawned_templates};
@@ -31,7 +31,10 @@ pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
 
 fn check(reach: &Reachability, id: TemplateId) -> Vec<Finding> {
     let (realm, world) = (&reach.realm, reach.realm.world());
-    let Some(template) = world.templates.get(&id).filter(|row| !row.is_trigger()) else {
+    // Scripts count their markers, and not every marker has the flag.
+    let is_marker =
+        |row: &&Template| row.is_trigger() || row.name.split(' ').any(|word| word == "Trigger");
+    let Some(template) = world.templates.get(&id).filter(|row| !is_marker(row)) else {
         return Vec::new();
     };
     let object_type = (id.kind == SpawnKind::GameObject).then_some(template.object_type);

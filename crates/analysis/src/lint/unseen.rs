@@ -17,7 +17,9 @@ use crate::{Text, counted, text, words};
 
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     let mut regions = reach.regions();
-    regions.retain(|region| !may_be_transport(&reach.realm, region.map));
+    let mut transports = Vec::from_iter(reach.realm.populated_maps());
+    transports.retain(|&map| may_be_transport(&reach.realm, map));
+    regions.retain(|region| !transports.contains(&region.map));
     batches(regions, 16, check)
 }
 

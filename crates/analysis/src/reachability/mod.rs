@@ -17,7 +17,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use grants::{AreaRow, Means, PhaseSource};
-use phasescope_core::world::{Spawn, Table};
+use phasescope_core::world::{Spawn, Table, Template};
 use phasescope_core::{
     AreaId, Holding, Location, Login, MapId, NoGround, Player, Profile, Realm, Scope, Session,
     SharedGround, Test, Truth,
@@ -250,8 +250,12 @@ pub(crate) fn possible_difficulties(realm: &Realm, map: MapId) -> u32 {
     (0..4).fold(0, |mask, wanted| mask | realm.difficulties(map, wanted))
 }
 
-/// A ship or a zeppelin is a map with no area. Its passengers have the phases and the difficulty of where it is.
+/// A ship or a zeppelin is a map of its own. Its passengers have the phases and the difficulty of where it is.
 pub(crate) fn may_be_transport(realm: &Realm, map: MapId) -> bool {
+    const SHIP: u32 = 15;
+    const ITS_MAP: usize = 6;
     let world = realm.world();
-    world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map)
+    let carries_it = |row: &Template| row.object_type == SHIP && row.datum(ITS_MAP) == map.0;
+    map.0 != 0 && world.templates.values().any(carries_it)
+        || world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map)
 }

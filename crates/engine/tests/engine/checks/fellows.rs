@@ -227,3 +227,15 @@ fn a_path_stays_where_its_walker_s_phase_is_granted() {
             .any(|gap| gap.contains("Add waypoint_data"))
     );
 }
+
+#[test]
+fn a_ship_s_passengers_have_the_difficulty_of_where_it_is() {
+    let code = Code::SpawnNeverSeen;
+    let deck = "UPDATE creature SET spawnMask = 2, map = 672;
+        CREATE TABLE map_dbc (ID int PRIMARY KEY, InstanceType int); INSERT INTO map_dbc VALUES (672, 0);";
+    let mut bench = wrath(&(creatures(&[[1, 100, 1, 0]]) + deck));
+    assert_eq!(bench.found(code).len(), 1);
+    let ship = "ALTER TABLE gameobject_template ADD Data6 int NOT NULL DEFAULT 0;
+        INSERT INTO gameobject_template (entry, type, Data6) VALUES (900, 15, 672);";
+    assert_eq!(bench.found_after(ship, code), NONE);
+}
