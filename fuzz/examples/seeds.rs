@@ -77,6 +77,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             write("vmap", &[&[choice], &file[..]].concat())?;
         }
     }
+    for version in 2..=5 {
+        write("db2", &phasescope_demo::build::db2::maps(version).bytes())?;
+    }
     write("link", LINK.as_bytes())?;
 
     let (before, after) = (

@@ -26,6 +26,13 @@ pub(crate) fn strip_prefix<'a>(path: &'a str, prefix: &str) -> Option<&'a str> {
     head.bytes().zip(prefix.bytes()).all(same).then_some(tail)
 }
 
+/// Whether a file is part of a CASC storage: its `.build.info`, or one like `data.000`.
+pub(crate) fn is_casc(path: &str) -> bool {
+    let name = key(file_name(path));
+    let is_part = |number: &str| number.len() == 3 && number.parse::<u16>().is_ok();
+    name == ".build.info" || name.strip_prefix("data.").is_some_and(is_part)
+}
+
 /// Whether [`Vfs`](crate::Vfs) takes a file of this name: an archive, or a client or server file.
 pub fn is_game_file(path: &str) -> bool {
     const EXTENSIONS: [&str; 23] = [

@@ -8,10 +8,13 @@ use crate::game_files::{FileError, GameFiles};
 use crate::loose::{LooseFile, LooseFiles};
 use crate::mounted::{Member, MountedArchive};
 use crate::order::{self, Chain};
-use crate::path::{extension, file_name, is_game_file, key, strip_prefix};
+use crate::path::{extension, file_name, is_casc, is_game_file, key, strip_prefix};
 use crate::report::{ArchiveReport, SourceReport, SourceWarning};
 use crate::source::Source;
 use crate::version::{self, ClientVersion, Clues};
+
+const CASC: &str = "it holds a CASC client (6.0 or later, or Classic), which is not read yet. \
+    Use the dbc, maps and vmaps folders of the server's data";
 
 /// The game files of one source.
 struct Layer {
@@ -108,6 +111,14 @@ impl Vfs {
                 && (is_game_file(&loose.path) || is_archived(&loose.path))
         });
         report.count_loose(&loose);
+        if source.files.iter().any(|file| is_casc(&file.path)) {
+            report.warnings.push(SourceWarning {
+                path: source.name.clone(),
+                message: CASC.to_owned(),
+                // The extractors write their folders beside it.
+                is_unreadable: !report.has_game_files(),
+            });
+        }
         self.layers.push(Layer { archives, loose });
         report.client = self.identify_last(&chain);
         self.reports.push(report);

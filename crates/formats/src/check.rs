@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::path::without_extension;
-use crate::{Result, adt, blp, dbc, m2, server_map, vmap, wdl, wdt, wmo};
+use crate::{Result, adt, blp, db2, dbc, m2, server_map, vmap, wdl, wdt, wmo};
 
 /// What [`check`] found in a file that can be read.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -45,6 +45,10 @@ fn checker(path: &str) -> Option<Checker> {
         ("obj0" | "obj1", "adt") => tile_objects,
         (_, "adt") => tile,
         (_, "blp") => |_, bytes, _| blp::Blp::parse(bytes).map(drop),
+        // Clients from 4.0 to 7.3 have other tables by this extension.
+        (_, "db2") if db2::table_hash(stem.rsplit(['/', '\\']).next()?).is_some() => {
+            |_, bytes, _| db2::Db2::parse(bytes)?.columns().map(drop)
+        }
         (_, "dbc") => table,
         // See `vmap::Placement::model_file`.
         (_, "m2") if stem.rsplit(['/', '\\']).nth(1) == Some("vmaps") => vmap_model,

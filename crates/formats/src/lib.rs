@@ -1,5 +1,5 @@
-//! Checked readers for the files of World of Warcraft clients from 1.12 to 4.3.4, and for the map
-//! tiles and vmaps of their server emulators.
+//! Checked readers for the files of World of Warcraft clients from 1.12 to 4.3.4, for the tables of
+//! later ones, and for the map tiles and vmaps of their server emulators.
 //!
 //! Each reader takes the bytes of one file and gives a view that borrows them. No input makes a
 //! reader panic or hang: a fault is an [`Error`] that names the chunk and the offset. The crate
@@ -7,7 +7,7 @@
 //!
 //! | Files | Module |
 //! |---|---|
-//! | Tables: `.dbc` | [`dbc`] |
+//! | Tables: `.dbc`, `.db2` | [`dbc`], [`db2`] |
 //! | Maps: `.wdt`, `.wdl`, `.adt` | [`wdt`], [`wdl`], [`adt`], [`placement`] |
 //! | A server's tiles: `.map` | [`server_map`] |
 //! | A server's collision meshes: `.vmtree`, `.vmtile`, `.vmo` | [`vmap`] |
@@ -38,6 +38,7 @@ extern crate alloc;
 
 pub mod adt;
 pub mod blp;
+pub mod db2;
 pub mod dbc;
 pub mod m2;
 pub mod placement;

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
 use crate::checkout::Checkouts;
+use crate::client::laid_over;
 use crate::code::Indexer;
-use crate::delimited::CsvReader;
+use crate::delimited::{CsvReader, is_mounted};
 use crate::input::{self, Input};
 use crate::loaded::{Loaded, Makings};
 use crate::patch::PatchWatch;
@@ -95,11 +96,9 @@ impl Load {
                 || mounted.any(|report| report.name == source.name && report.has_game_files());
             let nothing = (!has_game_files)
                 .then(|| Input::nothing_in(&source.name, !source.files.is_empty()));
-            let files = source
-                .files
-                .iter()
-                .rev()
-                .filter(|file| input::is_candidate(source, file));
+            let is_input =
+                |file: &&SourceFile| input::is_candidate(source, file) && !is_mounted(&files, file);
+            let files = source.files.iter().rev().filter(is_input);
             (
                 Source {
                     name: source.name.clone(),
@@ -205,7 +204,7 @@ impl Load {
             Stage::Indexing(indexer) => self.index(indexer),
             Stage::Replaying(None) => self.open_next(),
             Stage::Replaying(Some(file)) => self.read(file),
-            Stage::Building(mut builder) => match builder.step(&self.makings.replay) {
+            Stage::Building(mut builder) => match builder.step(self.makings.tables_in_effect()) {
                 false => Stage::Building(builder),
                 true => {
                     let (mut world, mut report) = builder.finish();
@@ -470,6 +469,7 @@ impl Load {
             }
             None => {}
         }
+        self.makings.laid = laid_over(&self.makings.client.later, &self.makings.replay);
         Stage::Building(Box::new(Builder::new(
             &self.makings.client,
             &self.makings.replay,

@@ -40,8 +40,17 @@ pub(crate) struct Makings {
     pub code: Arc<Code>,
     pub tables: Tables,
     pub replay: Replay,
+    /// The same with hotfixes laid over a later client's tables, where there are any.
+    pub laid: Option<Replay>,
     /// States after fewer inputs, earliest first.
     pub checkpoints: Vec<Replay>,
+}
+
+impl Makings {
+    /// The tables that the world is built from.
+    pub fn tables_in_effect(&self) -> &Replay {
+        self.laid.as_ref().unwrap_or(&self.replay)
+    }
 }
 
 /// One row under its table's own column names. `None` is NULL.
@@ -63,8 +72,7 @@ impl Loaded {
 
     /// A table of the database or, failing that, of the client. `Map.dbc` names only the client's.
     pub fn table(&self, name: &str) -> Result<Cow<'_, Table>, ExportError> {
-        match self
-            .database()
+        match (self.makings.tables_in_effect().database)
             .table(name)
             .filter(|table| !table.is_skipped())
         {
@@ -96,7 +104,7 @@ impl Loaded {
     }
 
     pub(crate) fn cited(&self, citation: &Citation) -> Option<(&Schema, phasescope_sql::Row<'_>)> {
-        let table = self.database().table(&citation.table)?;
+        let table = (self.makings.tables_in_effect().database).table(&citation.table)?;
         let row = table.row(citation.row)?;
         let line = row.origin().inserted.line;
         citation

@@ -4,6 +4,7 @@
 //! turn both into what each format stores.
 
 pub mod adt;
+pub mod db2;
 pub mod m2;
 pub mod vmap;
 pub mod wdt;

@@ -133,7 +133,10 @@ impl<'a> ServerMap<'a> {
 
 /// A version is a letter and a number, such as `v1.8` or `z1.4`, or since `v1.9` a bare number.
 fn names_areas_by_id(version: [u8; 4]) -> bool {
-    matches!(version, [b'v', b'1', b'.', b'7'..=b'9'] | [_, 0, 0, 0])
+    matches!(
+        version,
+        [b'v', b'1', b'.', b'7'..=b'9'] | [b'v', b'2', b'.', b'0'] | [_, 0, 0, 0]
+    )
 }
 
 /// The areas, heights, liquids and holes. Headers of one version differ between cores: a client

@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use glam::Vec3;
 use phasescope_demo::build;
-use phasescope_formats::{Result, adt, blp, check, dbc, m2, server_map, vmap, wmo};
+use phasescope_formats::{Result, adt, blp, check, db2, dbc, m2, server_map, vmap, wmo};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -243,4 +243,25 @@ fn tables() {
         black_box(dbc::Table::<dbc::Map>::parse(bytes)?.rows().last());
         Ok(())
     });
+}
+
+#[test]
+fn later_tables() {
+    for version in [2, 5] {
+        survives(
+            "Map.db2",
+            &build::db2::maps(version).bytes(),
+            &[0],
+            |bytes| {
+                let table = db2::Db2::parse(bytes)?;
+                for (record, field) in table
+                    .records()
+                    .flat_map(|record| (0..24).map(move |field| (record, field)))
+                {
+                    black_box((record.bits(field, 1), record.text(field, 0)));
+                }
+                Ok(())
+            },
+        );
+    }
 }

@@ -3,6 +3,7 @@
 mod buildings;
 mod damage;
 mod fixtures;
+mod later_tables;
 mod maps;
 mod models;
 mod server_tiles;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Builder;
 use crate::catalog::{Field, spec};
+use crate::client::retail::CLIENT_FILES;
 use crate::loaded::describe_key;
 use crate::replay::Replay;
 use crate::report::{TableReport, WarningKind};
@@ -117,7 +118,7 @@ impl Tables<'_> {
             .collect();
         for row in table.rows() {
             let place = |place: phasescope_sql::Place| Place {
-                file: *first_file + place.file,
+                file: (place.file.checked_sub(CLIENT_FILES)).unwrap_or(*first_file + place.file),
                 line: place.line,
             };
             let (mut inserted, mut changed) =

@@ -1,6 +1,8 @@
 //! The client's tables, as the part of a world that SQL is added to.
 
+mod hotfixes;
 mod places;
+pub(crate) mod retail;
 mod spells;
 
 use std::collections::BTreeMap;
@@ -9,9 +11,13 @@ use phasescope_core::World;
 use phasescope_core::world::{ClientCopies, Coverage, FileKind, Origin, Place, Table};
 use phasescope_files::{FileCopy, Vfs};
 use phasescope_formats::{ErrorKind, dbc};
+use phasescope_sql::Database;
 
+pub(crate) use self::hotfixes::laid_over;
 pub(crate) use self::places::add_difficulty;
 pub(crate) use self::spells::{add_effect, amount};
+use crate::catalog::{Spec, spec};
+use crate::input::warning_kind;
 use crate::report::{FileReport, FileRole, Report, TableReport, WarningKind};
 
 type Reader = fn(&mut World, Records<'_>) -> Result<usize, phasescope_formats::Error>;
@@ -39,25 +45,47 @@ const TABLES: [(&str, Reader, bool); 14] = [
 pub(crate) struct ClientTables {
     pub world: World,
     pub report: Report,
+    /// A later client's, which the hotfix database is still to be laid over.
+    pub later: Database,
     next: usize,
 }
 
 impl ClientTables {
     pub fn is_complete(&self) -> bool {
-        self.next == TABLES.len()
+        self.next == TABLES.len() + retail::TABLES.len()
     }
 
     /// Reads one more table, from the first of its copies that is sound.
     pub fn read_next(&mut self, files: &Vfs) {
-        let (name, reader, keeps_losers) = TABLES[self.next];
+        let next = self.next;
         self.next += 1;
+        if let Some(&(name, reader, keeps_losers)) = TABLES.get(next) {
+            return self.read_copies(files, name, keeps_losers, |tables, copy, is_replaced| {
+                tables.read_copy(name, copy, reader, is_replaced)
+            });
+        }
+        let (name, table) = retail::TABLES[next - TABLES.len()];
+        if let Some(spec) = spec(table) {
+            self.read_copies(files, &format!("{name}.db2"), false, |tables, copy, _| {
+                tables.read_later(name, spec, copy)
+            });
+        }
+    }
+
+    fn read_copies(
+        &mut self,
+        files: &Vfs,
+        name: &str,
+        keeps_losers: bool,
+        read: impl Fn(&mut Self, &FileCopy<'_>, bool) -> Result<usize, (WarningKind, String)>,
+    ) {
         let mut has_winner = false;
         for copy in files.copies(&format!("DBFilesClient/{name}")) {
             let mut sources = files.reports().iter().rev().map(|source| &source.name);
             let source = sources.find(|source| copy.origin.starts_with(*source));
             let source = source.unwrap_or(&copy.origin);
             let mut report = FileReport::new(source, &copy.origin, FileRole::ClientTable);
-            match self.read_copy(name, &copy, reader, has_winner) {
+            match read(self, &copy, has_winner) {
                 Ok(rows) => {
                     report.count(name, rows as u64);
                     has_winner = true;
@@ -72,6 +100,25 @@ impl ClientTables {
                 break;
             }
         }
+    }
+
+    fn read_later(
+        &mut self,
+        name: &str,
+        spec: &Spec,
+        copy: &FileCopy<'_>,
+    ) -> Result<usize, (WarningKind, String)> {
+        let bytes = (copy.read()).map_err(|error| refusal(error.is_fault(), error))?;
+        let csv = (copy.origin.rsplit_once('/'))
+            .map(|(file, _)| file)
+            .filter(|file| file.to_ascii_lowercase().ends_with(".csv"));
+        let files = &mut self.world.provenance.files;
+        let table = retail::read(name, spec, &bytes, csv.is_some(), files.len() as u32)
+            .map_err(|error| (warning_kind(&error), error.to_string()))?;
+        files.push((csv.unwrap_or(&copy.origin).to_owned(), FileKind::Dbc));
+        let rows = table.len();
+        self.later.put(table);
+        Ok(rows)
     }
 
     fn read_copy(

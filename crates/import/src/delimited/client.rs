@@ -1,20 +1,26 @@
-//! A client's table as CSV, such as `AreaTable.csv`, made into the DBC file that it was exported from.
+//! A client's table as CSV, such as `AreaTable.csv`, made to stand for the file that it was exported from.
 
-use std::io::{self, Cursor, Read};
+use std::io;
 use std::sync::Arc;
 
-use csv::ByteRecord;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use phasescope_files::{Source, SourceFile, Vfs};
 use phasescope_formats::dbc::{self, Kind, Layout, Schema};
-use phasescope_sql::Value;
+use phasescope_sql::{Type, Value};
 
-use super::records::Records;
-use super::{CUT_ROW, HEAD_BYTES, cell, decimal_mark, header};
-use crate::catalog::{is_same_name, plain};
+use super::{HEAD_BYTES, Sheet};
+use crate::catalog::plain;
+use crate::client::retail;
 use crate::export::definition;
 use crate::input::file_name;
 
+/// Columns that no client up to 4.3.4 has. One file with any shows that all are a later client's.
+const LATER_COLUMNS: [&str; 5] = [
+    "CosmeticParentMapID",
+    "ShapeType",
+    "DifficultyID",
+    "ItemContext",
+    "ModifierTreeID",
+];
 /// Servers have these as tables of their own, under the same name and with the same columns.
 const SERVER_TABLES: [&str; 2] = ["AreaTrigger", "PhaseXPhaseGroup"];
 /// Beside names, the columns that no verdict rests on, which an export may lack.
@@ -33,21 +39,72 @@ const OPTIONAL: [&str; 12] = [
     "ZoneMusic",
 ];
 
-/// The client's table that a CSV file is named after, as in `Map.dbc.csv` or `Map (2).csv`.
-fn schema_named(path: &str) -> Option<&'static Schema> {
+/// The table that a CSV file is named after, as in `Map.dbc.csv`, `Map.11.2.5.csv` or `Map (2).csv`.
+fn stem(path: &str) -> Option<String> {
     let name = file_name(path).to_ascii_lowercase();
     let stem = name.strip_suffix(".csv")?.split('.').next()?;
-    let schema = dbc::schema_for(stem.trim_end_matches(|letter: char| !letter.is_alphabetic()))?;
-    (!SERVER_TABLES.contains(&schema.name())).then_some(schema)
+    Some(
+        stem.trim_end_matches(|letter: char| !letter.is_alphabetic())
+            .to_owned(),
+    )
 }
 
+fn schema_named(path: &str) -> Option<&'static Schema> {
+    dbc::schema_for(&stem(path)?).filter(|schema| !SERVER_TABLES.contains(&schema.name()))
+}
+
+fn later_table_named(path: &str) -> Option<&'static str> {
+    let stem = stem(path)?;
+    let mut names = retail::TABLES.iter().map(|(name, _)| *name);
+    names.find(|name| name.eq_ignore_ascii_case(&stem))
+}
+
+/// Whether a file is named like a client's table. [`mount`] looks closer.
 pub fn is_client_csv(path: &str) -> bool {
-    schema_named(path).is_some()
+    schema_named(path).is_some() || later_table_named(path).is_some()
+}
+
+/// Whether [`mount`] took a file for a client's table.
+pub(crate) fn is_mounted(files: &Vfs, file: &SourceFile) -> bool {
+    let names = [
+        schema_named(&file.path).map(|schema| format!("{}.dbc", schema.name())),
+        later_table_named(&file.path).map(|name| format!("{name}.db2")),
+    ];
+    names.into_iter().flatten().any(|name| {
+        let origin = format!("{}/{name}", file.path);
+        let warnings = files.reports().iter().flat_map(|source| &source.warnings);
+        let copies = files.copies(&format!("DBFilesClient/{name}"));
+        copies.iter().any(|copy| copy.origin == origin) || { warnings }
+            .any(|warning| warning.path == origin)
+    })
+}
+
+fn head(file: &SourceFile) -> Option<Sheet> {
+    let mut bytes = vec![0; file.data.size().min(HEAD_BYTES) as usize];
+    file.data.read_at(0, &mut bytes).ok()?;
+    Sheet::new(&bytes[..]).ok()
 }
 
 /// The game files of `sources`, among them the client tables that they hold as CSV.
 pub fn mount(sources: &[Source]) -> Vfs {
+    let is_hotfixes =
+        |file: &SourceFile| head(file).is_some_and(|sheet| sheet.has("VerifiedBuild"));
+    let is_later = sources.iter().flat_map(|source| &source.files).any(|file| {
+        let has_mark = |sheet: Sheet| LATER_COLUMNS.iter().any(|column| sheet.has(column));
+        later_table_named(&file.path)
+            .is_some_and(|name| name == "SpellName" || head(file).is_some_and(has_mark))
+    });
     let as_table = |file: &SourceFile| {
+        if !is_client_csv(&file.path) || is_hotfixes(file) {
+            return None;
+        }
+        // Those are read as they are, by the names of their columns.
+        if let Some(name) = later_table_named(&file.path).filter(|_| is_later) {
+            return Some(SourceFile {
+                path: format!("{}/{name}.db2", file.path),
+                data: file.data.clone(),
+            });
+        }
         let schema = schema_named(&file.path)?;
         let path = format!("{}/{}.dbc", file.path, schema.name());
         Some(match convert(file, schema) {
@@ -67,66 +124,31 @@ pub fn mount(sources: &[Source]) -> Vfs {
 }
 
 fn convert(file: &SourceFile, schema: &'static Schema) -> io::Result<Vec<u8>> {
-    let (stored, mut text) = (file.read_all().map_err(io::Error::other)?, Vec::new());
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    let mut decoded = decoder
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(&stored[..]);
-    decoded.read_to_end(&mut text)?;
-    let is_header = |names: &[String]| names.iter().any(|name| is_same_name(name, "ID"));
-    let (separator, skipped, names) = (header::first_rows(&text).into_iter())
-        .filter(|(_, _, names)| is_header(names))
-        .max_by_key(|(_, records, names)| (names.len(), std::cmp::Reverse(*records)))
-        .ok_or_else(|| io::Error::other("it has no header with an ID column"))?;
-    let (layout, positions) = fitting_layout(schema, &names)?;
-    let columns = layout.columns();
-    let columns = Vec::from_iter((columns.iter().zip(positions)).filter_map(|(column, at)| {
-        Some((column.field, definition(&column.name, column.kind), at?))
-    }));
-
-    let is_number = |position| {
-        (columns.iter()).any(|(_, column, at)| *at == position && column.kind.is_numeric())
-    };
-    let mark = decimal_mark(
-        &text[..text.len().min(HEAD_BYTES as usize)],
-        separator,
-        is_number,
-    );
-    let mut records = Records::new(Box::new(Cursor::new(text)), separator);
-    let (mut record, mut fields, mut strings) = (ByteRecord::new(), Vec::new(), vec![0]);
-    while let Some(line) = records.next(&mut record)? {
-        let refuse = |reason: &str| io::Error::other(format!("line {line}: {reason}"));
-        if records.count() <= skipped as u64 || !header::is_data(&record, &names) {
-            continue;
-        }
-        if records.has_open_quote() || records.is_unterminated() && record.len() < names.len() {
-            return Err(refuse(CUT_ROW));
-        }
+    let sheet = Sheet::new(&file.read_all().map_err(io::Error::other)?[..])?;
+    let (layout, positions) = fitting_layout(schema, &sheet.names)?;
+    let (places, columns): (Vec<_>, Vec<_>) = (layout.columns().iter().zip(positions))
+        .filter_map(|(column, at)| {
+            Some((column.field, (definition(&column.name, column.kind), at?)))
+        })
+        .unzip();
+    let (width, mut fields, mut strings) = (layout.field_count(), Vec::new(), vec![0]);
+    sheet.rows(&columns, |values| {
         let start = fields.len();
-        fields.resize(start + layout.field_count(), 0);
-        for (field, column, at) in &columns {
-            let text = String::from_utf8_lossy(record.get(*at).unwrap_or_default());
-            let value = cell::value(&text, column, mark).map_err(|reason| refuse(&reason))?;
+        fields.resize(start + width, 0);
+        for ((value, field), (column, _)) in values.into_iter().zip(&places).zip(&columns) {
             fields[start + field] = match value {
-                None | Some(Value::Null) if column.kind.is_numeric() => {
-                    return Err(refuse(&format!("column '{}' is empty", column.name)));
-                }
-                None | Some(Value::Null) => 0,
-                Some(Value::Text(text)) => {
+                Value::Text(text) => {
                     let offset = strings.len() as u32;
                     strings.extend(text.bytes().chain([0]));
                     offset
                 }
-                Some(number) if column.kind == phasescope_sql::Type::FLOAT => {
-                    (number.to_double() as f32).to_bits()
-                }
+                number if column.kind == Type::FLOAT => (number.to_double() as f32).to_bits(),
                 // Exports differ in whether they write a mask or an absent id with a sign.
-                Some(number) => number.to_double() as i64 as u32,
+                number => number.to_double() as i64 as u32,
             };
         }
-    }
-    let width = layout.field_count();
+        Ok(())
+    })?;
     let sizes = [fields.len() / width, width, 4 * width, strings.len()].map(|size| size as u32);
     let numbers = sizes
         .iter()

@@ -48,10 +48,9 @@ pub(crate) fn table_named(path: &str) -> Option<&'static Spec> {
     let ends_name = |spec: &&Spec| {
         (0..words.len()).any(|from| plain(&words[from..].concat()).eq(plain(spec.name)))
     };
-    SPECS
-        .iter()
-        .filter(ends_name)
-        .max_by_key(|spec| spec.name.len())
+    // `area_trigger` and `areatrigger` are two tables.
+    let rank = |spec: &&Spec| (plain(spec.name).count(), stem.contains(spec.name));
+    SPECS.iter().filter(ends_name).max_by_key(rank)
 }
 
 /// Whether a file whose name does not tell starts like a table that is used.

@@ -4,9 +4,11 @@ mod cell;
 mod client;
 mod header;
 mod records;
+mod sheet;
 
 use std::io::{self, Cursor, Read};
 
+pub(crate) use client::is_mounted;
 pub use client::{is_client_csv, mount};
 use csv::ByteRecord;
 use header::Header;
@@ -14,6 +16,7 @@ pub(crate) use header::{is_table, table_named};
 use phasescope_sql::{Column, Place, Schema, Table, Value};
 use records::Records;
 pub(crate) use records::io_error;
+pub(crate) use sheet::Sheet;
 
 use crate::catalog::is_same_name;
 use crate::input::{Stream, too_large, warning_kind};

@@ -18,7 +18,7 @@ use stream::{Counted, Section, decompressed};
 pub(crate) use stream::{Stream, too_large};
 
 use crate::catalog::uses_table;
-use crate::delimited::{self, is_client_csv};
+use crate::delimited;
 use crate::report::{FileRole, WarningKind};
 
 /// A source whose name starts with this holds a live database's tables, as one dump each.
@@ -96,9 +96,6 @@ pub fn is_code_file(path: &str) -> bool {
 
 /// Whether a file may hold tables or scripts. One that the user named by itself is always looked at.
 pub(crate) fn is_candidate(source: &Source, file: &SourceFile) -> bool {
-    if is_client_csv(&file.path) {
-        return false;
-    }
     is_table_file(&file.path)
         || file.path.ends_with('/')
         || Place::of(&source.name, &file.path).is_some()

@@ -88,7 +88,8 @@ fn each_real_table_comes_back_from_its_export() {
             };
             let mut text = Vec::new();
             write_csv(&table, &mut text).unwrap();
-            if phasescope_import::is_client_csv(&csv)
+            // Servers have tables of their own by those names.
+            if !["AreaTrigger", "PhaseXPhaseGroup"].contains(&name)
                 && real.report.tables.iter().any(|used| used.name == dbc)
             {
                 let back = load(&[file(&csv, text)]);
