@@ -120,6 +120,18 @@ fn no_floor(reach: &Reachability, id: TriggerId) -> Option<Finding> {
             "{:.0} yards under the ground, with nothing below",
             surface - z
         ),
+        // A facts file gives no floor where it does not know one.
+        (None, None)
+            if !matches!(
+                footing,
+                Footing::NoFloor {
+                    buildings_known: true,
+                    ..
+                }
+            ) =>
+        {
+            "where the loaded files show no floor".to_owned()
+        }
         (None, None) => "over a hole, with nothing below".to_owned(),
     };
     let mut near = realm

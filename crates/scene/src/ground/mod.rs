@@ -127,15 +127,7 @@ impl Terrain {
 
 impl Ground for Terrain {
     fn probe(&self, probe: Probe<'_>) -> Footing {
-        match self.read(probe) {
-            // "No floor" would be taken for a point under the terrain.
-            Reading {
-                footing: Footing::NoFloor { .. },
-                doubt: Some(AreaDoubt::NotInFacts),
-                ..
-            } => Footing::NotLoaded,
-            reading => reading.footing,
-        }
+        self.read(probe).footing
     }
 
     fn read(&self, probe: Probe<'_>) -> Reading {
