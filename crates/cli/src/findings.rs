@@ -168,7 +168,9 @@ pub fn annotate_diff(out: &mut impl Write, diff: &Diff, edits: &[Line]) -> io::R
         let (place, kind) = (Some((remark.file.clone(), remark.line)), remark.kind);
         annotate(out, kind.severity(), place, kind.label(), &remark.message)?;
     }
-    annotate_findings(out, &diff.added, edits)
+    annotate_findings(out, &diff.added, edits)?;
+    let mut untold = diff.untold.iter();
+    untold.try_for_each(|note| annotate(out, "notice", None, "could not be told", &note.text.text))
 }
 
 /// Annotates the line that last wrote each finding's first row of text. `edits` is where each
@@ -209,7 +211,7 @@ pub fn annotate_findings(
 /// One workflow command. Nothing in the user's text can end it or start another.
 pub fn annotate(
     out: &mut impl Write,
-    severity: Severity,
+    severity: impl Display,
     place: Option<Line>,
     title: impl Display,
     message: &str,

@@ -139,13 +139,13 @@ fn template_node(session: &Session, template: TemplateId) -> Node {
     let mut node =
         Node::test(best, text).with(copies.iter().take(TRACED).map(|(verdict, spawn)| {
             let Explanation {
-                mut summary, tree, ..
+                mut summary, tree, notes, ..
             } = judged(&session.visiting(spawn.location), spawn);
             summary.text.pop();
             if realm.entries(spawn).any(|entry| entry != template) {
                 summary = text!(realm; summary, ". The server picks its entry at random from ", Text::list(realm, realm.entries(spawn), "and"));
             }
-            Node::test(*verdict, summary).with(tree)
+            Node::test(*verdict, summary).with(notes.into_iter().map(Node::fact)).with(tree)
         }));
     node.children.extend(
         (copies.len() > TRACED).then(|| Node::fact(format!("And {} more", copies.len() - TRACED))),

@@ -88,7 +88,10 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         _ if arguments.sql => sql(&mut out, &lint)?,
         Format::Text => text(&mut out, &lint, arguments.presentation.all)?,
         Format::Json => output::json(&LintAnswer::from(&lint))?,
-        Format::Github => findings::annotate_findings(&mut out, &lint.problems, &[])?,
+        Format::Github => {
+            lint.unchecked.iter().for_each(output::note);
+            findings::annotate_findings(&mut out, &lint.problems, &[])?;
+        }
         Format::Markdown => out.write_all(markdown().as_bytes())?,
     }
     out.flush()?;

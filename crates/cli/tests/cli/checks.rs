@@ -94,6 +94,11 @@ fn suggested_sql_goes_through_diff() {
         "{}",
         failed.stdout
     );
+    assert!(
+        failed
+            .stdout
+            .contains("::notice title=could not be told::1 statement did not run")
+    );
     assert_eq!(
         run(folder.path(), "diff world.sql --patch missing.sql").status,
         2
@@ -173,4 +178,13 @@ fn run_names_what_fails_and_carries_on_past_a_bad_file() {
         serde_json::from_str::<Value>(&both.stdout).unwrap()["failed"],
         1
     );
+}
+
+#[test]
+fn an_entry_keeps_the_caveats_of_its_spawns() {
+    let world = "INSERT INTO creature_template (entry, name, flags_extra) VALUES (7, 'Marker', 128);
+        INSERT INTO creature (guid, id1, map, phaseMask, position_x, position_y, position_z) VALUES (1, 7, 0, 1, 0, 0, 0);";
+    let folder = folder(&[("world.sql", world)]);
+    let answer = run(folder.path(), "why world.sql --entry 7").stdout;
+    assert!(answer.contains("It is a trigger NPC"), "{answer}");
 }
