@@ -64,6 +64,20 @@ test("a dropped fix is judged, and dropping it again replaces it", async (t) => 
   assert.deepEqual(await viewer.counts(), before);
 });
 
+test("a list of a diff opens in full", async (t) => {
+  const viewer = await open(t);
+  const tab = await viewer.tab("Diff");
+  const rows = Array.from({ length: 40 }, (_, at) => `(${800000 + at}, 9001, 900, ${300 + at / 10}, 268, 10)`);
+  const columns = "guid, id, map, position_x, position_y, position_z";
+  await tab.getByRole("textbox", { name: "SQL" }).fill(`INSERT INTO creature (${columns}) VALUES ${rows};`);
+  await viewer.load(() => viewer.page.keyboard.press("Control+Enter"));
+  const step = viewer.panel("Changes").locator(".step-change").first();
+  assert.doesNotMatch(await step.textContent(), /800039/);
+  await step.getByText(/spawns appear/).click({ position: { x: 4, y: 4 } });
+  await step.getByRole("button", { name: "Show more" }).click();
+  await step.getByText(/800039/).waitFor();
+});
+
 test("a session is saved as a scenario, which passes until pasted SQL breaks it", async (t) => {
   const viewer = await open(t);
   await viewer.run("quest 9001 rewarded");

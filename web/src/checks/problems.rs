@@ -1,6 +1,5 @@
 //! The Problems tab.
 
-use phasescope_engine::api::Severity;
 use phasescope_engine::question;
 use yew::prelude::*;
 
@@ -63,7 +62,7 @@ pub fn Problems() -> Html {
     html! {
         <div class="scroll checks">
             <div class="row">
-                <p role="status" aria-label="Findings" class={classes!((lint.count(Severity::Error) == 0).then_some("good"))}>
+                <p role="status" aria-label="Findings" class={classes!(lint.problems.is_empty().then_some("good"))}>
                     <b>{ lint.summary() }</b>
                 </p>
                 <span class="muted grow clip">{ "An error is proven. A warning names what could explain it." }</span>
