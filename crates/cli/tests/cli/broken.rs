@@ -200,3 +200,11 @@ fn a_cut_table_or_tile_does_not_hide_the_sound_one() {
         assert!(output.stderr.contains(name), "{}", output.stderr);
     }
 }
+
+#[test]
+fn a_later_client_s_csv_is_not_taken_for_a_damaged_db2() {
+    let text = "Pos_0,Pos_1,Pos_2,ID,ContinentID,ShapeType\n1.5,2,3,45,0,4\n";
+    let folder = folder(&[("AreaTrigger.csv", text)]);
+    let table = run(folder.path(), "table AreaTrigger.csv --name area_trigger");
+    assert!(table.stdout.contains("1.5,2,3,45,0,4"), "{}", table.stderr);
+}

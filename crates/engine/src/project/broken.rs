@@ -42,7 +42,9 @@ fn is_suspect(
         .is_some_and(|name| name.starts_with(|first: char| first.is_ascii_digit()));
     let is_table = dbc::schema_for(&copy.path).is_some() && copy.size() <= SMALL_TABLE_BYTES;
     let is_alone = copy.origin == source.name;
-    if !is_tile && !is_table && !is_alone {
+    // The load judges those itself, since a CSV file can stand in for one.
+    let is_later_table = copy.path.to_ascii_lowercase().ends_with(".db2");
+    if is_later_table || !is_tile && !is_table && !is_alone {
         return false;
     }
     let earlier = before.copies(&copy.path);

@@ -6,7 +6,7 @@ use phasescope_formats::db2::{self, Cell, Db2};
 use phasescope_formats::{Error, ErrorKind};
 use phasescope_sql::{Column, Place, Table, Type, Value};
 
-use crate::catalog::{Spec, is_same_name};
+use crate::catalog::{Spec, is_same_name, plain};
 use crate::delimited::Sheet;
 
 /// Each table's name in the client, and in the hotfix database.
@@ -78,7 +78,10 @@ pub(super) fn read(
 fn from_csv(spec: &Spec, sheet: Sheet, file: u32) -> io::Result<Table> {
     // An array's items are `Pos_0` or `Pos[0]`.
     let names = sheet.names.iter().map(|name| {
-        let name = name.trim_end_matches("_lang");
+        let name = (name
+            .rsplit_once('_')
+            .filter(|(_, end)| is_same_name(end, "lang")))
+        .map_or(&**name, |(stem, _)| stem);
         let item = name.trim_end_matches(']').rsplit_once(['_', '[']);
         item.and_then(|(stem, item)| Some((stem, Some(item.parse().ok()?))))
             .unwrap_or((name, None))
@@ -87,10 +90,6 @@ fn from_csv(spec: &Spec, sheet: Sheet, file: u32) -> io::Result<Table> {
     let columns = Vec::from_iter(rows.used.iter().map(|used| {
         let mut column = rows.table.schema().columns[used.column].clone();
         column.name.clone_from(&sheet.names[used.source]);
-        // Some clients have a float where others have a whole number.
-        if column.kind.is_numeric() && column.name.ends_with('F') {
-            column.kind = Type::FLOAT;
-        }
         (column, used.source)
     }));
     sheet.rows(&columns, |values| rows.add(values))?;
@@ -120,11 +119,12 @@ impl Rows {
     ) -> io::Result<Self> {
         let (mut names, mut used) = (Vec::<String>::new(), Vec::new());
         for (source, (name, item)) in columns.enumerate() {
-            let is_upper = (name, item) == ("RaceMasks", Some(1));
-            let name = match (name, item) {
-                ("Pos", Some(axis @ 0..3)) => format!("Pos{}", ["X", "Y", "Z"][axis]),
-                ("RaceMasks", _) => "RaceMask".to_owned(),
-                ("EffectBasePointsF", _) => "EffectBasePoints".to_owned(),
+            let lower = String::from_iter(plain(name));
+            let is_upper = (&*lower, item) == ("racemasks", Some(1));
+            let name = match (&*lower, item) {
+                ("pos", Some(axis @ 0..3)) => format!("Pos{}", ["X", "Y", "Z"][axis]),
+                ("racemasks", _) => "RaceMask".to_owned(),
+                ("effectbasepointsf", _) => "EffectBasePoints".to_owned(),
                 (_, Some(item)) => format!("{name}{}", item.saturating_add(1)),
                 _ => name.to_owned(),
             };

@@ -108,7 +108,11 @@ pub(super) fn first_rows(head: &[u8]) -> Vec<(u8, usize, Vec<String>)> {
 pub(super) fn is_data(record: &ByteRecord, names: &[String]) -> bool {
     let mut filled = record.iter().map(<[u8]>::trim_ascii);
     filled.find(|cell| !cell.is_empty()).is_some_and(|cell| {
-        cell.iter().all(u8::is_ascii_digit) || !cell.starts_with(b"#") && cells(record) != names
+        // A spreadsheet's `#N/A` or `#REF!` stands where a value was.
+        let is_error =
+            cell == b"#N/A" || !cell.contains(&b' ') && cell.ends_with(b"!") || cell == b"#NAME?";
+        let is_remark = cell.starts_with(b"#") && !is_error;
+        cell.iter().all(u8::is_ascii_digit) || !is_remark && cells(record) != names
     })
 }
 

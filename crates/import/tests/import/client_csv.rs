@@ -56,6 +56,10 @@ fn what_cannot_be_told_is_refused_and_not_taken_for_zero() {
             "ID,ContinentID,ParentAreaID\n2,,0\n",
             "'ContinentID' is empty",
         ),
+        (
+            "ID,ContinentID,ParentAreaID\n#REF!,0,0\n",
+            "line 2: '#REF!'",
+        ),
         ("ID,ContinentID,ParentAreaID\n2,0", "line 2: it was cut off"),
     ] {
         let loaded = load(&[file("AreaTable.csv", text)]);
