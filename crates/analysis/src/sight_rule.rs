@@ -3,6 +3,7 @@
 //! Lint and diff turn a [`Requirement`] into a formula, and `how` walks it to find why a spawn is
 //! hidden. A new gate is one arm of [`Requirement::of_gate`]. Until then it is undetermined.
 
+use phasescope_core::unstable::{Clause, ProvisoKind};
 use phasescope_core::{
     Gate, PhaseId, PhaseKind, PhaseShift, Phasing, Player, Profile, Realm, Test, Truth, flag,
 };
@@ -63,6 +64,11 @@ impl Requirement {
             Gate::Conditions(list) => {
                 Self::Player(Formula::conditions(realm, realm.conditions(list)))
             }
+            Gate::Proviso(at) => match (profile.provisos[at].kind, &profile.provisos[at].clause) {
+                (_, Clause::Unknown(_)) => Self::Chance,
+                (ProvisoKind::Tracking, clause) => Self::Player(Formula::clause(realm, clause)),
+                (_, clause) => Self::Occasion(Formula::clause(realm, clause)),
+            },
             Gate::AlwaysShown | Gate::GmTag => Self::Player(Formula::TRUE),
             Gate::Spawned if profile.spawned == Some(Truth::No) => Self::Scripted,
             Gate::Shown if profile.shown == Some(Truth::No) => Self::Scripted,

@@ -73,6 +73,7 @@ impl Subject {
         let name = match self {
             Self::Map(id) | Self::Swap(id) => &world.maps.get(&id)?.name,
             Self::Area(id) => &realm.area(id)?.name,
+            Self::Phase(id) if let Some(name) = world.extras.phase_names.get(&id) => name,
             Self::Phase(id) if !realm.behaviour().uses_masks() => &world.phases.get(&id)?.name,
             Self::Phase(_) | Self::Group(_) => return None,
             Self::Quest(id) => &world.quests.get(&id)?.title,
@@ -96,6 +97,12 @@ impl Subject {
     pub fn label(self, realm: &Realm) -> String {
         let (noun, id) = self.noun();
         match (self, self.name(realm)) {
+            (_, name)
+                if let Some(guid) = self.spawn().map(|spawn| realm.world().guid(spawn))
+                    && guid != u64::from(id) =>
+            {
+                format!("{} ({id}, for guid {guid})", name.unwrap_or(noun))
+            }
             (Self::Creature(_) | Self::Gameobject(_), None) if id >= Session::FIRST_SUMMON => {
                 format!("summoned {noun} {id}")
             }

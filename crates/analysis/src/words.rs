@@ -1,9 +1,9 @@
 //! Masks, flags and condition rows in words.
 
-use phasescope_core::unstable::RANKS;
+use phasescope_core::unstable::{RANKS, TREE_TYPES, UNLOADED_TYPE};
 use phasescope_core::{
     ALLIANCE, Fact, FactKind, FitPart, Gated, HORDE, QuestId, QuestState, Realm, Test, flag,
-    mask_allows,
+    mask_allows, race_allows,
 };
 
 use crate::{Subject, Text, counted, text};
@@ -21,6 +21,23 @@ pub const RACES: &[(u32, &str)] = &[
     (10, "Blood Elf"),
     (11, "Draenei"),
     (22, "Worgen"),
+    (24, "Pandaren"),
+    (25, "Alliance Pandaren"),
+    (26, "Horde Pandaren"),
+    (27, "Nightborne"),
+    (28, "Highmountain Tauren"),
+    (29, "Void Elf"),
+    (30, "Lightforged Draenei"),
+    (31, "Zandalari Troll"),
+    (32, "Kul Tiran"),
+    (34, "Dark Iron Dwarf"),
+    (35, "Vulpera"),
+    (36, "Mag'har Orc"),
+    (37, "Mechagnome"),
+    (52, "Alliance Dracthyr"),
+    (70, "Horde Dracthyr"),
+    (84, "Horde Earthen"),
+    (85, "Alliance Earthen"),
 ];
 
 pub const CLASSES: &[(u32, &str)] = &[
@@ -33,7 +50,10 @@ pub const CLASSES: &[(u32, &str)] = &[
     (7, "Shaman"),
     (8, "Mage"),
     (9, "Warlock"),
+    (10, "Monk"),
     (11, "Druid"),
+    (12, "Demon Hunter"),
+    (13, "Evoker"),
 ];
 
 pub const GENDERS: &[(u32, &str)] = &[(0, "male"), (1, "female")];
@@ -65,11 +85,47 @@ pub fn flags(table: &[(u32, &'static str)], flags: u32) -> Vec<&'static str> {
         .collect()
 }
 
+/// Those of [`RACES`] or [`CLASSES`] that the server has.
+pub fn playable<'a>(
+    realm: &'a Realm,
+    table: &'a [(u32, &str)],
+) -> impl DoubleEndedIterator<Item = &'a (u32, &'a str)> {
+    let is_races = table == RACES;
+    table.iter().filter(move |(id, _)| {
+        if is_races {
+            realm.has_race(*id)
+        } else {
+            realm.has_class(*id)
+        }
+    })
+}
+
+/// Whether a mask of [`RACES`] or of [`CLASSES`] has the bit for `id`.
+pub fn allows(table: &[(u32, &str)], mask: u32, id: u32) -> bool {
+    if table.len() == RACES.len() {
+        race_allows(mask.into(), id)
+    } else {
+        mask_allows(mask, id)
+    }
+}
+
+/// Why a row decides nothing for certain.
+pub fn unread(realm: &Realm) -> String {
+    match realm
+        .world()
+        .extras
+        .misfit
+        .filter(|_| realm.options().is_guess)
+    {
+        Some(server) => format!("the database is for {server}, which no rule set imitates"),
+        None => "its row holds a value in a column that is not known".to_owned(),
+    }
+}
+
 /// The races or classes that a mask allows: `Human or Dwarf`.
 pub fn allowed(realm: &Realm, table: &[(u32, &str)], mask: u32) -> Text {
-    let names = table
-        .iter()
-        .filter(|(id, _)| mask_allows(mask, *id))
+    let names = playable(realm, table)
+        .filter(|(id, _)| allows(table, mask, *id))
         .map(|(_, name)| *name);
     Some(Text::list(realm, names, "or"))
         .filter(|list| !list.is_empty())
@@ -107,8 +163,24 @@ pub fn test(realm: &Realm, test: Test, negative: bool) -> Text {
     };
     let player = |what: Text| text!(realm; "the player", is, what);
     match test {
-        Test::Reference(list) => text!(realm; "reference ", list, " passes"),
-        Test::Aura(spell, 0) => text!(realm; has, "the aura of ", spell),
+        Test::Reference(list) => {
+            let dialect = &realm.behaviour().conditions;
+            let verb = if negative && dialect.negates_references {
+                " fails"
+            } else {
+                " passes"
+            };
+            text!(realm; gated(realm, Gated::Reference(list)), verb)
+        }
+        Test::PlayerCondition(id) => {
+            text!(realm; "PlayerCondition ", id, if negative { " fails" } else { " passes" })
+        }
+        Test::DifficultyRow(id) => text!(realm; "the map", is, "at difficulty id ", id),
+        Test::MapHasDifficulty(id) => text!(realm; "difficulty id ", id, is, "one of the map's"),
+        Test::TunedLevel(id) => {
+            text!(realm; has, "the level that ContentTuning ", id, " asks, which is not read")
+        }
+        Test::Aura(spell, 0) | Test::HasAura(spell) => text!(realm; has, "the aura of ", spell),
         Test::Aura(spell, index) => text!(realm; has, "the aura of ", spell, ", effect ", index),
         Test::Rewarded(quest) => text!(realm; quest, is, "rewarded"),
         Test::Taken(quest) => text!(realm; quest, is, "in progress"),
@@ -267,6 +339,15 @@ pub fn gated(realm: &Realm, gated: Gated) -> Text {
         Gated::SpellTarget(spell, _) => text!(realm; "the targets of ", spell),
         Gated::Click(entry, _) => text!(realm; "clicking ", Subject::CreatureEntry(entry)),
         Gated::Script(_, owner, id) => text!(realm; "row ", id, " of script ", owner),
+        Gated::Reference(list) if realm.behaviour().conditions.is_tree => {
+            text!(realm; "condition ", list.unsigned_abs())
+        }
+        Gated::Reference(list) => text!(realm; "reference ", list),
+        Gated::PlacedTrigger(template, _) => {
+            text!(realm; "the triggers of areatrigger_template ", template)
+        }
+        Gated::SpawnGroup(group) => text!(realm; "spawn group ", group),
+        Gated::PlayerCondition(id) => text!(realm; "PlayerCondition ", id),
         _ => "a list of conditions".into(),
     }
 }
@@ -300,11 +381,13 @@ pub fn difficulties(realm: &Realm, mask: u32) -> Text {
 
 fn live_state(kind: i32) -> String {
     let about = match kind {
+        UNLOADED_TYPE => return "a condition that is not loaded".to_owned(),
+        48 => "an objective that is not loaded",
         13 => "instance data",
         21 => "a unit's state",
         29 | 30 | 35 => "what is near",
         37 | 38 => "health",
         _ => "live state",
     };
-    format!("a test of {about} (type {kind})")
+    format!("a test of {about} (type {})", kind % TREE_TYPES)
 }

@@ -94,7 +94,12 @@ pub fn play(project: Arc<Project>, saved: SavedSession) -> Result<(Engine, See)>
 
 /// Says on standard error which rules apply to the player, and what they ignore.
 pub fn announce_rules(engine: &Engine, see: &See) {
-    if engine.saved_session().rules.is_none() {
+    if engine.session().realm().options().is_guess {
+        output::note(format_args!(
+            "no rule set fits, since {}; --rules picks one",
+            see.rules_reason
+        ));
+    } else if engine.saved_session().rules.is_none() {
         output::note(format_args!(
             "using the {} rules, since {}; --rules picks others",
             see.rules, see.rules_reason

@@ -85,6 +85,9 @@ impl Evaluation<'_> {
         let test = self.realm.test(condition);
         if let Test::Reference(list) = test {
             let (truth, referred) = self.reference(list);
+            let dialect = &self.realm.behaviour().conditions;
+            let is_negated = condition.negative && dialect.negates_references && referred.is_some();
+            let truth = if is_negated { !truth } else { truth };
             return RowTrace {
                 row,
                 truth,
@@ -109,7 +112,7 @@ impl Evaluation<'_> {
     fn reference(&mut self, list: i32) -> (Truth, Option<Trace>) {
         let rows = self.realm.conditions(crate::Gated::Reference(list));
         if rows.is_empty() {
-            return (Truth::Yes, None);
+            return ((!self.realm.behaviour().conditions.is_tree).into(), None);
         }
         if self.open.contains(&list) || self.open.len() >= MAX_DEPTH || self.visits > MAX_VISITS {
             return (Truth::Unknown, None);

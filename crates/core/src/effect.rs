@@ -99,7 +99,7 @@ impl Effect {
             164 => Deed::Remove(self.trigger_spell),
             28 | 56 => summon(SpawnKind::Creature),
             50 | 76 | 104..=107 | 171 => summon(SpawnKind::GameObject),
-            5 => Deed::Teleport,
+            5 | 252 => Deed::Teleport,
             61 => Deed::Event(misc),
             3 | 77 => Deed::Script,
             24 | 157 if self.item != 0 => Deed::CreateItem(self.item),

@@ -44,10 +44,14 @@ pub enum CommandError {
     #[error("item {0} is not in the loaded item_template")]
     UnknownItem(u32),
     /// Neither the game nor `playercreateinfo` has that race.
-    #[error("there is no race {0}; the game has 1 to 11 and 22, and playercreateinfo can add more")]
+    #[error(
+        "there is no race {0}; the game has 1 to 11 and 22, later clients have more, and playercreateinfo can add more"
+    )]
     UnknownRace(u32),
     /// Neither the game nor `playercreateinfo` has that class.
-    #[error("there is no class {0}; the game has 1 to 9 and 11, and playercreateinfo can add more")]
+    #[error(
+        "there is no class {0}; the game has 1 to 9 and 11, later clients have more, and playercreateinfo can add more"
+    )]
     UnknownClass(u32),
     /// A level, a gender or a difficulty that no server stores.
     #[error("the {name} must be from {least} to {most}")]

@@ -11,6 +11,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::spelling::deserialize_from_text;
+use crate::world::extras::MAX_OBJECTIVES;
 use crate::{ALLIANCE, AreaId, HORDE, ParseError, Player, QuestId, QuestState, Realm, SpellId};
 
 /// Something that [`Command::Set`](crate::Command::Set) gives a value. Yes is 1 and no is 0.
@@ -31,7 +32,7 @@ pub enum Fact {
     Spell(SpellId),
     /// `title ID`: whether the player has it.
     Title(u32),
-    /// `objective QUEST N`: the count of the quest's creature or game object objective 1 to 4.
+    /// `objective QUEST N`: the count of the quest's objective, numbered from 1.
     Objective(QuestId, u32),
     /// `done QUEST`: whether a daily, weekly or monthly quest was turned in since its last reset.
     Done(QuestId),
@@ -90,7 +91,7 @@ impl Fact {
         ("achievement ID", "Whether the player has it: on or off"),
         ("spell ID", "Whether the player knows it: on or off"),
         ("title ID", "Whether the player has it: on or off"),
-        ("objective QUEST N", "The count of objective 1 to 4"),
+        ("objective QUEST N", "The count of that objective, from 1"),
         (
             "done QUEST",
             "Whether it is done since its reset: on or off",
@@ -218,7 +219,9 @@ impl FromStr for Fact {
             ("achievement", &[id]) => Self::Achievement(id),
             ("spell", &[id]) => Self::Spell(SpellId(id)),
             ("title", &[id]) => Self::Title(id),
-            ("objective", &[quest, number @ 1..=4]) => Self::Objective(QuestId(quest), number),
+            ("objective", &[quest, number @ 1..=MAX_OBJECTIVES]) => {
+                Self::Objective(QuestId(quest), number)
+            }
             ("done", &[quest]) => Self::Done(QuestId(quest)),
             ("dead", []) => Self::Dead,
             ("worldstate", &[id]) => Self::WorldState(id),
@@ -288,6 +291,19 @@ impl Realm {
             Fact::Achievement(id) => Some(player.achievements.as_ref()?.contains(&id).into()),
             Fact::Spell(id) => Some(player.known_spells.as_ref()?.contains(&id).into()),
             Fact::Done(quest) => (!player.rewarded.contains(&quest)).then_some(0),
+            Fact::Objective(quest, number)
+                if let Some(all) = self.world().extras.objectives.get(&quest) =>
+            {
+                let own = all
+                    .get((number as usize).checked_sub(1)?)
+                    .filter(|own| own.is_required)?;
+                let is_sole = all.iter().filter(|one| one.is_required).count() == 1;
+                match player.quest(quest) {
+                    QuestState::Complete => Some(own.amount),
+                    QuestState::Taken if is_sole && own.amount == 1 => Some(0),
+                    _ => None,
+                }
+            }
             Fact::Objective(quest, number) if player.quest(quest) == QuestState::Complete => {
                 let counts = self.world().quests.get(&quest)?.objective_counts;
                 counts

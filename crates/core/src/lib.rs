@@ -27,6 +27,7 @@
 extern crate alloc;
 
 mod behaviour;
+mod clause;
 mod command;
 mod condition;
 mod effect;
@@ -66,7 +67,7 @@ pub use id::{
 };
 pub use packet::{FieldValue, Packet, PacketError, PhaseMessage};
 pub use phasing::{AreaCheck, Gate, Judgement, Phasing, SwapCheck, Wildcard};
-pub use player::{ALLIANCE, Aura, AuraCause, HORDE, Player, QuestState, mask_allows};
+pub use player::{ALLIANCE, Aura, AuraCause, HORDE, Player, QuestState, mask_allows, race_allows};
 pub use portal::{PortalCheck, PortalGate, check_portal};
 pub use realm::{
     Absence, Appearance, Cohort, DropReason, Dropped, DroppedRow, Fit, FitPart, Gated, Lifetime,

@@ -17,6 +17,8 @@ use crate::{AreaId, EventId, Fact, MapId, ParseError, PhaseId, QuestId, SpellId,
 pub const ALLIANCE: u32 = 469;
 /// The team id of the Horde.
 pub const HORDE: u32 = 67;
+/// The team id of a pandaren who has yet to choose.
+const NEUTRAL: u32 = 1249;
 
 /// How far a player is with one quest.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -139,6 +141,8 @@ pub enum AuraCause {
     QuestAccepted(QuestId),
     /// Turning in this quest.
     QuestRewarded(QuestId),
+    /// Finishing an objective of this quest.
+    Objective(QuestId),
     /// Another spell, through the effect or `spell_linked_spell` row at this origin.
     Spell(SpellId, Origin),
     /// The script row at this origin.
@@ -165,7 +169,7 @@ pub struct Player {
     pub possible_areas: Option<Arc<[AreaId]>>,
     /// The race id.
     pub race: u32,
-    /// [`ALLIANCE`] or [`HORDE`].
+    /// [`ALLIANCE`] or [`HORDE`], except for a neutral pandaren.
     pub team: u32,
     /// The class id.
     pub class: u32,
@@ -246,10 +250,10 @@ impl Player {
     /// Sets the race, and the team that goes with it.
     pub fn set_race(&mut self, race: u32) {
         self.race = race;
-        self.team = if matches!(race, 2 | 5 | 6 | 8 | 9 | 10) {
-            HORDE
-        } else {
-            ALLIANCE
+        self.team = match race {
+            2 | 5 | 6 | 8..=10 | 26..=28 | 31 | 35 | 36 | 70 | 84 => HORDE,
+            24 => NEUTRAL,
+            _ => ALLIANCE,
         };
     }
 
@@ -278,4 +282,16 @@ pub fn mask_allows(mask: u32, id: u32) -> bool {
     id.checked_sub(1)
         .and_then(|bit| mask.checked_shr(bit))
         .is_some_and(|rest| rest & 1 != 0)
+}
+
+/// Whether a race mask has the bit for `race`. Races past 32 reuse bits that were free (`RaceMask::GetRaceBit`).
+pub fn race_allows(mask: u64, race: u32) -> bool {
+    let id = match race {
+        34..=37 => race - 22,
+        70 => 16,
+        52 => 17,
+        84 | 85 => race - 66,
+        _ => race,
+    };
+    mask_allows(mask as u32, id)
 }

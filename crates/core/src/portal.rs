@@ -4,9 +4,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::player::ALLIANCE;
+use crate::volume::Outline;
 use crate::world::{Origin, Requirement, Table, Teleport, Trigger, TriggerRole};
 use crate::{
-    Fact, Gated, MapId, Phasing, Player, Point, QuestId, Realm, Trace, TriggerRules, Truth, Volume,
+    Fact, Gated, MapId, Phasing, Player, Point, QuestId, Realm, Test, Trace, TriggerRules, Truth,
+    Volume,
 };
 
 /// The script that runs a trigger's `smart_scripts` rows.
@@ -78,6 +80,15 @@ pub enum PortalGate {
     /// A row holds a value in a column that is not known.
     #[error("a column that is not known must not stand in the way")]
     Unread,
+    /// A row of PlayerCondition.db2 guards the dungeon.
+    #[error("PlayerCondition {0} must pass")]
+    PlayerCondition(u32),
+    /// A trigger that the server places is there only on some difficulties.
+    #[error("it must be there on the player's difficulty")]
+    Spawned,
+    /// Something that is not loaded or not simulated, as a demand.
+    #[error("{0}")]
+    Unsettled(&'static str),
 }
 
 /// One gate of a trigger, tested.
@@ -101,6 +112,17 @@ impl Trigger {
     /// Whether it has a shift that the player must see. Without one it fires in every phase.
     pub fn is_phased(&self) -> bool {
         self.use_flags != 0 || self.phase.0 != 0 || self.group.0 != 0
+    }
+}
+
+impl Realm {
+    /// The conditions that gate a trigger.
+    #[doc(hidden)]
+    pub fn trigger_list(&self, id: crate::TriggerId) -> Gated {
+        match self.placed_trigger(id) {
+            Some(placed) => Gated::PlacedTrigger(placed.template.0, placed.template.1),
+            None => Gated::Trigger(id),
+        }
     }
 }
 
@@ -129,9 +151,20 @@ pub fn check_portal(
     let volume = realm.volume(trigger);
     portal.test(
         PortalGate::Inside(volume.distance(point)),
-        volume.contains(point),
+        Truth::from(volume.contains(point))
+            | Truth::Unknown & (trigger.outline == Outline::Unknown).into(),
         trigger.origin,
     );
+    if trigger.outline == Outline::Unknown {
+        let gate =
+            PortalGate::Unsettled("the player must be inside its polygon, which is not read");
+        portal.test(gate, Truth::Unknown, trigger.origin);
+    }
+    if realm.options().is_guess {
+        let gate = PortalGate::Unsettled("the server, which no rule set imitates, must allow it");
+        portal.test(gate, Truth::Unknown, trigger.origin);
+        return portal.checks;
+    }
     if trinity {
         portal.test_client(trigger, point);
         portal.test_reported(trigger, phasing);
@@ -149,7 +182,7 @@ pub fn check_portal(
         portal.test_unread(origin);
     }
     match teleport {
-        Some(teleport) if trinity => portal.test_entry(teleport),
+        Some(teleport) if trinity => portal.test_entry(teleport, phasing),
         Some(_) => portal.test_limit(trigger),
         None => {}
     }
@@ -193,7 +226,8 @@ impl Portal<'_> {
     /// Where the server has volumes of its own, the client's must agree that the player is near.
     fn test_client(&mut self, trigger: &Trigger, point: Point) {
         let world = self.realm.world();
-        if self.realm.trigger_table() == Table::ClientTriggers
+        if self.realm.placed_trigger(trigger.id).is_some()
+            || self.realm.trigger_table() == Table::ClientTriggers
             || !world.has_all(Table::ClientTriggers)
         {
             return;
@@ -226,11 +260,19 @@ impl Portal<'_> {
                 trigger.origin,
             );
         }
-        let list = realm.conditions(Gated::Trigger(trigger.id));
+        if let Some(placed) = realm.placed_trigger(trigger.id) {
+            self.test(
+                PortalGate::Spawned,
+                realm.difficulty_in(self.player, placed.difficulties),
+                trigger.origin,
+            );
+        }
+        let list = realm.conditions(realm.trigger_list(trigger.id));
         if let Some(&first) = list.first() {
             let trace = realm.evaluate(list, self.player, phasing.holding());
-            // Only some forks have this source type, so a failure proves nothing.
-            let truth = trace.truth | Truth::Unknown;
+            // Where only some forks have this source type, a failure proves nothing.
+            let truth = trace.truth
+                | Truth::Unknown & (!realm.behaviour().conditions.binds_triggers).into();
             self.test(
                 PortalGate::Conditions(trace),
                 truth,
@@ -264,17 +306,18 @@ impl Portal<'_> {
     }
 
     /// `MapMgr::PlayerCannotEnter` and `Player::Satisfy`.
-    fn test_entry(&mut self, teleport: &Teleport) {
+    fn test_entry(&mut self, teleport: &Teleport, phasing: &Phasing) {
         let (world, target) = (self.realm.world(), teleport.target.map);
         if !self.player.gm {
-            self.test_requirement(&teleport.requirement, teleport.origin);
+            self.test_own_row(teleport);
         }
         if target == self.player.map {
             return;
         }
         let dungeon = world.maps.get(&target).map(|map| map.is_dungeon());
         let listed = world.instances.get(&target);
-        if dungeon == Some(true) && world.has_all(Table::Instances) {
+        let has_conditions = self.realm.behaviour().has_entry_conditions;
+        if dungeon == Some(true) && world.has_all(Table::Instances) && !has_conditions {
             self.test(
                 PortalGate::Instance(target),
                 listed.is_some(),
@@ -297,6 +340,31 @@ impl Portal<'_> {
             Truth::from(possible & mask != 0)
                 & (Truth::from(possible & !mask == 0) | Truth::Unknown)
         };
+        if has_conditions && dungeon == Some(true) && !world.has_all(Table::EntryConditions) {
+            let gate = PortalGate::Unsettled(
+                "its rows of MapDifficultyXCondition.db2, which is not loaded, must pass",
+            );
+            self.test(gate, Truth::Unknown, teleport.origin);
+        }
+        for row in &world.extras.entry_conditions {
+            if has_conditions
+                && row.map == target
+                && dungeon != Some(false)
+                && possible >> row.difficulty & 1 != 0
+            {
+                let passes = self.realm.holds(
+                    Test::PlayerCondition(row.player_condition),
+                    self.player,
+                    phasing.holding(),
+                );
+                let truth = passes | !applies(1 << row.difficulty);
+                self.test(
+                    PortalGate::PlayerCondition(row.player_condition),
+                    truth,
+                    row.origin,
+                );
+            }
+        }
         for row in world.disabled_maps.iter().filter(|row| row.map == target) {
             let closed = match dungeon {
                 Some(true) => applies(row.difficulties),
@@ -327,6 +395,22 @@ impl Portal<'_> {
                 check.truth = check.truth | !applies;
             }
         }
+    }
+
+    /// `Player::GetAreaTriggerLockStatus`, where the teleport row holds the demands.
+    fn test_own_row(&mut self, teleport: &Teleport) {
+        let mut normal = teleport.requirement;
+        if let Some(heroic) = teleport.heroic.filter(|_| self.player.difficulty != 0) {
+            (normal.alliance_quest, normal.horde_quest) = Default::default();
+            self.test_requirement(&heroic, teleport.origin);
+            if self.player.level < self.realm.behaviour().level_cap {
+                let gate = PortalGate::Unsettled(
+                    "the player must have the top level of the map's expansion",
+                );
+                self.test(gate, Truth::Unknown, teleport.origin);
+            }
+        }
+        self.test_requirement(&normal, teleport.origin);
     }
 
     fn test_requirement(&mut self, needs: &Requirement, origin: Origin) {

@@ -22,12 +22,23 @@ pub enum Rules {
     Trinity,
     /// AzerothCore 3.3.5: phase masks, with `spell_area`.
     AzerothCore,
+    /// TrinityCore 3.3.5: phase masks, with that project's quest chains and conditions.
+    #[serde(rename = "trinity-335")]
+    Trinity335,
+    /// cMaNGOS: phase masks, a tree of conditions, and `spell_area` at accepting and turning in.
+    CMangos,
+    /// TrinityCore's master and Cataclysm Classic: objectives, spawn tracking and rare re-checks.
+    #[serde(rename = "trinity-master")]
+    TrinityMaster,
 }
 
 impl Rules {
-    /// The rule set that the loaded tables were written for, and the sign of it.
+    /// The rule set that the loaded tables were written for, and the sign of it. For tables that
+    /// fit none, it is the nearest; see [`Options::detect`].
     pub fn detect(world: &World) -> (Self, &'static str) {
-        if world.has(Table::ServerGroups) {
+        if let Some(found) = world.extras.detected {
+            found
+        } else if world.has(Table::ServerGroups) {
             (Self::Firelands, "there is a phase_x_phase_group table")
         } else if world.spawns_use_masks {
             (Self::AzerothCore, "spawns have phaseMask and no PhaseId")
@@ -82,9 +93,21 @@ pub struct Options {
     /// Under [`Rules::Firelands`], follow the server's code where it falls short of its manual:
     /// it reads the wrong SpellEffect fields and misses some refreshes.
     pub as_shipped: bool,
+    /// The database is that of a server which no rule set imitates, and nobody has picked one, so
+    /// no verdict is certain.
+    #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+    pub is_guess: bool,
 }
 
 impl Options {
+    /// The rules that the loaded tables point to, as a guess if they fit none.
+    pub fn detect(world: &World) -> Self {
+        Self {
+            is_guess: world.extras.misfit.is_some(),
+            ..Self::new(Rules::detect(world).0)
+        }
+    }
+
     /// `rules` as documented, with the default trigger convention.
     pub fn new(rules: Rules) -> Self {
         Self {

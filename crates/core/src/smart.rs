@@ -236,6 +236,7 @@ impl SmartScript {
         let own = server.own_actions.iter().find(|own| own.0 == self.action);
         let spell = SpellId(first);
         match (self.action, own.map(|own| own.1)) {
+            (action, _) if server.retired_actions.contains(&action) => Action::Other,
             (11, _) | (_, Some(OwnAction::Cast)) => Action::Cast(spell, Caster::Owner),
             (85, _) => Action::Cast(spell, Caster::Target),
             (86, _) => Action::Cast(

@@ -1,9 +1,9 @@
 //! What one row of `conditions` asks, by each server's numbers, and whether it holds.
 
-use crate::behaviour::OwnType;
+use crate::behaviour::{OwnType, TREE_TYPES};
 use crate::fact::rank;
-use crate::player::mask_allows;
-use crate::world::Condition;
+use crate::player::{mask_allows, race_allows};
+use crate::world::{Condition, Table};
 use crate::{
     AreaId, EventId, Fact, Holding, MapId, PhaseId, Player, QuestId, QuestState, Realm, SpellId,
     Truth,
@@ -67,7 +67,7 @@ pub enum Test {
     ExactArea(AreaId),
     /// Type 26 under phase masks: shares a bit with this mask.
     Mask(u32),
-    /// The quest is in the log, and its objective 1 to 4 has exactly this count.
+    /// The quest is in the log, and its objective, from 1, has exactly this count.
     Objective(QuestId, u32, u32),
     /// The GM tag is on.
     GameMaster,
@@ -75,6 +75,16 @@ pub enum Test {
     Defends,
     /// What the row asks is so for every player, or for none.
     Constant(bool),
+    /// This row of PlayerCondition.db2 passes, with the conditions that add to it.
+    PlayerCondition(u32),
+    /// The map is at this row of Difficulty.db2.
+    DifficultyRow(u32),
+    /// The map has this row of Difficulty.db2.
+    MapHasDifficulty(u32),
+    /// The player has the lowest level of this row of ContentTuning.db2, which is not read.
+    TunedLevel(u32),
+    /// Has the spell's aura, whichever its effects are.
+    HasAura(SpellId),
 }
 
 impl Condition {
@@ -130,6 +140,8 @@ impl Realm {
     pub fn test(&self, row: &Condition) -> Test {
         const PLAYER_TYPE: u32 = 4;
         const UNIT_OR_PLAYER_MASK: u32 = 0x8 | 0x10;
+        const LATER_PLAYER_TYPE: u32 = 6;
+        const LATER_UNIT_OR_PLAYER_MASK: u32 = 0x20 | 0x40;
         let dialect = &self.behaviour().conditions;
         let [first, second, third] = row.values;
         let at_least = |fact, least: u32| Test::Fact(fact, least.cast_signed(), i32::MAX);
@@ -166,6 +178,18 @@ impl Realm {
             (_, Some(OwnType::ReputationValue)) if second == 0 => Test::Constant(false),
             (_, Some(OwnType::ReputationValue)) => at_least(Fact::Reputation(first), second),
             (_, Some(OwnType::GameMaster)) => Test::GameMaster,
+            (_, Some(OwnType::ObjectiveRow)) => match self.world().extras.objective_ids.get(&first)
+            {
+                Some(&(quest, number)) => Test::Objective(quest, number, third),
+                None => Test::LiveState(row.kind),
+            },
+            (_, Some(OwnType::DifficultyRow)) => Test::DifficultyRow(first),
+            (_, Some(OwnType::PlayerCondition)) => Test::PlayerCondition(first),
+            (_, Some(OwnType::ObjectEntry)) => {
+                Test::Constant(first == LATER_PLAYER_TYPE && second == 0)
+            }
+            (_, Some(OwnType::TypeMask)) => Test::Constant(first & LATER_UNIT_OR_PLAYER_MASK != 0),
+            (TREE_TYPES.., _) => tree_test(row),
             _ => row.test(),
         }
     }
@@ -198,6 +222,7 @@ impl Realm {
         let rewarded = |quest| self.counts_as_rewarded(player, quest);
         match test {
             Test::Aura(spell, index) => player.has_aura(spell) & self.has_aura_effect(spell, index),
+            Test::HasAura(spell) => player.has_aura(spell),
             Test::Rewarded(quest) => rewarded(quest).into(),
             Test::Taken(quest) => (status(quest) == QuestState::Taken).into(),
             Test::Complete(quest) => {
@@ -216,7 +241,7 @@ impl Realm {
             Test::Map(map) => (player.map == map).into(),
             Test::Team(team) => (player.team == team).into(),
             Test::Class(mask) => mask_allows(mask, player.class).into(),
-            Test::Race(mask) => mask_allows(mask, player.race).into(),
+            Test::Race(mask) => race_allows(mask.into(), player.race).into(),
             Test::Gender(gender) => (player.gender == gender).into(),
             Test::Level(level, comparison) => compare(player.level, comparison, level).into(),
             Test::Event(event) => player.events.contains(&event).into(),
@@ -250,7 +275,25 @@ impl Realm {
             ),
             Test::Difficulty(mask) => self.difficulty_in(player, mask),
             Test::Alive => (!player.is_dead()).into(),
+            Test::PlayerCondition(_) | Test::DifficultyRow(_) => {
+                self.expand(test).map_or(Truth::Unknown, |clause| {
+                    self.meets(&clause, player, holding)
+                })
+            }
+            Test::MapHasDifficulty(id) => self.has_difficulty_row(player.map, id),
+            Test::TunedLevel(_) => {
+                Truth::Unknown | (player.level >= self.behaviour().level_cap).into()
+            }
             Test::Reference(_) | Test::LiveState(_) => Truth::Unknown,
+        }
+    }
+
+    fn has_difficulty_row(&self, map: MapId, id: u32) -> Truth {
+        let world = self.world();
+        match (world.maps.get(&map), world.extras.difficulty_ids.get(&map)) {
+            (Some(row), _) if row.instance_type == 0 => (id == 0).into(),
+            (_, Some(ids)) if ids.contains(&id) => Truth::Yes,
+            _ => Truth::Unknown & (!world.has_all(Table::Difficulties)).into(),
         }
     }
 
@@ -262,6 +305,23 @@ impl Realm {
         effects
             .map(|mut all| all.any(|effect| effect.index == index && effect.aura != 0))
             .into()
+    }
+}
+
+/// The types that only a tree of conditions has (`ConditionEntry::Evaluate`).
+fn tree_test(row: &Condition) -> Test {
+    let [id, comparison, value] = row.values;
+    let (state, value) = (Fact::WorldState(id), value.cast_signed());
+    match (row.kind - TREE_TYPES, comparison) {
+        (0, _) => Test::Constant(true),
+        (11, _) => Test::Constant(false),
+        // The loader has turned "not equal" into a negation.
+        (42, 1 | 2) => Test::Fact(state, value, value),
+        (42, 3) => Test::Fact(state, i32::MIN, value.saturating_sub(1)),
+        (42, 4) => Test::Fact(state, i32::MIN, value),
+        (42, 5) => Test::Fact(state, value.saturating_add(1), i32::MAX),
+        (42, 6) => Test::Fact(state, value, i32::MAX),
+        _ => Test::LiveState(row.kind),
     }
 }
 

@@ -14,6 +14,54 @@ pub struct Volume {
     pub centre: Point,
     /// The extent around the middle.
     pub shape: Shape,
+    /// What is cut from the shape.
+    #[doc(hidden)]
+    pub outline: Outline,
+}
+
+/// How much of its sphere or box a trigger covers, as seen from above.
+#[doc(hidden)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "a volume is `Copy`")]
+pub enum Outline {
+    #[default]
+    Whole,
+    /// A sphere to which the player's reach adds nothing.
+    Bare,
+    /// The upright cylinder that fills the box, less one of this radius.
+    Round(f32),
+    /// So many corners, as offsets from the centre.
+    Polygon(usize, [[f32; 2]; Outline::MAX_CORNERS]),
+    Nothing,
+    /// The table that holds it is not read.
+    Unknown,
+}
+
+impl Outline {
+    pub const MAX_CORNERS: usize = 24;
+
+    /// How far a point is outside, in a box of this half-width.
+    fn gap(&self, x: f32, y: f32, half: f32) -> f32 {
+        match *self {
+            Self::Whole | Self::Bare | Self::Nothing | Self::Unknown => 0.0,
+            Self::Round(inner) => {
+                let radius = libm::hypotf(x, y);
+                (radius - half).max(inner - radius).max(0.0)
+            }
+            Self::Polygon(count, ref corners) => {
+                let (mut is_inside, mut gap) = (false, f32::MAX);
+                for at in 0..count {
+                    let ([ax, ay], [bx, by]) = (corners[at], corners[(at + 1) % count]);
+                    let (dx, dy) = (bx - ax, by - ay);
+                    is_inside ^= (ay > y) != (by > y) && x < ax + dx * (y - ay) / dy;
+                    let along =
+                        (((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
+                    gap = gap.min(libm::hypotf(ax + along * dx - x, ay + along * dy - y));
+                }
+                if is_inside { 0.0 } else { gap }
+            }
+        }
+    }
 }
 
 /// The extent of a [`Volume`].
@@ -46,7 +94,11 @@ impl Volume {
         let shape = if trigger.radius > 0.0 {
             Shape::Sphere {
                 radius: trigger.radius,
-                reach,
+                reach: if trigger.outline == Outline::Bare {
+                    0.0
+                } else {
+                    reach
+                },
             }
         } else {
             Shape::Box {
@@ -57,18 +109,21 @@ impl Volume {
         Self {
             centre: trigger.centre,
             shape,
+            outline: trigger.outline,
         }
     }
 
     /// Whether `point` is inside.
     pub fn contains(&self, point: Point) -> bool {
         match self.shape {
+            _ if self.outline == Outline::Nothing => false,
             Shape::Sphere { radius, reach } => point.distance(self.centre) - reach <= radius,
-            Shape::Box { half, .. } => self
-                .local(point)
-                .into_iter()
-                .zip(half)
-                .all(|(offset, half)| offset.abs() <= half),
+            Shape::Box { half, .. } => {
+                let local = self.local(point);
+                let mut axes = local.into_iter().zip(half);
+                axes.all(|(offset, half)| offset.abs() <= half)
+                    && self.outline.gap(local[0], local[1], half[0]) == 0.0
+            }
         }
     }
 
@@ -81,7 +136,10 @@ impl Volume {
             Shape::Box { half, .. } => {
                 let local = self.local(point);
                 let [x, y, z] = [0, 1, 2].map(|axis| (local[axis].abs() - half[axis]).max(0.0));
-                Point::new(x, y, z).distance(Point::default())
+                let cut = Point::new(self.outline.gap(local[0], local[1], half[0]), 0.0, z);
+                Point::new(x, y, z)
+                    .distance(Point::default())
+                    .max(cut.distance(Point::default()))
             }
         }
     }
@@ -100,6 +158,16 @@ impl Volume {
             Shape::Sphere { radius, reach } => sphere_entry(start, step, f64::from(radius + reach)),
             Shape::Box { half, .. } => box_entry(start, step, half.map(f64::from)),
         };
+        if matches!(
+            self.outline,
+            Outline::Round(_) | Outline::Polygon(..) | Outline::Nothing
+        ) {
+            const STEPS: u16 = 512;
+            let first = crossing? as f32;
+            let mut fractions =
+                (0..=STEPS).map(|step| first + (1.0 - first) * f32::from(step) / f32::from(STEPS));
+            return fractions.find(|&fraction| self.contains(from.towards(to, fraction)));
+        }
         // The test of the end point rounds as the server does, so it has the last word.
         crossing
             .map(|fraction| fraction as f32)

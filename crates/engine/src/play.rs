@@ -153,8 +153,8 @@ impl Project {
             change(&mut options);
             options
         };
-        let written_for =
-            |rules: &&Rules| rules.behaviour().uses_masks() == self.loaded.world.spawns_use_masks;
+        let schema = Rules::detect(&self.loaded.world).0.behaviour().schema;
+        let written_for = |rules: &&Rules| rules.behaviour().schema == schema;
         let rules = Rules::ALL.iter().filter(written_for);
         let mut others: Vec<_> = rules
             .map(|&rules| {

@@ -5,11 +5,11 @@
 use phasescope_core::world::Citation;
 use phasescope_sql::{Row, Schema, Value, quote_name};
 
-use crate::catalog::{is_same_name, spec};
+use crate::catalog::{is_same_name, spec_of};
 use crate::loaded::Loaded;
 
 fn position(schema: &Schema, field: &str) -> Option<usize> {
-    let known = spec(&schema.name).and_then(|spec| spec.field(field));
+    let known = spec_of(schema).and_then(|spec| spec.field(field));
     match known {
         Some(field) => field.column(schema),
         None => schema

@@ -30,6 +30,7 @@ mod input;
 pub mod limits;
 mod load;
 mod loaded;
+mod namesake;
 mod patch;
 mod replay;
 mod report;

@@ -8,6 +8,7 @@ use crate::catalog::{Tables, is_for_lint, is_misspelt, uses_table};
 use crate::ending::Ending;
 use crate::input::{Input, Stream};
 use crate::limits;
+use crate::namesake::Namesake;
 use crate::replay::{History, Replay};
 use crate::report::{FileReport, FileRole, WarningKind};
 
@@ -21,6 +22,7 @@ pub(crate) struct ScriptReader {
     script: Script<Stream>,
     session: Session,
     ending: Ending,
+    namesake: Namesake,
     statements: u64,
     failures: u32,
 }
@@ -31,6 +33,7 @@ impl ScriptReader {
         Ok(Self {
             script: Script::new(text),
             ending,
+            namesake: Namesake::default(),
             session: Session::new(file as u32),
             statements: 0,
             failures: 0,
@@ -53,6 +56,7 @@ impl ScriptReader {
                 Err(error) => return self.give_up(replay, report, warning_kind(&error), error),
             };
             let line = statement.line;
+            self.namesake.before(replay, &statement);
             let mut outcome = self.session.run(&mut replay.database, tables, &statement);
             cost += STATEMENT_COST + statement.text.len() as u64 + self.session.work();
             self.statements += 1;
@@ -78,7 +82,8 @@ impl ScriptReader {
         false
     }
 
-    fn finish(&self, replay: &mut Replay, report: &mut FileReport) -> bool {
+    fn finish(&mut self, replay: &mut Replay, report: &mut FileReport) -> bool {
+        self.namesake.restore(replay, report);
         let has_lost_lines = self.script.lost_lines_to_a_comment();
         if let Some(sign) = self.ending.sign_of_cut() {
             let message = match has_lost_lines {

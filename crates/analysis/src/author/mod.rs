@@ -5,6 +5,7 @@ mod free;
 mod phase;
 
 pub use phase::phase_rows;
+use phasescope_core::unstable::Schema;
 use phasescope_core::{Location, PhaseId, Session, SpawnId, SpawnKind, TriggerId};
 
 use crate::{Subject, Text, text};
@@ -98,7 +99,19 @@ pub fn spawn(
     ]));
     let difficulties = realm.world().difficulties.get(&at.map).unwrap_or(&0);
     let spawn_mask = difficulties | 1 << realm.difficulty(player);
-    cells.extend(whole([("spawnMask", spawn_mask)]));
+    let schema = realm.behaviour().schema;
+    if schema == Schema::Retail {
+        let ids = realm
+            .world()
+            .extras
+            .difficulty_ids
+            .get(&at.map)
+            .map_or(&[0][..], Vec::as_slice);
+        let ids = Vec::from_iter(ids.iter().map(u32::to_string));
+        cells.push(("spawnDifficulties", Cell::Text(ids.join(","))));
+    } else {
+        cells.extend(whole([("spawnMask", spawn_mask)]));
+    }
     cells.extend(whole([(
         if realm.behaviour().uses_masks() {
             "phaseMask"
@@ -119,7 +132,15 @@ pub fn spawn(
         ]);
         cells.extend(whole([("animprogress", 255), ("state", 1)]));
     }
-    cells.extend(whole([("spawntimesecs", RESPAWN)]));
+    if schema == Schema::Mangos {
+        cells.retain(|(column, _)| !["zoneId", "areaId", "animprogress", "state"].contains(column));
+        cells.extend(whole([
+            ("spawntimesecsmin", RESPAWN),
+            ("spawntimesecsmax", RESPAWN),
+        ]));
+    } else {
+        cells.extend(whole([("spawntimesecs", RESPAWN)]));
+    }
 
     let mut notes =
         Vec::from_iter((entry == 0).then(|| "Put the template's entry in place of the 0.".into()));
@@ -144,8 +165,8 @@ pub fn spawn(
     }
 }
 
-/// A teleport that `trigger` sets off, to `to`.
-pub fn teleport(session: &Session, trigger: Option<TriggerId>, to: Location) -> Draft {
+/// A teleport that `trigger` sets off, to `to`. `place` is a free id of `world_safe_locs`.
+pub fn teleport(session: &Session, trigger: Option<TriggerId>, to: Location, place: u32) -> Draft {
     let (realm, there) = (session.realm(), session.visiting(to));
     let name = there
         .player()
@@ -155,17 +176,33 @@ pub fn teleport(session: &Session, trigger: Option<TriggerId>, to: Location) -> 
         ("ID", Cell::Whole(trigger.map_or(0, |id| id.0.into()))),
         ("Name", Cell::Text(format!("To {name}"))),
     ];
-    cells.extend(whole([("target_map", to.map.0)]));
-    cells.extend(position(
-        [
-            "target_position_x",
-            "target_position_y",
-            "target_position_z",
-            "target_orientation",
-        ],
-        to,
-    ));
-
+    let mut inserts = Vec::new();
+    if realm.behaviour().schema == Schema::Retail {
+        cells.extend(whole([("PortLocID", place)]));
+        let turned = Location {
+            orientation: to.orientation.to_degrees(),
+            ..to
+        };
+        let own = whole([("ID", place), ("MapID", to.map.0)])
+            .chain(position(["LocX", "LocY", "LocZ", "Facing"], turned));
+        inserts.push(insert(
+            "world_safe_locs",
+            1,
+            own.chain([("Comment", Cell::Text(name.to_string()))]),
+        ));
+    } else {
+        cells.extend(whole([("target_map", to.map.0)]));
+        cells.extend(position(
+            [
+                "target_position_x",
+                "target_position_y",
+                "target_position_z",
+                "target_orientation",
+            ],
+            to,
+        ));
+    }
+    inserts.push(insert("areatrigger_teleport", 1, cells));
     let mut notes = Vec::from_iter(match trigger {
         None => Some("Put the trigger's id in place of the 0.".into()),
         Some(id) if realm.teleport(id).is_some() => Some(
@@ -181,7 +218,7 @@ pub fn teleport(session: &Session, trigger: Option<TriggerId>, to: Location) -> 
     });
     notes.extend(around.map(|other| text!(realm; "It would arrive inside ", other.id, ".")));
     Draft {
-        inserts: vec![insert("areatrigger_teleport", 1, cells)],
+        inserts,
         notes,
         takes: Vec::new(),
     }

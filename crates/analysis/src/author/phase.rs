@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use phasescope_core::unstable::PhaseModel;
+use phasescope_core::unstable::{PhaseModel, Schema};
 use phasescope_core::{AreaId, Gated, PhaseId, QuestId, QuestState, Realm, Session, SpellId, flag};
 
 use super::{Cell, Draft, Insert, free, insert, whole};
@@ -109,6 +109,20 @@ fn by_area(
             .push(insert("phase_area", 2, cells.chain([comment])));
     }
 
+    let is_silent = |quest: &&(QuestId, QuestState)| {
+        !world
+            .quests
+            .get(&quest.0)
+            .is_some_and(|row| row.refreshes_phases)
+    };
+    let silent = Text::list(
+        realm,
+        quests.iter().filter(is_silent).map(|quest| quest.0),
+        "and",
+    );
+    if server.rechecks_on_request && !silent.is_empty() {
+        draft.notes.push(text!(realm; "The phase changes only with the player's area, unless ", silent, " has flag 0x400000 or an objective with UpdatePhaseShift."));
+    }
     // Rows in a group of their own add a way in, and leave the present ones as they are.
     let present = world.conditions.iter().filter(|row| {
         (row.source_type.cast_unsigned(), row.source_group) == (PHASE_SOURCE, phase.0)
@@ -167,6 +181,23 @@ fn by_spell(
         ("area", area.0),
         ("autocast", 1),
     ]));
+    if realm.behaviour().schema == Schema::Mangos {
+        if let Some(&(quest, state)) = quests.first() {
+            let is_active = state != QuestState::Rewarded;
+            cells.extend(whole([
+                ("quest_start", quest.0),
+                ("quest_start_active", is_active.into()),
+                ("quest_end", if is_active { quest.0 } else { 0 }),
+            ]));
+        }
+        draft.notes.extend(match quests {
+            [] => Some("The player has no quests, so the phase is granted to everyone.".into()),
+            [(_, QuestState::Rewarded)] => None,
+            [_] => Some("The row holds from accepting the quest until it is turned in.".into()),
+            _ => Some("The row holds the first quest, and the others are left out. A row of conditions could hold more.".into()),
+        });
+        return draft.inserts.push(insert("spell_area", 2, cells));
+    }
     let columns = [
         ("quest_start", "quest_start_status"),
         ("quest_end", "quest_end_status"),
@@ -207,7 +238,18 @@ fn phase_spell(realm: &Realm, spell: SpellId, area: AreaId, phase: PhaseId) -> I
         ("EquippedItemClass", Cell::Whole(-1)),
         comment("SpellName|Name_Lang_enUS", text!(realm; area, ": ", phase)),
     ];
-    insert("spell_dbc", 1, numbers.chain(others))
+    // Only AzerothCore has the second spelling.
+    let schema = realm.behaviour().schema;
+    let spelled = |(column, cell): (&'static str, Cell)| match column.split_once('|') {
+        Some((first, _)) if schema != Schema::AzerothCore => (first, cell),
+        _ => (column, cell),
+    };
+    let table = if schema == Schema::Mangos {
+        "spell_template"
+    } else {
+        "spell_dbc"
+    };
+    insert(table, 1, numbers.chain(others).map(spelled))
 }
 
 /// Cut to the shortest such column, since strict mode refuses a longer text.

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use phasescope_core::unstable::{Action, Cue, Deed, TIMED_LIST, TRIGGER_SCRIPT};
-use phasescope_core::world::{Effect, Origin, SmartScript, Spell};
-use phasescope_core::{Gated, Realm, SpellId, Test};
+use phasescope_core::unstable::{Action, Clause, Cue, Deed, TIMED_LIST, TRIGGER_SCRIPT};
+use phasescope_core::world::{Effect, Origin, Quest, SmartScript, Spell};
+use phasescope_core::{Gated, QuestId, Realm, SpellId, Test};
 
 use super::{Note, Versions};
 use crate::sources::cast_or_removed_by;
@@ -21,6 +21,7 @@ pub(super) fn untold(versions: Versions) -> Vec<Note> {
     let realm = realms[1];
     let (mut scripts, mut spells, mut lists) =
         (changed_scripts(realms), changed_spells(realms), Vec::new());
+    let mut unplayed = Vec::new();
     for gated in changed_lists(realms) {
         match gated {
             Gated::Script(kind, owner, _) => _ = scripts.insert((kind, owner.into())),
@@ -33,6 +34,10 @@ pub(super) fn untold(versions: Versions) -> Vec<Note> {
                 lists.push(gated)
             }
             Gated::Hello(_) => lists.push(gated),
+            Gated::SpawnGroup(_) | Gated::PlacedTrigger(..) | Gated::PlayerCondition(_) => {
+                unplayed.push(gated)
+            }
+            Gated::Reference(_) if gates_a_group(realm, gated) => unplayed.push(gated),
             // The others are compared where they apply.
             _ => {}
         }
@@ -70,7 +75,45 @@ pub(super) fn untold(versions: Versions) -> Vec<Note> {
         let names = || lists.iter().map(|&gated| words::gated(realm, gated));
         notes.push(Note::new(text!(realm; "The patch changes the conditions of ", Text::list(realm, names(), "and"), ", behind which a script can change what players see."), names().map(Node::fact)));
     }
+    if !unplayed.is_empty() {
+        let names = || unplayed.iter().map(|&gated| words::gated(realm, gated));
+        notes.push(Note::new(text!(realm; "The patch changes the conditions of ", Text::list(realm, names(), "and"), ", which diff does not play."), names().map(Node::fact)));
+    }
+    let [old, new] = realms.map(|realm| &realm.world().quests);
+    let is_flipped = |(id, own): &(&QuestId, &Quest)| {
+        old.get(id)
+            .is_some_and(|old| old.refreshes_phases != own.refreshes_phases)
+    };
+    let flipped = Vec::from_iter(new.iter().filter(is_flipped).map(|(&id, _)| id));
+    if realm.behaviour().rechecks_on_request && !flipped.is_empty() {
+        let nodes = flipped.iter().map(|quest| Node::fact(text!(realm; quest)));
+        notes.push(Note::new(text!(realm; "The patch changes whether ", Text::list(realm, &flipped, "and"), " has the server look at phases again. Diff compares players who have just logged in."), nodes));
+    }
+    let auras = realms.map(|realm| {
+        let placed = realm
+            .world()
+            .extras
+            .placed_triggers
+            .values()
+            .filter(|placed| placed.aura.is_some());
+        Vec::from_iter(placed.map(|placed| {
+            (
+                placed.trigger.map,
+                realm.volume(&placed.trigger),
+                placed.trigger.phase,
+                placed.template,
+            )
+        }))
+    });
+    if auras[0] != auras[1] {
+        notes.push(Note::new("The patch changes where a trigger of the server's gives an aura. Diff does not walk there.", []));
+    }
     notes
+}
+
+fn gates_a_group(realm: &Realm, gated: Gated) -> bool {
+    let mut provisos = realm.world().extras.provisos.values().flatten();
+    provisos.any(|(proviso, _)| proviso.clause == Clause::MapList(gated))
 }
 
 fn script_name(realm: &Realm, (source_type, owner): ScriptId) -> Text {

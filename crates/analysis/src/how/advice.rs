@@ -129,7 +129,9 @@ impl Adviser<'_> {
     pub(super) fn caveats(&self, way: &Way) -> Vec<Text> {
         let (realm, mut notes) = (self.realm, Vec::new());
         if !way.shortest {
-            notes.push("The search reached its limit, so there may be a shorter way.".into());
+            let needs_relog =
+                realm.behaviour().skips_quest_changes() && way.commands.contains(&Command::Relog);
+            notes.push(if needs_relog { "This server does not look at everything after each change of a quest, so there may be a way with no relog." } else { "The search reached its limit, so there may be a shorter way." }.into());
         }
         let mut unsimulated = Vec::new();
         for &quest in &way.assumed {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use phasescope_core::{Player, QuestState, Realm};
+use phasescope_core::{Player, QuestState, Realm, race_allows};
 
 use super::Character;
 use crate::logic::{Fact, Literal, Values, each, only};
@@ -48,10 +48,14 @@ impl Start<'_> {
         let up_to_cap: Values = (1..=server.level_cap).map(only).sum();
         own | match fact {
             Fact::Race | Fact::Class | Fact::Gender if !is_new => 0,
-            Fact::Race => Values::from(server.races) << 1,
+            Fact::Race => each(fact.values())
+                .filter(|&race| race_allows(server.races.into(), race))
+                .map(only)
+                .sum(),
+            Fact::Class => Values::from(server.classes) << 1,
             Fact::Level if is_new => up_to_cap,
             Fact::Level => up_to_cap & !(own - 1),
-            Fact::Class | Fact::Gender | Fact::Difficulty => fact.values(),
+            Fact::Gender | Fact::Difficulty => fact.values(),
             Fact::Event(_) | Fact::Quest(_) | Fact::Aura(_) | Fact::Claim(..) => fact.values(),
         }
     }

@@ -124,7 +124,7 @@ impl<'a> Searcher<'a> {
             match next {
                 Some((_, Candidate::Done(way))) => {
                     return Search::Found(Way {
-                        shortest: is_thorough,
+                        shortest: is_thorough && way.shortest,
                         ..*way
                     });
                 }
@@ -275,6 +275,9 @@ impl<'a> Searcher<'a> {
         {
             wants.extend(goal.wants(&relogged));
             if goal.truth(&relogged).is_yes() {
+                // There, a turn-in or another order of steps may do the relog's work.
+                way.shortest =
+                    way.commands.is_empty() || !self.start.realm.behaviour().skips_quest_changes();
                 way.commands.push(Command::Relog);
                 way.session = relogged;
                 self.enqueue(way.commands.len(), Candidate::Done(Box::new(way)));

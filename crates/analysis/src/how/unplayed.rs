@@ -136,10 +136,10 @@ pub(super) fn unread_spells(there: &Session) -> Vec<SpellId> {
     let casting = world
         .quests
         .iter()
-        .filter(|(_, quest)| quest.accept_spell.0 != 0 || quest.reward_spell.0 != 0);
+        .filter(|(id, _)| realm.quest_spells(**id).next().is_some());
     let by_quest = casting
         .filter(is_local)
-        .flat_map(|(_, quest)| [quest.accept_spell, quest.reward_spell]);
+        .flat_map(|(&id, _)| realm.quest_spells(id).map(|(spell, _)| spell));
     let mut visited = BTreeSet::new();
     let is_unread =
         |&spell: &SpellId| spell.0 != 0 && realm.effects(spell).is_none() && visited.insert(spell);

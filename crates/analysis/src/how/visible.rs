@@ -303,7 +303,7 @@ impl Adviser<'_> {
 fn unloaded_casters(realm: &Realm) -> Option<Text> {
     let tables = [
         (Table::Items, "item_template"),
-        (Table::Scripts, "smart_scripts"),
+        (Table::Scripts, realm.behaviour().script_tables),
     ]
     .into_iter();
     let missing = tables

@@ -49,7 +49,6 @@ pub(super) fn gate_words(realm: &Realm, gated: Gated) -> Text {
     match gated {
         Gated::Phase(area, phase) => text!(realm; phase, region(area)),
         Gated::SpellArea(spell, area) => text!(realm; spell, region(area)),
-        Gated::Reference(list) => text!(realm; "reference ", list),
         other if gate_subject(other).is_none() => words::gated(realm, other),
         other => text!(realm; gate_subject(other)),
     }
@@ -214,14 +213,17 @@ fn check_spell_row(reach: &Reachability, row: usize) -> Option<Finding> {
     let gated = Gated::SpellArea(row.spell, row.area);
     let fits = Formula::fit(realm, row);
     if !super::dropped::may_bear_on_sight(realm, row.spell)
-        || reads_unmodelled_state(reach, gated)
+        || reads_unmodelled_state(reach, row.gated())
         || fits.solve() != Solved::No
     {
         return None;
     }
     let asks = Text::list(
         realm,
-        realm.parts(row).map(|part| words::fit_part(realm, part)),
+        realm
+            .parts(row)
+            .map(|part| words::fit_part(realm, part))
+            .chain((row.condition != 0).then(|| list_words(realm, realm.conditions(row.gated())))),
         "and",
     );
     let repeatable = fits
@@ -234,9 +236,8 @@ fn check_spell_row(reach: &Reachability, row: usize) -> Option<Finding> {
     let message = text!(realm; "A spell_area row for ", gate_words(realm, gated), " fits no player: it asks that ", asks, ".");
     let finding = Finding::new(Code::ConditionNeverTrue, gate_ids(gated), message)
         .because(text!(realm; "Rows of spell_area for ", row.spell, " fit no player"))
-        .showing([
-            cite(realm, "The row", [row.origin]).with(list_nodes(realm, realm.conditions(gated)))
-        ])
+        .showing([cite(realm, "The row", [row.origin])
+            .with(list_nodes(realm, realm.conditions(row.gated())))])
         .showing(aside);
     Some(at_gate(reach, finding, gated, &[]))
 }

@@ -20,6 +20,7 @@ pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     let lists = realm.condition_lists().map(|(gated, _)| gated);
     let lists = lists.filter(|gated| matches!(gated, Gated::Phase(..) | Gated::SpellArea(..)));
     let read = lists
+        .chain(rows.clone().map(|row| row.gated()))
         .flat_map(|gated| realm.tests(gated))
         .filter_map(|test| test.quest());
     let quests: BTreeSet<QuestId> = rows

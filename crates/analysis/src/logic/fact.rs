@@ -3,7 +3,9 @@
 use std::ops::Not;
 
 use phasescope_core::unstable::RANKS;
-use phasescope_core::{Command, EventId, Login, Player, QuestId, QuestState, Realm, SpellId, Test};
+use phasescope_core::{
+    Command, EventId, Login, Player, QuestId, QuestState, Realm, SpellId, Test, race_allows,
+};
 
 use crate::{Text, text, words};
 
@@ -161,6 +163,31 @@ impl Fact {
         })
     }
 
+    /// The race or class whose outcome stands for this one. Those that the server lacks go with the
+    /// first, so that they never tell two formulas apart.
+    pub fn stand_in(self, realm: &Realm, value: u32) -> u32 {
+        match self {
+            Self::Race if !realm.has_race(value) => 1,
+            Self::Class if !realm.has_class(value) => 1,
+            _ => value,
+        }
+    }
+
+    /// The races or the classes that a mask allows.
+    pub fn in_mask(self, realm: &Realm, mask: u32) -> Literal {
+        let table = if self == Self::Race {
+            words::RACES
+        } else {
+            words::CLASSES
+        };
+        let all = each(self.values() | Values::from(u32::MAX));
+        self.among(
+            all.filter(|&id| words::allows(table, mask, self.stand_in(realm, id)))
+                .map(only)
+                .sum(),
+        )
+    }
+
     pub fn is(self, value: u32) -> Literal {
         self.among(only(value))
     }
@@ -196,7 +223,13 @@ impl Literal {
         let (first, mask) = (values.trailing_zeros(), values as u32);
         let test = |test| words::test(realm, test, false);
         match self.fact {
-            Fact::Race => test(Test::Race(mask >> 1)),
+            Fact::Race => {
+                let bit = |race| (0..32).find(|bit| race_allows(1 << bit, race));
+                let races = each(values).filter(|&race| realm.has_race(race));
+                test(Test::Race(
+                    races.filter_map(bit).fold(0, |mask, bit| mask | 1 << bit),
+                ))
+            }
             Fact::Class => test(Test::Class(mask >> 1)),
             Fact::Gender => test(Test::Gender(first)),
             Fact::Difficulty => test(Test::Difficulty(mask)),

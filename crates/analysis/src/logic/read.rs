@@ -1,8 +1,9 @@
 //! Turns rows into formulas. What a test means is asked of the realm, one value at a time.
 
+use phasescope_core::unstable::Clause;
 use phasescope_core::world::SpellArea;
 use phasescope_core::{
-    Aura, FitPart, Gated, Holding, Player, QuestState, Realm, RowTrace, Test, Trace, Truth,
+    Aura, FitPart, Holding, Player, QuestState, Realm, RowTrace, Test, Trace, Truth,
 };
 
 use super::{Fact, Formula, each, only};
@@ -19,9 +20,11 @@ impl Formula {
     /// Whether a `spell_area` row fits.
     pub fn fit(realm: &Realm, row: &SpellArea) -> Self {
         let part = |part| match part {
-            FitPart::Quest(quest, mask) => sampled(Fact::Quest(quest), Self::Unknown, |player| {
-                realm.quest_status(player, quest).is_in(mask).into()
-            }),
+            FitPart::Quest(quest, mask) => {
+                sampled(realm, Fact::Quest(quest), Self::Unknown, |player| {
+                    realm.quest_status(player, quest).is_in(mask).into()
+                })
+            }
             FitPart::Aura(spell, present) => Fact::Aura(spell).is(present.into()).into(),
             FitPart::Race(mask) => Self::test(realm, Test::Race(mask)),
             FitPart::Gender(gender) => Self::test(realm, Test::Gender(gender)),
@@ -32,7 +35,7 @@ impl Formula {
         if realm.is_unread(row.origin) {
             return Self::Unknown;
         }
-        let conditions = realm.conditions(Gated::SpellArea(row.spell, row.area));
+        let conditions = realm.conditions(row.gated());
         Self::All(
             realm
                 .parts(row)
@@ -48,10 +51,27 @@ impl Formula {
         Self::fit(realm, row).map(&|leaf| (*leaf == in_area).then_some(Self::TRUE))
     }
 
+    pub fn clause(realm: &Realm, clause: &Clause) -> Self {
+        let each = |parts: &[Clause]| parts.iter().map(|part| Self::clause(realm, part)).collect();
+        match clause {
+            Clause::All(parts) => Self::All(each(parts)),
+            Clause::Any(parts) => Self::Any(each(parts)),
+            Clause::Not(inner) => !Self::clause(realm, inner),
+            Clause::Is(test) => Self::test(realm, *test),
+            Clause::List(gated) | Clause::MapList(gated) => {
+                Self::conditions(realm, realm.conditions(*gated))
+            }
+            Clause::Unknown(_) => Self::Unknown,
+        }
+    }
+
     /// One test, before any negation. One that reads no [`Fact`] stays open.
     pub fn test(realm: &Realm, test: Test) -> Self {
+        if let Some(clause) = realm.expand(test) {
+            return Self::clause(realm, &clause);
+        }
         let fact = match test {
-            Test::Aura(spell, _) => Fact::Aura(spell),
+            Test::Aura(spell, _) | Test::HasAura(spell) => Fact::Aura(spell),
             Test::Event(event) => Fact::Event(event),
             Test::Race(_) | Test::Team(_) => Fact::Race,
             Test::Class(_) => Fact::Class,
@@ -73,20 +93,27 @@ impl Formula {
             | Test::Swap(_)
             | Test::Achievement(..)
             | Test::KnowsSpell(_)
+            | Test::MapHasDifficulty(_)
+            | Test::TunedLevel(_)
             | Test::LiveState(_) => return Self::Open(test, false),
             _ => match test.quest() {
                 Some(quest) => Fact::Quest(quest),
                 None => return Self::Unknown,
             },
         };
-        sampled(fact, Self::Open(test, false), |player| {
+        sampled(realm, fact, Self::Open(test, false), |player| {
             realm.holds(test, player, Holding::default())
         })
     }
 }
 
 /// The values of `fact` for which `holds` does. Where that cannot be told, `otherwise` decides.
-fn sampled(fact: Fact, otherwise: Formula, holds: impl Fn(&Player) -> Truth) -> Formula {
+fn sampled(
+    realm: &Realm,
+    fact: Fact,
+    otherwise: Formula,
+    holds: impl Fn(&Player) -> Truth,
+) -> Formula {
     let (mut player, mut yes, mut unknown) = (Player::default(), 0, 0);
     // Servers with races and classes of their own use ids that the game does not.
     let custom = if matches!(fact, Fact::Race | Fact::Class) {
@@ -96,8 +123,8 @@ fn sampled(fact: Fact, otherwise: Formula, holds: impl Fn(&Player) -> Truth) -> 
     };
     for value in each(fact.values() | custom) {
         match fact {
-            Fact::Race => player.set_race(value),
-            Fact::Class => player.class = value,
+            Fact::Race => player.set_race(fact.stand_in(realm, value)),
+            Fact::Class => player.class = fact.stand_in(realm, value),
             Fact::Gender => player.gender = value,
             Fact::Level => player.level = value,
             Fact::Difficulty => player.difficulty = value,
@@ -141,6 +168,9 @@ fn traced_row(realm: &Realm, trace: &RowTrace) -> Formula {
     }
     if let Test::Reference(_) = test {
         return match &trace.referred {
+            Some(list) if row.negative && realm.behaviour().conditions.negates_references => {
+                !traced(realm, list)
+            }
             Some(list) => traced(realm, list),
             // The list is missing, or too deep to follow.
             None if trace.truth == Truth::Unknown => Formula::Unknown,

@@ -6,7 +6,7 @@
 use phasescope_core::unstable::Demands;
 use phasescope_core::{Gated, Obstacle, QuestId, QuestState, Realm, Session, Test, Truth};
 
-use crate::logic::{Fact, Formula, Literal, MAX_VALUE, Values, only};
+use crate::logic::{Fact, Formula, Literal, MAX_VALUE, only};
 
 /// How many breadcrumbs in a row are followed to their targets.
 const MAX_TARGETS: usize = 8;
@@ -25,7 +25,7 @@ fn formula_within(realm: &Realm, id: QuestId, targets: usize) -> Formula {
     {
         return Formula::FALSE;
     }
-    let mut parts = traits(&demands);
+    let mut parts = traits(realm, &demands);
     parts.push(prerequisites(realm, id));
     parts.extend(realm.exclusions(id).map(exclusion));
     parts.push(conditions(realm, id));
@@ -63,12 +63,11 @@ pub(crate) fn has_unmodelled_obstacle(session: &Session, quest: QuestId) -> bool
         .all(|obstacle| is_modelled(session.realm(), quest, obstacle))
 }
 
-fn traits(quest: &Demands) -> Vec<Formula> {
+fn traits(realm: &Realm, quest: &Demands) -> Vec<Formula> {
     let mut parts = Vec::new();
     for (fact, mask) in [(Fact::Race, quest.races), (Fact::Class, quest.classes)] {
         if mask != 0 {
-            // Bit 0 of a mask stands for id 1.
-            parts.push(fact.among(Values::from(mask) << 1).into());
+            parts.push(fact.in_mask(realm, mask).into());
         }
     }
     let at_least = |level| Fact::Level.among(!(only(level) - 1));

@@ -69,9 +69,7 @@ impl AreaRow {
             Self::PhaseArea(row) => {
                 Gated::Phase(self.area(realm), realm.world().phase_areas[row].phase)
             }
-            Self::SpellArea(row) => {
-                Gated::SpellArea(realm.world().spell_areas[row].spell, self.area(realm))
-            }
+            Self::SpellArea(row) => realm.world().spell_areas[row].gated(),
         }
     }
 }

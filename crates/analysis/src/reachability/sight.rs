@@ -66,7 +66,10 @@ impl Reachability {
                 let sources = self.phase_sources(region);
                 let unwanted = sources
                     .iter()
-                    .filter(|source| phases.contains(&self.realm, source.phase));
+                    .filter(|source| phases.contains(&self.realm, source.phase))
+                    .filter(|source| {
+                        *phases != Phases::Story || !self.realm.may_be_cosmetic(source.phase)
+                    });
                 Formula::All(unwanted.map(|source| source.fails.clone()).collect())
             }
             Requirement::Player(formula) => self.localised(region, formula),

@@ -39,12 +39,8 @@ fn direct_sources(realm: &Realm) -> Vec<(SpellId, AuraSource)> {
         found.push((world.spell_areas[row].spell, AuraSource::SpellArea(row)));
     }
     if realm.behaviour().casts_spells() {
-        for (&id, quest) in &world.quests {
-            let casts = [
-                (quest.accept_spell, QuestState::Taken),
-                (quest.reward_spell, QuestState::Rewarded),
-            ];
-            for (spell, state) in casts.into_iter().filter(|(spell, _)| spell.0 != 0) {
+        for &id in world.quests.keys() {
+            for (spell, state) in realm.quest_spells(id) {
                 found.push((spell, AuraSource::Quest(id, state)));
             }
         }

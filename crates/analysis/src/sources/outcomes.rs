@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use phasescope_core::unstable::{Action, Caster, Change, Deed, Lands, Owner, Target};
 use phasescope_core::world::{CommandScript, Effect, Origin};
-use phasescope_core::{Fact, PhaseId, QuestState, Realm, SpawnId, SpawnKind, SpellId, TemplateId};
+use phasescope_core::{Fact, PhaseId, Realm, SpawnId, SpawnKind, SpellId, TemplateId};
 
 use super::Lead;
 
@@ -105,15 +105,24 @@ impl Outcomes {
             }
         }
         for (&id, quest) in &world.quests {
-            let casts = [
-                (quest.accept_spell, QuestState::Taken),
-                (quest.reward_spell, QuestState::Rewarded),
-            ];
-            for (spell, state) in casts {
+            for (spell, state) in realm.quest_spells(id) {
                 let origin = quest.origin.or(quest.addon_origin).unwrap_or_default();
                 self.add(
                     Outcome::Cast(spell),
                     Cause::Lead(Lead::Quest(id, state)),
+                    origin,
+                    ANY,
+                );
+            }
+        }
+        for trigger in realm.triggers() {
+            if let Some((spell, _, origin)) = realm
+                .placed_trigger(trigger.id)
+                .and_then(|placed| placed.aura)
+            {
+                self.add(
+                    Outcome::Cast(spell),
+                    Cause::Lead(Lead::Trigger(trigger.id)),
                     origin,
                     ANY,
                 );

@@ -210,7 +210,11 @@ impl Recorder {
         if let Some((last, earlier)) = told.split_last() {
             let is_deed = matches!(
                 last,
-                Command::Talk(_) | Command::Gossip(..) | Command::Click(_) | Command::UseItem(..)
+                Command::Relog
+                    | Command::Talk(_)
+                    | Command::Gossip(..)
+                    | Command::Click(_)
+                    | Command::UseItem(..)
             );
             let earlier = (!earlier.is_empty())
                 .then(|| format!(", after {}", counted(earlier.len(), "other step")));

@@ -64,7 +64,13 @@ pub(super) fn read_by_rows(
         .map(|row| &realm.world().spell_areas[row]);
     let by_spell = rows
         .filter(|row| is_wanted(Some(row.area)))
-        .flat_map(|row| [row.quest_start, row.quest_end]);
+        .flat_map(|row| {
+            let tested = realm
+                .tests(row.gated())
+                .into_iter()
+                .filter_map(|test| test.quest());
+            tested.chain([row.quest_start, row.quest_end])
+        });
     by_condition
         .chain(by_spell)
         .filter(|quest| quest.0 != 0)

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use phasescope_core::QuestState;
 use phasescope_core::world::Table;
 use phasescope_core::{
-    AreaId, AuraCause, DroppedRow, FitPart, Gated, Lifetime, Realm, Session, SpellId, Truth,
+    AreaId, AuraCause, DroppedRow, FitPart, Lifetime, Realm, Session, SpellId, Truth,
 };
 
 use super::conditions::{dropped, gate_nodes};
@@ -29,8 +30,8 @@ pub(super) fn castable(session: &Session) -> Vec<SpellId> {
         .map(|row| world.spell_areas[row].spell);
     let by_quest = world
         .quests
-        .values()
-        .flat_map(|quest| [quest.accept_spell, quest.reward_spell]);
+        .keys()
+        .flat_map(|&quest| realm.quest_spells(quest).map(|(spell, _)| spell));
     let mut seen = HashSet::new();
     let all = player
         .auras
@@ -73,6 +74,7 @@ pub fn aura_cause(realm: &Realm, cause: AuraCause) -> Text {
     match cause {
         AuraCause::SpellArea(_) => "cast by spell_area".into(),
         AuraCause::QuestAccepted(quest) => text!(realm; "cast on accepting ", quest),
+        AuraCause::Objective(quest) => text!(realm; "cast on finishing an objective of ", quest),
         AuraCause::QuestRewarded(quest) => text!(realm; "cast on turning in ", quest),
         AuraCause::Spell(spell, _) => text!(realm; "cast by ", spell),
         AuraCause::Script(origin) => text!(realm; "cast by ", script_words(realm, origin)),
@@ -145,19 +147,23 @@ pub(super) fn aura_node(session: &Session, spell: SpellId) -> Node {
         );
     }
     if cause.is_none() && realm.behaviour().casts_spells() {
-        let quests = world
-            .quests
-            .iter()
-            .filter(|(_, quest)| [quest.accept_spell, quest.reward_spell].contains(&spell));
-        node.children.extend(quests.take(SHOWN).map(|(&id, quest)| {
-            let when = if quest.accept_spell == spell {
-                AuraCause::QuestAccepted(id)
-            } else {
-                AuraCause::QuestRewarded(id)
-            };
-            Node::test(false, text!(realm; "It is ", aura_cause(realm, when)))
-                .citing(realm, quest.origin)
-        }));
+        let quests = world.quests.iter().filter_map(|(&id, quest)| {
+            Some((
+                id,
+                quest,
+                realm.quest_spells(id).find(|own| own.0 == spell)?.1,
+            ))
+        });
+        node.children
+            .extend(quests.take(SHOWN).map(|(id, quest, state)| {
+                let when = match state {
+                    QuestState::Taken => AuraCause::QuestAccepted(id),
+                    QuestState::Complete => AuraCause::Objective(id),
+                    _ => AuraCause::QuestRewarded(id),
+                };
+                Node::test(false, text!(realm; "It is ", aura_cause(realm, when)))
+                    .citing(realm, quest.origin)
+            }));
     }
     node.children.extend(limits(session, spell));
     if !held.is_yes() {
@@ -247,12 +253,7 @@ fn spell_area_node(session: &Session, row: usize) -> Node {
         (true, false) => "A spell_area row would cast it",
         (false, _) => "A spell_area row allows it, without casting it",
     };
-    let conditions = gate_nodes(
-        realm,
-        player,
-        Gated::SpellArea(row.spell, row.area),
-        &fit.conditions,
-    );
+    let conditions = gate_nodes(realm, player, row.gated(), &fit.conditions);
     Node::test(fit.truth, verb)
         .citing(realm, [row.origin])
         .with(fit.parts.iter().map(part))

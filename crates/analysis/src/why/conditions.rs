@@ -1,6 +1,7 @@
 //! Lists of conditions as trees, with the rows that the server dropped from them.
 
-use phasescope_core::{DroppedRow, Gated, Player, Realm, RowTrace, Test, Trace, Truth};
+use phasescope_core::unstable::Clause;
+use phasescope_core::{DroppedRow, Gated, Holding, Player, Realm, RowTrace, Test, Trace, Truth};
 
 use super::SHOWN;
 use crate::{Node, logic, text, words};
@@ -81,11 +82,12 @@ fn row_node(realm: &Realm, player: &Player, trace: &RowTrace) -> Node {
         (Test::Reference(_), _) if trace.truth.is_yes() => {
             Some("that list has no rows, which counts as passing".into())
         }
+        (Test::Reference(_), _) if trace.truth.is_no() => {
+            Some("it is missing or is refused, which counts as failing".into())
+        }
         (Test::Reference(_), _) => Some("its references never end, which hangs the server".into()),
         _ if row.scripted && trace.truth == Truth::Unknown => Some("its script decides".into()),
-        _ if realm.is_unread(row.origin) => {
-            Some("its row holds a value in a column that is not known".into())
-        }
+        _ if realm.is_unread(row.origin) => Some(words::unread(realm)),
         _ if trace.truth == Truth::Unknown
             && let Some(logic::Fact::Claim(fact, ..)) = logic::Fact::claim(test, player) =>
         {
@@ -117,4 +119,66 @@ fn row_node(realm: &Realm, player: &Player, trace: &RowTrace) -> Node {
     )
     .citing(realm, [row.origin])
     .with(referred)
+    .with(realm.expand(test).into_iter().flat_map(|clause| {
+        // Phases are read in the middle of an update, which is not kept.
+        let mut holding = Holding::default();
+        holding.maybe_more = true;
+        clause_nodes(realm, player, holding, &clause, false)
+    }))
+}
+
+/// The parts of a clause, all of which must hold, or with `negative`, of its opposite.
+pub(super) fn clause_nodes(
+    realm: &Realm,
+    player: &Player,
+    holding: Holding<'_>,
+    clause: &Clause,
+    negative: bool,
+) -> Vec<Node> {
+    let truth = realm.meets(clause, player, holding);
+    let truth = if negative { !truth } else { truth };
+    let nodes = |part| clause_nodes(realm, player, holding, part, negative);
+    vec![match clause {
+        Clause::Not(inner) => return clause_nodes(realm, player, holding, inner, !negative),
+        Clause::All(parts) | Clause::Any(parts) if matches!(clause, Clause::All(_)) != negative => {
+            return parts.iter().flat_map(nodes).collect();
+        }
+        Clause::All(parts) | Clause::Any(parts) => {
+            Node::test(truth, "Any one of").with(parts.iter().map(|part| {
+                let mut all = nodes(part);
+                match all.len() {
+                    1 => all.swap_remove(0),
+                    _ => Node::test(
+                        Truth::all(all.iter().filter_map(|node| node.truth)),
+                        "All of",
+                    )
+                    .with(all),
+                }
+            }))
+        }
+        Clause::Is(test) => {
+            let unset = match logic::Fact::claim(*test, player) {
+                Some(logic::Fact::Claim(fact, ..)) if truth == Truth::Unknown => {
+                    Some(format!(" (not set; `set {fact} …` settles it)"))
+                }
+                _ => None,
+            };
+            Node::test(
+                truth,
+                text!(realm; words::test(realm, *test, negative), unset),
+            )
+        }
+        Clause::List(gated) | Clause::MapList(gated) => {
+            return gate_nodes(
+                realm,
+                player,
+                *gated,
+                &realm.evaluate(realm.conditions(*gated), player, holding),
+            );
+        }
+        Clause::Unknown(what) => Node::test(
+            truth,
+            text!(realm; negative.then_some("it is not so that "), *what),
+        ),
+    }]
 }

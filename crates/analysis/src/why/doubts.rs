@@ -19,6 +19,23 @@ pub(crate) fn effect_files(realm: &Realm) -> &'static str {
 pub fn doubts(session: &Session) -> Vec<Text> {
     let (realm, player, phasing) = (session.realm(), session.player(), session.phasing());
     let mut doubts = Vec::new();
+    if realm.options().is_guess {
+        return vec![
+            text!(realm; "Nothing is certain: ", crate::words::unread(realm), ". Pick a rule set to judge it by all the same."),
+        ];
+    }
+    if !phasing.unsure().is_empty() {
+        doubts.push(text!(realm; "A quest or its objectives are not loaded, so nothing tells whether the server has looked at ", Text::phases(realm, phasing.unsure().iter().copied()), " again. Add quest_template and quest_objectives, or relog."));
+    }
+    let unflagged = Vec::from_iter(
+        phasing
+            .shift()
+            .ids()
+            .filter(|&phase| realm.may_be_cosmetic(phase)),
+    );
+    if !unflagged.is_empty() && !phasing.shift().holds(realm.default_phase()) {
+        doubts.push(text!(realm; "Nothing loaded tells whether ", Text::phases(realm, unflagged), " is cosmetic, and so leaves the player in the ordinary world. Add Phase.db2."));
+    }
     let uncertain_aura = player.auras.iter().any(|aura| !aura.certain);
     if player.area.is_none() && (uncertain_aura || !phasing.area_checks().is_empty()) {
         doubts.push(match session.area_doubt() {

@@ -87,6 +87,11 @@ pub(super) fn phase_node(session: &Session, phase: PhaseId) -> Node {
     };
     node.children
         .extend(checks().map(|check| area_node(session, check)));
+    if let Some(origin) = realm.disabled_phase(phase) {
+        node.children.push(
+            Node::test(false, "disables turns its phase_area rows off").citing(realm, [origin]),
+        );
+    }
     // What could grant it matters only while nothing does.
     let mut spells = if held.is_yes() {
         player.auras.iter().map(|aura| aura.spell).collect()
@@ -146,6 +151,11 @@ pub(super) fn phase_node(session: &Session, phase: PhaseId) -> Node {
                 _ => "It lingers from before: the server has not rebuilt the player's phases since",
             },
         ));
+    } else if phasing.unsure().contains(&phase) {
+        node.children.push(Node::test(
+            Truth::Unknown,
+            "Whether the server has looked at its rows again depends on a quest that is not loaded",
+        ));
     } else if granted.is_yes() && !held.is_yes() && !player.forced.contains_key(&phase) {
         node.children.push(Node::test(
             false,
@@ -202,9 +212,20 @@ fn area_node(session: &Session, check: &AreaCheck) -> Node {
         Gated::Phase(row.area, row.phase),
         &check.conditions,
     );
-    Node::test(check.truth(), text!(realm; row.area, when))
-        .citing(realm, [row.origin])
-        .with(conditions)
+    let list = realm.conditions(Gated::Phase(row.area, row.phase));
+    let is_stale = realm.behaviour().rechecks_on_request
+        && realm
+            .evaluate(list, player, session.phasing().holding())
+            .truth
+            != check.conditions.truth;
+    let stale = is_stale.then(|| Node::fact("That is as the server last found them. It looks again on a change of area, for a quest with flag 0x400000, or for an objective with UpdatePhaseShift"));
+    Node::test(
+        check.truth(),
+        text!(realm; row.area, when, is_stale.then_some(", which is out of date")),
+    )
+    .citing(realm, [row.origin])
+    .with(stale)
+    .with(conditions)
 }
 
 /// Rows of other areas, and scripts, that grant a phase.

@@ -1,10 +1,10 @@
 //! The gates of a spawn that are about neither phases nor invisibility.
 
-use phasescope_core::unstable::Change;
+use phasescope_core::unstable::{Change, Clause, ProvisoKind};
 use phasescope_core::world::Spawn;
 use phasescope_core::{Absence, Gate, Realm, Session, SpawnKind, Truth};
 
-use super::conditions::gate_nodes;
+use super::conditions::{clause_nodes, gate_nodes};
 use super::scripts::change_nodes;
 use crate::{Node, Text, text, words};
 
@@ -100,6 +100,26 @@ pub(super) fn gate_node(session: &Session, spawn: &Spawn, gate: Gate, truth: Tru
             )
             .with(gate_nodes(realm, player, list, &trace))
         }
+        Gate::Personal(phase) => node(text!(realm; "only those who hold the personal ", phase, " have a copy of it, GM or not")).citing(realm, [spawn.origin]),
+        Gate::Proviso(at) => {
+            let (proviso, origin) = &world.extras.provisos[&spawn.id][at];
+            let [shows, pass] = match truth {
+                Truth::Yes => ["shows", "allow it"],
+                Truth::No => ["hides", "keep it away"],
+                Truth::Unknown => ["may hide", "cannot be decided"],
+            };
+            let text = match proviso.kind {
+                ProvisoKind::Tracking => text!(realm; "its spawn tracking ", shows, " it in this state of the player's objectives"),
+                ProvisoKind::GroupConditions(group) => text!(realm; "the conditions of its spawn group ", group, " ", pass),
+                ProvisoKind::GroupChance(group) => text!(realm; "its spawn group ", group, " spawns its members at random"),
+                ProvisoKind::BossStates(group) => text!(realm; "the boss states that its spawn group ", group, " asks for ", pass),
+                ProvisoKind::Linked => "it is spawned only once the creature that it is linked to is dead".into(),
+                ProvisoKind::OtherDifficulty => "no spawn of its map has the normal difficulty, and nothing loaded tells which the map is at".into(),
+            };
+            let is_told = matches!(proviso.clause, Clause::Unknown(_)) && !matches!(proviso.kind, ProvisoKind::Tracking | ProvisoKind::GroupConditions(_));
+            let parts = clause_nodes(realm, player, session.phasing().holding(), &proviso.clause, false);
+            node(text).citing(realm, [*origin]).with(parts.into_iter().filter(|_| !is_told))
+        }
         Gate::AlwaysShown => {
             node("only phases hide a game object of its type".into()).citing(realm, template)
         }
@@ -123,6 +143,12 @@ pub(super) fn gate_node(session: &Session, spawn: &Spawn, gate: Gate, truth: Tru
         }
         Gate::Shown if realm.behaviour().sight.gm_only_entry == Some(spawn.entry) => {
             node("the server shows its entry only to GMs".into()).citing(realm, template)
+        }
+        Gate::Shown if let Some(row) = world.templates.get(&spawn.template())
+            && truth.is_no()
+            && (spawn.id.kind == SpawnKind::GameObject || row.extra_flags & realm.behaviour().sight.gm_only_flag != 0) =>
+        {
+            node("its template's flags show it only to GMs".into()).citing(realm, template)
         }
         Gate::Shown => by_truth(
             "no script hides it",
@@ -149,6 +175,7 @@ pub(super) fn gate_node(session: &Session, spawn: &Spawn, gate: Gate, truth: Tru
             let entries = Text::list(realm, realm.entries(spawn), "or");
             node(text!(realm; "the player would see only some of its forms, which the server picks by difficulty or at random from ", entries)).citing(realm, [spawn.origin].into_iter().chain(template))
         }
+        Gate::Unread if realm.options().is_guess => node(words::unread(realm).into()).citing(realm, [spawn.origin]),
         Gate::Unread => {
             let rows = || {
                 realm
@@ -175,7 +202,18 @@ fn absence_words(realm: &Realm, spawn: &Spawn, absence: Absence) -> Text {
             return text!(realm; realm.rules(), " spawns no game objects from the database");
         }
         Absence::ServerOnly => {
+            if !realm
+                .world()
+                .templates
+                .get(&spawn.template())
+                .is_some_and(|row| row.object_type == 8 && !row.lacks_display)
+            {
+                return "its template has no model or is for the server alone, so no client is sent it".into();
+            }
             return "it is a spell focus for the server alone, which no client is sent".into();
+        }
+        Absence::BadOtherEntry if spawn.other_entries == [0; 2] => {
+            text!(realm; "one of its entries is not in ", table)
         }
         Absence::BadOtherEntry => {
             text!(realm; "its id2 or id3 is not in ", table, ", or it has id3 without id2")

@@ -145,6 +145,7 @@ pub(super) fn script_words(realm: &Realm, origin: Origin) -> Text {
 fn owner_words(realm: &Realm, owner: Owner) -> Text {
     match owner {
         Owner::Spawn(id) => text!(realm; id),
+        Owner::Template(template) if template.entry == 0 => "a path, a menu or code".into(),
         Owner::Template(template) => text!(realm; template),
     }
 }
@@ -177,6 +178,7 @@ fn lead_words(realm: &Realm, lead: Lead) -> Text {
             text!(realm; "the aura of ", realm.world().spell_areas[row].spell, " from spell_area")
         }
         Lead::Quest(quest, QuestState::Rewarded) => text!(realm; "turning in ", quest),
+        Lead::Quest(quest, QuestState::Complete) => text!(realm; "an objective of ", quest),
         Lead::Quest(quest, _) => text!(realm; "accepting ", quest),
         Lead::Event(event, on) => {
             text!(realm; if on { "the start of " } else { "the end of " }, event)

@@ -144,6 +144,13 @@ fn phases_node(
     let text = match sight {
         _ if profile.unread => it_is,
         _ if scripted => text!(realm; it_is, ", and a script can change that"),
+        _ if truth == Truth::Unknown
+            && phasing.possible().is_empty()
+            && phasing.wildcards().is_empty()
+            && own.ids().any(|phase| realm.may_be_cosmetic(phase)) =>
+        {
+            text!(realm; it_is, ", and the player has ", held, ", of which Phase.db2 would tell whether it is cosmetic")
+        }
         _ if truth == Truth::Unknown => {
             text!(realm; it_is, ", and the player's phases are not all known")
         }

@@ -205,7 +205,7 @@ fn unspawned_node(session: &Session, id: TemplateId) -> Node {
         )
     } else {
         let unread = [
-            (Table::Scripts, "smart_scripts"),
+            (Table::Scripts, realm.behaviour().script_tables),
             (Table::SpellEffects, "spell effects"),
         ];
         let unread = Text::list(
@@ -286,7 +286,7 @@ fn obstacle_node(session: &Session, id: QuestId, obstacle: &Obstacle) -> Node {
             Obstacle::Timed(other) => text!(realm; "It has a time limit, and so has ", other, ", which is in the log"),
             Obstacle::Target(target, _) => text!(realm; "It is a breadcrumb, and is offered only while ", target, " is"),
             Obstacle::Pool(_) => "Its pool offers only some of its quests at a time".into(),
-            Obstacle::Unread(_) => "Its row holds a value in a column that is not known".into(),
+            Obstacle::Unread(_) => Text::from(words::unread(realm)).capitalised(),
             _ => "It is taken already".into(),
         }).citing(realm, origin)
 }

@@ -3,7 +3,7 @@
 use phasescope_core::unstable::SMART_TRIGGER;
 use phasescope_core::world::{Table, Trigger};
 use phasescope_core::{
-    DroppedRow, Gated, Point, PortalCheck, PortalGate, Session, TriggerId, Truth, check_portal,
+    DroppedRow, Point, PortalCheck, PortalGate, Session, TriggerId, Truth, check_portal,
 };
 
 use super::conditions::{dropped, gate_nodes};
@@ -162,7 +162,7 @@ fn gate_node(session: &Session, trigger: &Trigger, check: &PortalCheck) -> Node 
         PortalGate::Conditions(trace) => node.with(gate_nodes(
             realm,
             session.player(),
-            Gated::Trigger(trigger.id),
+            realm.trigger_list(trigger.id),
             trace,
         )),
         PortalGate::Teleports => node.with(dropped(realm, "its teleport row", is_its_row)),

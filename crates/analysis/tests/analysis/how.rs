@@ -123,7 +123,10 @@ fn replayed(
         session.run(command).unwrap();
     }
     assert!(
-        is_goal(&session) && way.shortest,
+        is_goal(&session)
+            && (way.shortest
+                || way.commands.last() == Some(&Command::Relog)
+                    && start.realm().behaviour().skips_quest_changes()),
         "{case}: {:?}",
         way.commands
     );
@@ -170,6 +173,7 @@ fn check(start: &Session, character: Character, case: &str, tally: &mut Tally) {
         let lasting = first(&|state| is_goal(state) && is_goal(&state.relogged()));
         let [fewest, most] =
             [first(is_goal), lasting].map(|path| path.map_or(usize::MAX, Vec::len));
+        let most = most.saturating_add(way.as_ref().map_or(0, |way| usize::from(!way.shortest)));
         assert!(
             (fewest..=most).contains(&found.unwrap_or(usize::MAX)),
             "{case}: {found:?} for {lasting:?}"

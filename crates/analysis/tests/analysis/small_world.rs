@@ -72,6 +72,13 @@ pub fn generate(seed: u64, rules: Rules) -> World {
     world
         .coverage
         .insert(Table::SpellEffects, Coverage::Complete);
+    // Without their flags, master's phases might be cosmetic.
+    if rules == Rules::TrinityMaster {
+        world.coverage.insert(Table::Phases, Coverage::Complete);
+        world
+            .phases
+            .extend(phases.map(|phase| (PhaseId(phase), Default::default())));
+    }
     for id in QUESTS {
         world.quests.insert(id, quest(rng, id));
         if rng.u8(..5) == 0 {
@@ -154,6 +161,7 @@ fn quest(rng: &mut Rng, id: QuestId) -> Quest {
     let other = |rng: &mut Rng| QuestId((id.0 + rng.u32(..3)) % 4 + 1);
     let mut quest = Quest::default();
     quest.origin = Some(Default::default());
+    quest.refreshes_phases = id.0.is_multiple_of(2);
     quest.previous = seldom(rng, 2, |rng| {
         other(rng).0.cast_signed() * pick(rng, &[1, 1, 1, -1])
     });

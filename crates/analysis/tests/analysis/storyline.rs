@@ -9,7 +9,7 @@ use crate::small_world::{QUESTS, generate, login};
 #[test]
 fn every_step_is_play_and_its_lanes_and_marks_are_what_a_replay_shows() {
     let (mut blocked, mut skipped) = (0, 0);
-    for (seed, &rules) in (0..300).zip(Rules::ALL.iter().cycle()) {
+    for (seed, &rules) in (0..600).zip(Rules::ALL.iter().cycle()) {
         let mut session = login(generate(seed, rules), rules);
         let (realm, case) = (session.realm().clone(), format!("{rules}, seed {seed}"));
         let scope = if seed % 2 == 0 {

@@ -39,10 +39,10 @@ pub struct Arguments {
 struct Question {
     /// Make this creature visible
     #[arg(long, value_name = "GUID")]
-    creature: Option<u32>,
+    creature: Option<u64>,
     /// Make this game object visible
     #[arg(long, value_name = "GUID")]
-    gameobject: Option<u32>,
+    gameobject: Option<u64>,
     /// Make any spawn of this creature entry visible
     #[arg(long, value_name = "ID")]
     entry: Option<u32>,
@@ -58,13 +58,12 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         entry,
         before_quest,
     } = arguments.question;
-    let subject = (creature.map(Subject::Creature))
-        .or(gameobject.map(Subject::Gameobject))
+    let saved = arguments.player.saved_session(global);
+    let (mut engine, _) = arguments.sources.engine(saved.clone())?;
+    let subject = super::why::named_spawn(&engine, creature, gameobject)?
         .or(entry.map(Subject::CreatureEntry))
         .or(before_quest.map(|id| QuestId(id).into()))
         .context("say what to reach")?;
-    let saved = arguments.player.saved_session(global);
-    let (mut engine, _) = arguments.sources.engine(saved.clone())?;
     let query = question::How {
         subject,
         from: Some(saved),

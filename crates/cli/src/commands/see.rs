@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use phasescope_analysis::{Subject, Text, grouped, text, words};
+use phasescope_core::SpawnKind;
 use phasescope_core::{Realm, Session, SpawnId, SpellId};
 use phasescope_engine::Log;
 use phasescope_engine::api::{See, Verdicts};
@@ -48,7 +49,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         session,
         "Creatures",
         &see.creatures,
-        SpawnId::creature,
+        SpawnKind::Creature,
         arguments.all,
     )?;
     print_spawns(
@@ -56,7 +57,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         session,
         "Game objects",
         &see.gameobjects,
-        SpawnId::gameobject,
+        SpawnKind::GameObject,
         arguments.all,
     )?;
     print_summons(&mut out, session, &see)?;
@@ -165,7 +166,7 @@ fn print_spawns(
     session: &Session,
     title: &str,
     verdicts: &Verdicts,
-    id: fn(u32) -> SpawnId,
+    kind: SpawnKind,
     all: bool,
 ) -> io::Result<()> {
     let log = Log::new(session);
@@ -180,16 +181,13 @@ fn print_spawns(
     writeln!(out, "\n{BOLD}{title}{BOLD:#}")?;
     for (verdict, guids) in lists {
         writeln!(out, "  {} {verdict}", grouped(guids.len()))?;
+        let mut spawns = guids
+            .iter()
+            .filter_map(|&guid| session.realm().world().spawn_id(kind, guid));
         if all {
-            guids
-                .iter()
-                .try_for_each(|&guid| writeln!(out, "    {}", plain(log.name(id(guid)))))?;
+            spawns.try_for_each(|id| writeln!(out, "    {}", plain(log.name(id))))?;
         } else if !guids.is_empty() {
-            writeln!(
-                out,
-                "    {DIM}{}{DIM:#}",
-                plain(commonest(session, guids.iter().copied().map(id)))
-            )?;
+            writeln!(out, "    {DIM}{}{DIM:#}", plain(commonest(session, spawns)))?;
         }
     }
     Ok(())

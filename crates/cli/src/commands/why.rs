@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use phasescope_analysis::Subject;
+use phasescope_core::SpawnKind;
 use phasescope_core::{MapId, PhaseId, QuestId, SpellId, TriggerId};
 use phasescope_engine::api::Why;
 use phasescope_engine::{Engine, question};
@@ -35,10 +36,10 @@ pub struct Arguments {
 struct Question {
     /// Why this creature is visible or hidden
     #[arg(long, value_name = "GUID")]
-    creature: Option<u32>,
+    creature: Option<u64>,
     /// The same for a game object
     #[arg(long, value_name = "GUID")]
-    gameobject: Option<u32>,
+    gameobject: Option<u64>,
     /// The same for each spawn of a creature entry, where it stands
     #[arg(long, value_name = "ID")]
     entry: Option<u32>,
@@ -60,9 +61,8 @@ struct Question {
 }
 
 impl Question {
-    fn subject(&self) -> Option<Subject> {
-        (self.creature.map(Subject::Creature))
-            .or(self.gameobject.map(Subject::Gameobject))
+    fn subject(&self, spawn: Option<Subject>) -> Option<Subject> {
+        spawn
             .or(self.entry.map(Subject::CreatureEntry))
             .or(self.for_quest.map(|id| QuestId(id).into()))
             .or(self.for_phase.map(|id| PhaseId(id).into()))
@@ -73,12 +73,17 @@ impl Question {
 }
 
 pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
-    let subject = arguments
-        .question
-        .subject()
-        .context("say what to explain")?;
     let from = arguments.player.saved_session(global);
     let mut engine = Engine::new(arguments.sources.project()?);
+    let spawn = named_spawn(
+        &engine,
+        arguments.question.creature,
+        arguments.question.gameobject,
+    )?;
+    let subject = arguments
+        .question
+        .subject(spawn)
+        .context("say what to explain")?;
     let explained = ask(&mut engine, question::Why { subject, from })?;
     announce_rules(&engine, &explained.see);
     if global.json {
@@ -100,4 +105,20 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         .try_for_each(|note| writeln!(out, "\n{}", plain(note)))?;
     out.flush()?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The spawn that `--creature` or `--gameobject` names, by a guid of any width.
+pub fn named_spawn(
+    engine: &Engine,
+    creature: Option<u64>,
+    gameobject: Option<u64>,
+) -> Result<Option<Subject>> {
+    let named = (creature.map(|guid| (SpawnKind::Creature, guid)))
+        .or(gameobject.map(|guid| (SpawnKind::GameObject, guid)));
+    let find = |(kind, guid)| {
+        let id = engine.session().realm().world().spawn_id(kind, guid);
+        id.map(Subject::from)
+            .with_context(|| format!("there is no {kind} {guid}"))
+    };
+    named.map(find).transpose()
 }

@@ -15,6 +15,7 @@ mod git;
 mod paths;
 mod release;
 mod rooms;
+mod rule_sets;
 mod saved;
 mod screenshot;
 mod scripts;

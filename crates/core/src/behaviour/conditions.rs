@@ -2,6 +2,11 @@
 
 use core::ops::RangeInclusive;
 
+/// The types of a tree of conditions that no other server has are loaded as this plus their number.
+pub const TREE_TYPES: i32 = 1000;
+/// Stands for an entry of a tree that a row names, and that is not loaded.
+pub const UNLOADED_TYPE: i32 = 2000;
+
 /// How a server reads `conditions`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct ConditionDialect {
@@ -21,6 +26,15 @@ pub struct ConditionDialect {
     pub has_guild_achievements: bool,
     /// Whether a row of type 47 is dropped when its quest does not exist.
     pub checks_quest_of_state: bool,
+    /// Whether `NegativeCondition` applies to a reference.
+    pub negates_references: bool,
+    /// Whether each list is one entry of a tree: a faulty one is erased whole, with those built on
+    /// it, and a missing one fails.
+    pub is_tree: bool,
+    /// Whether every build of it reads the conditions of a trigger, and not only some forks.
+    pub binds_triggers: bool,
+    /// How many effects a spell can have.
+    pub effects: u32,
 }
 
 /// What the rows of a source type gate.
@@ -42,6 +56,10 @@ pub enum Source {
     SpellTarget,
     Click,
     Script,
+    /// A trigger of the server's own, by its template.
+    PlacedTrigger,
+    SpawnGroup,
+    PlayerCondition,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,6 +69,14 @@ pub enum OwnType {
     DoneThisPeriod,
     ReputationValue,
     GameMaster,
+    /// The progress of a row of `quest_objectives`.
+    ObjectiveRow,
+    /// The map's row of Difficulty.db2.
+    DifficultyRow,
+    PlayerCondition,
+    /// Types 31 and 32, by the later numbers of object types.
+    ObjectEntry,
+    TypeMask,
 }
 
 impl ConditionDialect {
@@ -95,6 +121,10 @@ pub(super) const FIRELANDS: ConditionDialect = ConditionDialect {
     area_is_exact: false,
     has_guild_achievements: true,
     checks_quest_of_state: false,
+    negates_references: false,
+    is_tree: false,
+    binds_triggers: false,
+    effects: 3,
 };
 
 pub(super) const TRINITY: ConditionDialect = ConditionDialect {
@@ -133,6 +163,10 @@ pub(super) const TRINITY: ConditionDialect = ConditionDialect {
     area_is_exact: false,
     has_guild_achievements: true,
     checks_quest_of_state: true,
+    negates_references: false,
+    is_tree: false,
+    binds_triggers: false,
+    effects: 3,
 };
 
 pub(super) const AZEROTHCORE: ConditionDialect = ConditionDialect {
@@ -164,4 +198,123 @@ pub(super) const AZEROTHCORE: ConditionDialect = ConditionDialect {
     area_is_exact: true,
     has_guild_achievements: false,
     checks_quest_of_state: false,
+    negates_references: false,
+    is_tree: false,
+    binds_triggers: false,
+    effects: 3,
+};
+
+pub(super) const TRINITY_335: ConditionDialect = ConditionDialect {
+    // ConditionMgr::LoadConditions
+    sources: &[
+        (13, Source::SpellTarget),
+        (15, Source::GossipOption),
+        (17, Source::Cast),
+        (18, Source::Click),
+        (19, Source::Quest),
+        (22, Source::Script),
+        (30, Source::Trigger),
+    ],
+    // As 4.3.4's, and those that are kept free for later branches.
+    inert_sources: &[0..=12, 14..=14, 16..=16, 20..=21, 23..=29, 31..=33],
+    // ConditionMgr::isConditionTypeValid, Condition::Meets
+    types: &[1..=40, 42..=50],
+    own_types: &[
+        (48, OwnType::Objective),
+        (49, OwnType::DifficultyId),
+        (50, OwnType::GameMaster),
+    ],
+    checks_quest_of_state: true,
+    // WorldSession::HandleAreaTriggerOpcode
+    binds_triggers: true,
+    ..AZEROTHCORE
+};
+
+/// The loader puts its tree into the numbers that the others share.
+pub(super) const CMANGOS: ConditionDialect = ConditionDialect {
+    is_full: true,
+    sources: &[
+        (15, Source::GossipOption),
+        (18, Source::Click),
+        (19, Source::Quest),
+        (30, Source::Trigger),
+    ],
+    inert_sources: &[],
+    // ConditionEntry::IsValid
+    types: &[
+        1..=47,
+        TREE_TYPES..=TREE_TYPES + 15,
+        TREE_TYPES + 17..=TREE_TYPES + 23,
+        TREE_TYPES + 26..=TREE_TYPES + 26,
+        TREE_TYPES + 28..=TREE_TYPES + 31,
+        TREE_TYPES + 33..=TREE_TYPES + 40,
+        TREE_TYPES + 42..=TREE_TYPES + 43,
+        UNLOADED_TYPE..=UNLOADED_TYPE,
+    ],
+    own_types: &[],
+    area_is_exact: false,
+    has_guild_achievements: false,
+    checks_quest_of_state: true,
+    // ConditionEntry::Meets, ObjectMgr::LoadConditions
+    negates_references: true,
+    is_tree: true,
+    binds_triggers: true,
+    effects: 3,
+};
+
+pub(super) const TRINITY_MASTER: ConditionDialect = ConditionDialect {
+    // ConditionMgr::LoadConditions
+    is_full: true,
+    sources: &[
+        (13, Source::SpellTarget),
+        (15, Source::GossipOption),
+        (17, Source::Cast),
+        (18, Source::Click),
+        (19, Source::Quest),
+        (22, Source::Script),
+        (25, Source::Swap),
+        (26, Source::Phase),
+        (28, Source::PlacedTrigger),
+        (30, Source::Trigger),
+        // ConditionMgr::IsObjectMeetingVisibilityByObjectIdConditions
+        (
+            32,
+            Source::Sight {
+                groups: [5, 8],
+                by_guid: false,
+            },
+        ),
+        (33, Source::SpawnGroup),
+        (34, Source::PlayerCondition),
+    ],
+    // As 4.3.4's, and conversations, trainers, skills and choices.
+    inert_sources: &[
+        0..=12,
+        14..=14,
+        16..=16,
+        20..=21,
+        23..=24,
+        27..=27,
+        29..=29,
+        31..=31,
+        35..=36,
+    ],
+    // ConditionMgr::isConditionTypeValid, Condition::Meets. The last is type 48 in its older meaning.
+    types: &[1..=18, 20..=59, TREE_TYPES + 48..=TREE_TYPES + 48],
+    own_types: &[
+        (48, OwnType::ObjectiveRow),
+        (49, OwnType::DifficultyRow),
+        (50, OwnType::GameMaster),
+        (51, OwnType::ObjectEntry),
+        (52, OwnType::TypeMask),
+        (56, OwnType::PlayerCondition),
+    ],
+    area_is_exact: false,
+    has_guild_achievements: false,
+    checks_quest_of_state: true,
+    // ConditionMgr::IsObjectMeetToConditionList
+    negates_references: true,
+    is_tree: false,
+    binds_triggers: true,
+    effects: 32,
 };

@@ -6,8 +6,8 @@ mod conditions;
 mod servers;
 mod spells;
 
-pub use conditions::{ConditionDialect, OwnType, Source};
-pub use spells::{HardCoded, Interrupts, SpellAreaRules};
+pub use conditions::{ConditionDialect, OwnType, Source, TREE_TYPES, UNLOADED_TYPE};
+pub use spells::{HardCoded, Interrupts, QuestSpells, SpellAreaRules};
 
 use crate::{AreaId, Options, Realm, Rules};
 
@@ -20,8 +20,12 @@ pub struct Behaviour {
     pub title: &'static str,
     /// What sets it apart, for a menu.
     pub summary: &'static str,
+    pub schema: Schema,
     pub phases: PhaseModel,
+    pub shifts: ShiftRules,
     pub refresh: Refresh,
+    /// Whether a quest has phases looked at again only by its flag 0x400000, or by an objective's effect.
+    pub rechecks_on_request: bool,
     pub packet: PacketForm,
     pub area: AreaLookup,
     /// Whether it climbs an area's parents without a limit, so that a cycle among them hangs it.
@@ -41,6 +45,12 @@ pub struct Behaviour {
     pub effect_files: &'static str,
     /// Whether it runs `smart_scripts`, and scripts in its own code.
     pub runs_scripts: bool,
+    /// The tables that hold its scripts, for messages.
+    pub script_tables: &'static str,
+    /// The actions whose rows its loader refuses.
+    pub retired_actions: &'static [u32],
+    /// Whether a spawn's own script rows always add to its entry's.
+    pub always_adds_scripts: bool,
     /// Whether `smart_scripts` has rows for quests (source type 5).
     pub has_quest_scripts: bool,
     /// The `smart_scripts` actions above 200 that cast or summon.
@@ -53,12 +63,44 @@ pub struct Behaviour {
     pub swaps_terrain: bool,
     /// Whether trigger volumes come from the `areatrigger` table, not from AreaTrigger.dbc.
     pub triggers_from_sql: bool,
+    /// Whether it places triggers of its own, which no client reports.
+    pub places_triggers: bool,
+    /// Whether a dungeon asks for its difficulty's PlayerConditions, not for an `instance_template` row.
+    pub has_entry_conditions: bool,
     pub range: Range,
     pub level_cap: u32,
     /// A bit for each race that can be played.
     pub races: u32,
+    pub classes: u32,
     /// Whether its code falls short of its manual, so that [`Options::as_shipped`] applies.
     pub has_shipped_variant: bool,
+}
+
+/// The tables and columns of a world database. Servers that share one can run each other's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Schema {
+    Cataclysm,
+    AzerothCore,
+    Trinity335,
+    Mangos,
+    Retail,
+}
+
+/// Where servers that keep a set of phases differ.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ShiftRules {
+    /// Whether aura 326 adds its group once more than it takes it away.
+    pub group_aura_lingers: bool,
+    /// Whether aura 327 has a handler, which is written the wrong way round.
+    pub doubts_always_visible: bool,
+    /// Whether a spawn in a personal phase exists only for those who hold that phase.
+    pub has_personal_spawns: bool,
+    /// Whether the loader unphases a spawn whose `PhaseId` the client's table lacks.
+    pub clears_unknown_phase: bool,
+    /// Whether cosmetic phases are so common that one whose flags are not loaded may well be one.
+    pub has_many_cosmetic: bool,
+    /// Whether `disables` can turn a phase's `phase_area` rows off.
+    pub reads_disables: bool,
 }
 
 /// What a player's or a spawn's phases are.
@@ -94,6 +136,8 @@ pub enum PacketForm {
     Counted,
     /// The 4.3.4 client's: a guid spread among lists whose lengths are in bytes.
     BitPacked,
+    /// Later clients': guids of 128 bits, and an opcode that changes with each build.
+    Retail,
 }
 
 /// How the server learns the player's area.
@@ -137,6 +181,9 @@ pub enum QuestChain {
     /// It is one more way in, beside the quests whose `NextQuestID` names this one. A negative one
     /// asks for any status.
     PreviousAlternative,
+    /// The same, but a negative one, or a negative `NextQuestID`, asks for a quest in the log. A quest
+    /// that has a `PrevQuestID` never waits for the rest of a group.
+    PreviousOrLog,
 }
 
 /// When a breadcrumb is offered.
@@ -153,9 +200,22 @@ pub enum Breadcrumbs {
 /// What sight turns on besides phases.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SightRules {
-    /// Whether two who have the same invisibility see each other, and an invisible player sees only
-    /// the creatures that could see the player.
+    /// Whether two who have the same invisibility see each other.
     pub mutual_invisibility: bool,
+    /// Whether an invisible player sees only the creatures that could see the player.
+    pub blinds_the_invisible: bool,
+    /// Whether one type of invisibility that either sees through is enough.
+    pub any_detection: bool,
+    /// The bits of `flags_extra` that show a creature only to the dead, and only to GMs.
+    pub ghost_flag: u32,
+    pub gm_only_flag: u32,
+    /// Types of game object, each with the `Data` column that keeps it from clients.
+    pub server_only: &'static [(u32, usize)],
+    /// Whether a GM sees those all the same.
+    pub gm_sees_server_only: bool,
+    /// The types of game object that are sent without a model. `None` for all.
+    pub sent_without_model: Option<&'static [u32]>,
+    pub last_object_type: u32,
     /// The types of game object that only phases hide.
     pub always_shown_types: &'static [u32],
     /// A creature entry that only GMs see.
@@ -214,6 +274,11 @@ impl Behaviour {
     /// Whether `spell_area`, quests and other spells cast spells.
     pub fn casts_spells(&self) -> bool {
         self.spells == SpellRules::Full
+    }
+
+    /// Whether some changes of a quest leave phases or `spell_area` as they were.
+    pub fn skips_quest_changes(&self) -> bool {
+        self.rechecks_on_request || self.spell_area.on_quest == QuestSpells::AcceptAndTurnIn
     }
 
     /// Whether it spawns game objects, and reads events, pools, spawn masks and addons.

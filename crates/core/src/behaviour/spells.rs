@@ -3,15 +3,29 @@
 /// How `spell_area` follows a change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SpellAreaRules {
-    /// Whether a quest's rows vote on each spell. If not, `quest_start` rows only cast, `quest_end`
-    /// rows only remove, and every change but failing then redoes the zone and the area.
-    pub quest_rows_vote: bool,
+    pub on_quest: QuestSpells,
+    /// Whether the loader asks that an `aura_spell` be a dummy, phase or ghost aura, refuses chains
+    /// of them, and refuses a row that starts and ends with one turn-in.
+    pub is_strict: bool,
     /// Whether gaining an `aura_spell` can remove a spell, as losing it can.
     pub gain_removes: bool,
     /// Whether stepping out of a sub-area casts the zone's rows again.
     pub recasts_zone: bool,
     /// Spells whose rows fit only when the server's code agrees.
     pub hard_coded: &'static [(u32, HardCoded)],
+}
+
+/// What a change of quest does to `spell_area`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum QuestSpells {
+    /// The quest's rows vote on each spell.
+    Vote,
+    /// `quest_start` rows only cast and `quest_end` rows only remove. Every change but failing then
+    /// redoes the zone and the area.
+    RedoArea,
+    /// Accepting any quest casts the rows of the zone and the area. Turning one in also removes the
+    /// spell of each that does not fit, a row at a time. Nothing else does anything.
+    AcceptAndTurnIn,
 }
 
 /// What the server's code asks before a `spell_area` row fits.
@@ -46,7 +60,8 @@ const HORDE_DEFENDS: (u32, HardCoded) = (55773, HardCoded::Defender(crate::HORDE
 const ALLIANCE_DEFENDS: (u32, HardCoded) = (55774, HardCoded::Defender(crate::ALLIANCE));
 
 pub(super) const UNREAD: SpellAreaRules = SpellAreaRules {
-    quest_rows_vote: true,
+    on_quest: QuestSpells::Vote,
+    is_strict: false,
     gain_removes: true,
     recasts_zone: true,
     hard_coded: &[],
@@ -54,7 +69,8 @@ pub(super) const UNREAD: SpellAreaRules = SpellAreaRules {
 
 pub(super) const TRINITY: SpellAreaRules = SpellAreaRules {
     // Player::SendQuestUpdate
-    quest_rows_vote: true,
+    on_quest: QuestSpells::Vote,
+    is_strict: false,
     // Aura::HandleAuraSpecificMods
     gain_removes: true,
     // Player::UpdateAreaDependentAuras
@@ -74,7 +90,8 @@ pub(super) const TRINITY: SpellAreaRules = SpellAreaRules {
 
 pub(super) const AZEROTHCORE: SpellAreaRules = SpellAreaRules {
     // Player::SendQuestUpdate, and its callers AddQuest, CompleteQuest, RewardQuest and RemoveActiveQuest
-    quest_rows_vote: false,
+    on_quest: QuestSpells::RedoArea,
+    is_strict: false,
     // Aura::HandleAuraSpecificMods
     gain_removes: false,
     // Player::UpdateAreaDependentAuras
@@ -107,4 +124,44 @@ pub(super) const AZEROTHCORE: SpellAreaRules = SpellAreaRules {
         (73827, HardCoded::Live),
         (73828, HardCoded::Live),
     ],
+};
+
+pub(super) const TRINITY_335: SpellAreaRules = SpellAreaRules {
+    // Player::UpdateAreaDependentAuras
+    recasts_zone: true,
+    // SpellArea::IsFitToRequirements, Battleground::IsSpellAllowed
+    hard_coded: &[
+        HORDE_WORKSHOP,
+        ALLIANCE_WORKSHOP,
+        HORDE_DEFENDS,
+        ALLIANCE_DEFENDS,
+        (57940, HardCoded::DefendsInPeace),
+        (58045, HardCoded::DefendsInPeace),
+        (74411, HardCoded::Battle),
+        (58600, HardCoded::Live),
+        (58730, HardCoded::Live),
+        (60027, HardCoded::Live),
+        (60028, HardCoded::Live),
+        (68719, HardCoded::Live),
+        (68720, HardCoded::Live),
+    ],
+    ..TRINITY
+};
+
+pub(super) const CMANGOS: SpellAreaRules = SpellAreaRules {
+    // Player::AddQuest, Player::RewardQuest
+    on_quest: QuestSpells::AcceptAndTurnIn,
+    // SpellMgr::LoadSpellAreas
+    is_strict: true,
+    // Aura::HandlePhase
+    gain_removes: true,
+    // Player::UpdateAreaDependentAuras
+    recasts_zone: true,
+    hard_coded: &[],
+};
+
+pub(super) const TRINITY_MASTER: SpellAreaRules = SpellAreaRules {
+    // Player::UpdateAreaDependentAuras
+    recasts_zone: true,
+    ..TRINITY
 };

@@ -30,6 +30,7 @@ impl PhaseMessage {
                     .collect()
             }
             PacketForm::Counted => reader.counted(&mut message)?,
+            PacketForm::Retail => reader.retail(&mut message)?,
             PacketForm::BitPacked => reader.bit_packed(&mut message)?,
         }
         if reader.offset < body.len() {
@@ -71,6 +72,30 @@ impl Reader<'_> {
         }
         message.shift.owner = self.packed_guid()?;
         self.take::<12>().map(drop)
+    }
+
+    fn retail(&mut self, message: &mut PhaseMessage) -> Read<()> {
+        message.guid = self.wide_guid()?;
+        message.shift.flags = self.long()?;
+        let count = self.long()?;
+        message.shift.owner = self.wide_guid()?;
+        for _ in 0..count {
+            let kind = KINDS
+                .get(self.long()? as usize)
+                .ok_or(self.error("has unknown phase flags"))?;
+            message.shift.phases.push((PhaseId(self.short()?), *kind));
+        }
+        message.visible_maps = self.list(MapId)?;
+        message.preload_maps = self.list(MapId)?;
+        message.ui_maps = self.list(|id| id)?;
+        Ok(())
+    }
+
+    /// The lower half, which holds the number.
+    fn wide_guid(&mut self) -> Read<u64> {
+        let [low, high] = self.take()?;
+        let guid = self.masked_bytes(low)?;
+        self.masked_bytes(high).map(|_| guid)
     }
 
     fn bit_packed(&mut self, message: &mut PhaseMessage) -> Read<()> {
@@ -117,7 +142,12 @@ impl Reader<'_> {
     }
 
     fn packed_guid(&mut self) -> Read<u64> {
-        let ([mask], mut guid) = (self.take()?, [0; 8]);
+        let [mask] = self.take()?;
+        self.masked_bytes(mask)
+    }
+
+    fn masked_bytes(&mut self, mask: u8) -> Read<u64> {
+        let mut guid = [0; 8];
         for index in (0..8).filter(|index| mask >> index & 1 != 0) {
             [guid[index]] = self.take()?;
         }

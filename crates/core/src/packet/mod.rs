@@ -38,7 +38,7 @@ pub struct PhaseMessage {
 pub struct Packet {
     /// The opcode's name.
     pub name: &'static str,
-    /// The opcode.
+    /// The opcode; 0 for a client whose opcodes change with each build.
     pub opcode: u16,
     /// The body.
     pub bytes: Vec<u8>,
@@ -66,6 +66,7 @@ impl PhaseMessage {
         let form = rules.behaviour().packet;
         let (name, opcode) = match form {
             PacketForm::Counted | PacketForm::BitPacked => ("SMSG_PHASE_SHIFT_CHANGE", 0x70A0),
+            PacketForm::Retail => ("SMSG_PHASE_SHIFT_CHANGE", 0),
             PacketForm::Mask => ("SMSG_SET_PHASE_SHIFT", 0x47C),
         };
         let mut packet = Packet {
@@ -78,6 +79,7 @@ impl PhaseMessage {
         match form {
             PacketForm::Counted => packet.write_counted(self),
             PacketForm::BitPacked => packet.write_bit_packed(self),
+            PacketForm::Retail => packet.write_retail(self),
             PacketForm::Mask => packet.long("phase mask", self.shift.mask()),
         }
         packet
@@ -126,6 +128,53 @@ impl Packet {
         for _ in 0..3 {
             self.long("unused", 0);
         }
+    }
+
+    fn write_retail(&mut self, message: &PhaseMessage) {
+        let shift = &message.shift;
+        self.wide_guid("player guid", message.guid);
+        self.flags(shift.flags);
+        self.long("phase count", shift.phases.len() as u32);
+        let is_owner = shift.phases.iter().any(|one| one.1 == PhaseKind::Personal);
+        self.wide_guid(
+            "owner guid",
+            if is_owner { message.guid } else { shift.owner },
+        );
+        for &(id, kind) in &shift.phases {
+            self.long(
+                "phase flags",
+                KINDS.iter().position(|&own| own == kind).unwrap_or(0) as u32,
+            );
+            self.short("phase", id.0);
+        }
+        self.list(
+            "visible map bytes",
+            "visible map",
+            message.visible_maps.iter().map(|map| map.0),
+        );
+        self.list(
+            "preload map bytes",
+            "preload map",
+            message.preload_maps.iter().map(|map| map.0),
+        );
+        self.list("UI map bytes", "UI map", message.ui_maps.iter().copied());
+    }
+
+    /// A mask for each half, then the bytes that are not 0. The upper half says: a player, of realm 1.
+    fn wide_guid(&mut self, name: &'static str, guid: u64) {
+        let halves = [guid, if guid == 0 { 0 } else { 2 << 58 | 1 << 42 }].map(u64::to_le_bytes);
+        let mask = |bytes: [u8; 8]| {
+            bytes
+                .iter()
+                .rev()
+                .fold(0, |mask, &byte| mask << 1 | u8::from(byte != 0))
+        };
+        let present = halves.into_iter().flatten().filter(|&byte| byte != 0);
+        self.field(
+            name,
+            FieldValue::Guid,
+            halves.map(mask).into_iter().chain(present),
+        );
     }
 
     fn write_bit_packed(&mut self, message: &PhaseMessage) {

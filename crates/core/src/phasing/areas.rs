@@ -33,12 +33,19 @@ impl Phasing {
     /// The player's area changed: every phase is worked out afresh.
     pub fn area_changed(&mut self, realm: &Realm, player: &Player) {
         self.checks.clear();
+        self.unsure.clear();
         self.active = Ledger::default();
         self.suppressed = Ledger::default();
         if !realm.behaviour().uses_masks() {
             self.scripted.clear();
         }
         for (row, applies) in rows_for(realm, player) {
+            if realm
+                .disabled_phase(realm.world().phase_areas[row].phase)
+                .is_some()
+            {
+                continue;
+            }
             let maybe_more = self
                 .checks
                 .iter()
@@ -74,6 +81,7 @@ impl Phasing {
         if realm.behaviour().refresh != Refresh::Edit {
             return self.area_changed(realm, player);
         }
+        self.unsure.clear();
         let mut checked = alloc::vec![false; self.checks.len()];
         let mut set_aside = Ledger::default();
         for entry in self.active.ascending() {
@@ -110,6 +118,23 @@ impl Phasing {
                 self.recheck(realm, player, check, &mut checked);
             }
         }
+        self.settle(realm, player);
+    }
+
+    /// The server may have re-checked, so whatever that changes is in doubt.
+    pub(crate) fn conditions_may_have_changed(&mut self, realm: &Realm, player: &Player) {
+        let before = self.clone();
+        self.conditions_changed(realm, player);
+        let (old, new) = (before.active.phases(), self.active.phases());
+        let is_changed = |phase: &PhaseId| old.contains(phase) != new.contains(phase);
+        let changed = old.iter().chain(&new).copied().filter(is_changed);
+        self.unsure = changed
+            .chain(before.unsure)
+            .chain(before.possible)
+            .collect();
+        self.unsure.sort_unstable();
+        self.unsure.dedup();
+        self.doubt_swaps(&before.swaps.states);
         self.settle(realm, player);
     }
 

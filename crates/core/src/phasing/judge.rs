@@ -8,7 +8,8 @@ use crate::behaviour::PhaseModel;
 use crate::shift::{flag, mask_phases};
 use crate::world::Invisibility;
 use crate::{
-    Absence, EventId, Gated, PhaseId, PhaseShift, Player, Profile, Realm, Sight, Truth, Verdict,
+    Absence, EventId, Gated, PhaseId, PhaseKind, PhaseShift, Player, Profile, Realm, Sight, Truth,
+    Verdict,
 };
 
 /// One thing that must hold for a player to see a spawn.
@@ -56,6 +57,10 @@ pub enum Gate {
     Variant,
     /// No column that is not known may decide.
     Unread,
+    /// The player must hold this personal phase, GM or not.
+    Personal(PhaseId),
+    /// The spawn's tracking, group or link must allow it. The number tells which of its own.
+    Proviso(usize),
 }
 
 /// A verdict with every gate that was tested for it.
@@ -95,11 +100,28 @@ impl Phasing {
         let mut wild = wild.map(|extra| [&self.held[..], &[extra]].concat());
         let is_doubtful = self.alternatives.iter().any(|held| with(held) != certain)
             || wild.any(|held| with(&held) != certain);
+        let is_doubtful = is_doubtful || self.turns_on_kinds(realm, &with, certain);
         let may_see_all = self.possibly_always_visible || self.may_be_always_visible(realm);
         if is_doubtful || may_see_all && !certain {
             return Truth::Unknown;
         }
         certain.into()
+    }
+
+    /// Whether the answer would be another if the held phases whose flags are not loaded were cosmetic.
+    fn turns_on_kinds(
+        &self,
+        realm: &Realm,
+        sees: &impl Fn(&[PhaseId]) -> bool,
+        certain: bool,
+    ) -> bool {
+        let is_cosmetic = |&(phase, kind): &(PhaseId, PhaseKind)| {
+            kind == PhaseKind::Cosmetic || realm.may_be_cosmetic(phase)
+        };
+        realm.behaviour().shifts.has_many_cosmetic
+            && !self.shift.has_flag(flag::UNPHASED)
+            && self.shift.phases.iter().all(is_cosmetic)
+            && sees(&[&self.held[..], &[realm.default_phase()]].concat()) != certain
     }
 
     /// The phases worth trying for a wildcard: the other's own, the ordinary one, and a stranger.
@@ -182,6 +204,15 @@ impl Phasing {
                 .map(|shift| self.shift.sight(shift, realm.sight_rule()));
             test(Gate::Phases(sight), self.sees_profile(realm, profile));
         }
+        if let Some(phase) = profile.personal.filter(|_| player.gm) {
+            test(Gate::Personal(phase), self.holds(phase));
+        }
+        for (at, proviso) in profile.provisos.iter().enumerate() {
+            test(
+                Gate::Proviso(at),
+                realm.meets(&proviso.clause, player, self.holding()),
+            );
+        }
         if profile.always_shown {
             return test(Gate::AlwaysShown, Truth::Yes);
         }
@@ -210,7 +241,17 @@ impl Phasing {
         } else if player.is_dead() && profile.is_creature && !profile.seen_by_ghosts {
             test(Gate::Living, Truth::No);
         }
-        self.test_invisibility(realm, player, profile, test);
+        if realm.behaviour().sight.any_detection {
+            // Whichever of the two sees through the other, they see each other.
+            let (mut gates, mut seen) = (Vec::new(), Truth::No);
+            self.test_invisibility(realm, player, profile, &mut |gate, truth| {
+                gates.push(gate);
+                seen = seen | truth;
+            });
+            gates.into_iter().for_each(|gate| test(gate, seen));
+        } else {
+            self.test_invisibility(realm, player, profile, test);
+        }
         if profile.stealthed {
             test(Gate::Stealth, Truth::Unknown);
         }
@@ -233,6 +274,7 @@ impl Phasing {
         ) {
             let (held, detected) = self.detects(realm, player, needed);
             let same = own_invisibility(realm, player)
+                .filter(|_| realm.behaviour().sight.mutual_invisibility)
                 .filter(|(own, _)| own.kind == needed.kind && own.value != 0 && needed.value != 0);
             test(
                 Gate::Invisible(needed, held),
@@ -313,7 +355,7 @@ fn own_invisibility<'a>(
     realm: &'a Realm,
     player: &'a Player,
 ) -> impl Iterator<Item = (Invisibility, Truth)> + 'a {
-    let auras = if realm.behaviour().sight.mutual_invisibility {
+    let auras = if realm.behaviour().sight.blinds_the_invisible {
         &player.auras[..]
     } else {
         &[]

@@ -32,6 +32,8 @@ pub enum Wildcard {
     Spell(SpellId),
     /// An aura that grants a group whose members are not loaded.
     Group(SpellId, GroupId),
+    /// The database is that of a server which no rule set imitates.
+    OtherServer,
 }
 
 /// The phase state of one player. Call the method for each change after making it to the [`Player`].
@@ -42,6 +44,8 @@ pub struct Phasing {
     suppressed: Ledger,
     swaps: swaps::Swaps,
     scripted: Vec<scripted::ScriptedPhases>,
+    /// The phases that a re-check changed, where nothing loaded tells whether the server made it.
+    unsure: Vec<PhaseId>,
     // The rest follows from the above and from the player; see `settle`.
     held: Vec<PhaseId>,
     shift: PhaseShift,
@@ -70,8 +74,11 @@ impl Phasing {
             return self.area_changed(realm, player);
         }
         for (_, effect) in realm.phase_effects(spell) {
-            // The handler of aura 326 adds its group once before it looks at `on`.
-            let extra = u32::from(matches!(effect, PhaseEffect::Group(..)));
+            // One handler of aura 326 adds its group once before it looks at `on`.
+            let extra = u32::from(
+                matches!(effect, PhaseEffect::Group(..))
+                    && realm.behaviour().shifts.group_aura_lingers,
+            );
             for &phase in effect.phases() {
                 for _ in 0..extra + u32::from(on) {
                     self.active.add(Entry::once(phase, None));
@@ -94,7 +101,11 @@ impl Phasing {
         // Each list is gained whole or not at all.
         let mut doubtful: Vec<Vec<PhaseId>> =
             undecided.map(|check| alloc::vec![check.phase]).collect();
+        held.retain(|phase| !self.unsure.contains(phase));
+        doubtful.extend(self.unsure.iter().map(|&phase| alloc::vec![phase]));
         self.wildcards.clear();
+        self.wildcards
+            .extend(realm.options().is_guess.then_some(Wildcard::OtherServer));
         let mut always_visible =
             Truth::from(player.gm && realm.behaviour().phases != PhaseModel::List);
         for aura in &player.auras {
@@ -104,7 +115,9 @@ impl Phasing {
             for (_, effect) in realm.phase_effects(aura.spell) {
                 match effect {
                     PhaseEffect::AlwaysVisible => {
-                        always_visible = always_visible | player.has_aura(aura.spell)
+                        let works = Truth::Unknown
+                            | (!realm.behaviour().shifts.doubts_always_visible).into();
+                        always_visible = always_visible | player.has_aura(aura.spell) & works
                     }
                     PhaseEffect::Group(group, None) => {
                         self.wildcards.push(Wildcard::Group(aura.spell, group))
@@ -190,6 +203,12 @@ impl Phasing {
         } else {
             (!maybe).then_some(false).into()
         }
+    }
+
+    /// The phases that depend on whether a quest that is not loaded had the server look again.
+    #[doc(hidden)]
+    pub fn unsure(&self) -> &[PhaseId] {
+        &self.unsure
     }
 
     /// The phases whose rows failed, which TrinityCore keeps to re-check. Ascending.

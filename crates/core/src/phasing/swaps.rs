@@ -115,6 +115,16 @@ impl Phasing {
         }
     }
 
+    /// Leaves each swap undetermined that is not as it was.
+    pub(super) fn doubt_swaps(&mut self, before: &[(MapId, Truth)]) {
+        for (check, &(_, was)) in self.swaps.checks.iter_mut().zip(before) {
+            if check.conditions.truth != was {
+                check.conditions.truth = Truth::Unknown;
+            }
+        }
+        self.swaps.summarise();
+    }
+
     fn evaluate_swap(&self, realm: &Realm, player: &Player, swap: MapId) -> Trace {
         let holding = crate::Holding {
             phases: &self.active_phases(),

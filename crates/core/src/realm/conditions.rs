@@ -1,16 +1,15 @@
 //! Checks `conditions` rows as the server's loader does, and files them under what they gate.
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::{DropReason, DroppedRow, Index, Realm};
-use crate::behaviour::Source;
+use crate::behaviour::{Source, TREE_TYPES};
 use crate::player::{ALLIANCE, HORDE};
 use crate::world::{Condition, Table};
 use crate::{
     AreaId, Fact, MapId, PhaseId, QuestId, SpawnId, SpawnKind, SpellId, TemplateId, Test, TriggerId,
 };
-
-pub(super) const PLAYABLE_CLASSES: u32 = 0x5FF;
 
 /// What a list of conditions gates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +41,12 @@ pub enum Gated {
     Click(u32, SpellId),
     /// Source type 22: a `smart_scripts` row, by source type, owner and id.
     Script(u32, i32, u32),
+    /// The triggers that the server places, by the key of their template.
+    PlacedTrigger(u32, u32),
+    /// A spawn group, which is tested against the map.
+    SpawnGroup(u32),
+    /// A row of PlayerCondition.db2, to which these add.
+    PlayerCondition(u32),
 }
 
 impl Condition {
@@ -87,6 +92,9 @@ impl Realm {
             Source::Cast => Gated::Cast(SpellId(entry)),
             Source::SpellTarget => Gated::SpellTarget(SpellId(entry), group),
             Source::Click => Gated::Click(group, SpellId(entry)),
+            Source::PlacedTrigger => Gated::PlacedTrigger(group, entry),
+            Source::SpawnGroup => Gated::SpawnGroup(entry),
+            Source::PlayerCondition => Gated::PlayerCondition(entry),
             Source::Script => Gated::Script(
                 row.source_id.cast_unsigned(),
                 row.source_entry,
@@ -110,6 +118,17 @@ impl Realm {
 
     /// The tests of a list and of every list that it refers to.
     pub fn tests(&self, gated: Gated) -> Vec<Test> {
+        let mut tests = self.listed_tests(gated);
+        let clauses = tests.iter().filter_map(|&test| self.expand(test));
+        let parts: Vec<Test> = clauses
+            .flat_map(|clause| self.clause_tests(&clause))
+            .collect();
+        tests.extend(parts);
+        tests
+    }
+
+    /// The same, without the parts of those that have several.
+    pub(crate) fn listed_tests(&self, gated: Gated) -> Vec<Test> {
         let mut lists = alloc::vec![gated];
         let mut tests = Vec::new();
         let mut next = 0;
@@ -132,6 +151,7 @@ impl Realm {
         for row in self.all_phase_rows() {
             rows_of_phase.add(world.phase_areas[row].phase, row);
         }
+        let mut erased = BTreeSet::new();
         for (index, row) in world.conditions.iter().enumerate() {
             let Some(gated) = self.gated(row) else {
                 continue;
@@ -151,6 +171,14 @@ impl Realm {
             };
             let unmatched = targets.is_empty() && world.has_all(Table::PhaseAreas);
             let fault = fault.or(unmatched.then_some(DropReason::NothingToGate));
+            if self.behaviour().conditions.is_tree && matches!(gated, Gated::Reference(_)) {
+                if erased.contains(&gated) {
+                    continue;
+                } else if fault.is_some() {
+                    erased.insert(gated);
+                    self.conditions.0.remove(&gated);
+                }
+            }
             if self.keeps(DroppedRow::Condition(index), fault) {
                 targets
                     .into_iter()
@@ -168,16 +196,29 @@ impl Realm {
         let source = self.behaviour().conditions.source(row.source_type);
         let (targets, has_group, has_id) = match source {
             None => (1, true, true),
-            Some(Source::Phase | Source::SpellArea) => (1, true, false),
-            Some(Source::Swap | Source::Quest | Source::Trigger | Source::Hello) => {
-                (1, false, false)
+            Some(Source::Phase | Source::SpellArea | Source::PlacedTrigger) => (1, true, false),
+            Some(
+                Source::Swap
+                | Source::Quest
+                | Source::Trigger
+                | Source::Hello
+                | Source::SpawnGroup
+                | Source::PlayerCondition,
+            ) => (1, false, false),
+            // Only 4.3.4, whose creatures are type 3, has no second target.
+            Some(Source::Sight { by_guid, groups }) => {
+                (1 + u32::from(groups[0] != 3), true, by_guid)
             }
-            Some(Source::Sight { by_guid, .. }) => (1 + u32::from(by_guid), true, by_guid),
             Some(Source::Cast) => (2, false, false),
             Some(Source::GossipOption | Source::SpellTarget | Source::Click) => (2, true, false),
             Some(Source::Script) => (3, true, true),
         };
         let own = match row.kind {
+            // The entries of a tree come in ascending order, so its operands are loaded by now.
+            ..0 if self.behaviour().conditions.is_tree && source.is_none() => self
+                .conditions(Gated::Reference(row.kind))
+                .is_empty()
+                .then_some(DropReason::UnknownCondition(row.kind.unsigned_abs())),
             ..0 => (row.kind == row.source_type).then_some(DropReason::SelfReference),
             _ => bad(row.target >= targets, "ConditionTarget").or_else(|| self.type_fault(row)),
         };
@@ -206,12 +247,22 @@ if self.spawn(SpawnId { kind: template.kind, guid }).is_some_and(|spawn| guid !=
     fn type_fault(&self, row: &Condition) -> Option<DropReason> {
         let dialect = &self.behaviour().conditions;
         if !dialect.has_type(row.kind) {
-            return Some(DropReason::UnsupportedType(row.kind));
+            let offset = if row.kind > TREE_TYPES && dialect.is_tree {
+                TREE_TYPES
+            } else {
+                0
+            };
+            return Some(DropReason::UnsupportedType(row.kind - offset));
         }
         // Values are checked alike whoever the target is.
         let test = self.test(&Condition { target: 0, ..*row });
-        let first = |is_bad: bool| is_bad.then_some(DropReason::BadValue("ConditionValue1"));
-        let second = |is_bad: bool| is_bad.then_some(DropReason::BadValue("ConditionValue2"));
+        let columns = if self.behaviour().conditions.is_tree {
+            ["value1", "value2"]
+        } else {
+            ["ConditionValue1", "ConditionValue2"]
+        };
+        let first = |is_bad: bool| is_bad.then_some(DropReason::BadValue(columns[0]));
+        let second = |is_bad: bool| is_bad.then_some(DropReason::BadValue(columns[1]));
         let quest = match test {
             Test::QuestIn(..) if !dialect.checks_quest_of_state => None,
             Test::Fact(Fact::Done(quest), ..) => Some(quest),
@@ -226,16 +277,19 @@ if self.spawn(SpawnId { kind: template.kind, guid }).is_some_and(|spawn| guid !=
             {
                 Some(DropReason::UnknownSpell(spell))
             }
-            Test::Aura(_, index) => second(index > 2),
+            Test::Aura(_, index) => second(index >= dialect.effects),
             Test::QuestIn(_, mask) => second(mask >= 128),
             Test::Zone(zone) if self.lacks_area(zone) => Some(DropReason::UnknownArea(zone)),
+            Test::Area(area) if dialect.is_tree => self
+                .lacks_area(area)
+                .then_some(DropReason::UnknownArea(area)),
             Test::Zone(zone) => self
                 .area(zone)
                 .filter(|area| area.parent.0 != 0)
                 .map(|_| DropReason::NotAZone(zone)),
             Test::Map(map) => self.lacks_map(map).then_some(DropReason::UnknownMap(map)),
             Test::Team(team) => first(team != ALLIANCE && team != HORDE),
-            Test::Class(mask) => first(mask & PLAYABLE_CLASSES == 0),
+            Test::Class(mask) => first(mask & self.behaviour().classes == 0),
             Test::Race(mask) => first(mask & self.behaviour().races == 0),
             Test::Gender(gender) => first(gender > 1),
             Test::Level(_, comparison) => second(comparison > 4),
@@ -253,7 +307,15 @@ if self.spawn(SpawnId { kind: template.kind, guid }).is_some_and(|spawn| guid !=
                 first(true)
             }
             Test::Fact(Fact::Item(_) | Fact::Skill(_), least, _) => second(least == 0),
-            Test::Objective(_, number, _) => second(number > 4),
+            Test::Objective(quest, number, count) => match self.world.extras.objectives.get(&quest)
+            {
+                Some(all) => {
+                    let limit = all.get(number as usize - 1).map(|own| own.amount);
+                    (Some(count.cast_signed()) > limit)
+                        .then_some(DropReason::BadValue("ConditionValue3"))
+                }
+                None => second(number > 4),
+            },
             Test::Difficulty(mask) => first(mask > 0xF),
             _ => None,
         }

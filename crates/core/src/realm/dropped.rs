@@ -88,4 +88,7 @@ pub enum DropReason {
     /// A teleport leads to (0, 0, 0).
     #[error("it has no target position")]
     NoTarget,
+    /// It names an entry of a tree of conditions that is missing, is faulty, or does not come before it.
+    #[error("condition {0} is missing or is refused")]
+    UnknownCondition(u32),
 }

@@ -61,13 +61,12 @@ impl<'a> Form<'a> {
                 };
                 list.extend(effect.invisibility());
                 profile.stealthed |= effect.is_stealth();
-                if realm.behaviour().sight.mutual_invisibility {
-                    profile.detects.extend(
-                        effect
-                            .invisibility()
-                            .or(effect.detection())
-                            .map(|one| one.kind),
-                    );
+                let rules = &realm.behaviour().sight;
+                if rules.blinds_the_invisible {
+                    let own = effect.invisibility().filter(|_| rules.mutual_invisibility);
+                    profile
+                        .detects
+                        .extend(own.or(effect.detection()).map(|one| one.kind));
                 }
             }
         }

@@ -139,8 +139,8 @@ impl Realm {
         realm.load_quests();
         realm.load_areas();
         realm.load_groups();
-        realm.load_spell_areas();
         realm.load_conditions();
+        realm.load_spell_areas();
         realm.load_linked_spells();
         realm.load_triggers();
         realm
@@ -166,10 +166,10 @@ impl Realm {
         &self.dropped
     }
 
-    /// Whether the row at `origin` holds a value in a column that is not known.
+    /// Whether the row at `origin` holds a value in a column that is not known, or is another server's.
     #[doc(hidden)]
     pub fn is_unread(&self, origin: Origin) -> bool {
-        self.world.unread.in_row(origin).is_some()
+        self.options.is_guess || self.world.unread.in_row(origin).is_some()
     }
 
     /// Whether the loaded data proves that there is no such map.

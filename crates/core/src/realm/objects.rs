@@ -2,6 +2,7 @@
 
 #![allow(missing_docs)]
 
+use crate::behaviour::SightRules;
 use crate::world::{Invisibility, Template};
 use crate::{QuestId, SpawnKind, SpellId};
 
@@ -10,7 +11,6 @@ const BUTTON: u32 = 1;
 const QUEST_GIVER: u32 = 2;
 const CHEST: u32 = 3;
 const TRAP: u32 = 6;
-const SPELL_FOCUS: u32 = 8;
 const GOOBER: u32 = 10;
 const SPELL_CASTER: u32 = 22;
 
@@ -74,7 +74,8 @@ impl Template {
         })
     }
 
-    pub(super) fn own_menu(&self, kind: SpawnKind) -> u32 {
+    #[doc(hidden)]
+    pub fn own_menu(&self, kind: SpawnKind) -> u32 {
         match (kind, self.object_type) {
             (SpawnKind::Creature, _) => self.gossip_menu,
             (_, QUEST_GIVER) => self.datum(3),
@@ -84,8 +85,9 @@ impl Template {
     }
 
     /// `GameObject::IsNeverVisible`.
-    pub(super) fn is_server_only(&self) -> bool {
-        self.object_type == SPELL_FOCUS && self.datum(3) == 1
+    pub(super) fn is_server_only(&self, rules: &SightRules) -> bool {
+        let mut columns = rules.server_only.iter();
+        columns.any(|&(kind, column)| kind == self.object_type && self.datum(column) != 0)
     }
 
     /// `GameObject::Create`.

@@ -4,11 +4,10 @@
 
 use alloc::vec::Vec;
 
-use super::conditions::PLAYABLE_CLASSES;
 use super::quests::MAX_BREADCRUMBS;
 use super::{Gated, Realm};
 use crate::behaviour::{Breadcrumbs, QuestChain};
-use crate::player::mask_allows;
+use crate::player::{mask_allows, race_allows};
 use crate::world::{Origin, Quest};
 use crate::{Fact, Holding, Player, QuestId, QuestState, Test, Trace, Truth};
 
@@ -125,10 +124,11 @@ impl Realm {
         if demands.races & self.behaviour().races == 0 {
             demands.races = 0;
         }
-        if demands.classes & PLAYABLE_CLASSES == 0 {
+        if demands.classes & self.behaviour().classes == 0 {
             demands.classes = 0;
         }
         (demands.min_level, demands.max_level) = (quest.min_level, quest.max_level);
+        demands.tests.clone_from(&quest.tests);
         if let (skill @ 1.., points @ 1..) = quest.skill {
             demands
                 .tests
@@ -175,7 +175,6 @@ impl Realm {
         steps: usize,
     ) -> Vec<Obstacle> {
         let demands = self.demands(id);
-        let refuses = |mask, own| mask != 0 && !mask_allows(mask, own);
         let too_high = demands.max_level != 0 && player.level > demands.max_level;
         let is_started = player.log.contains_key(&id)
             || player.rewarded.contains(&id) && !self.is_repeatable(id);
@@ -185,8 +184,10 @@ impl Realm {
         let excluded = self.exclusions(id).find(excludes);
         let plain = [
             is_started.then_some(Obstacle::AlreadyTaken),
-            refuses(demands.races, player.race).then_some(Obstacle::Race),
-            refuses(demands.classes, player.class).then_some(Obstacle::Class),
+            (demands.races != 0 && !race_allows(demands.races.into(), player.race))
+                .then_some(Obstacle::Race),
+            (demands.classes != 0 && !mask_allows(demands.classes, player.class))
+                .then_some(Obstacle::Class),
             (player.level < demands.min_level || too_high).then_some(Obstacle::Level),
             (!self.is_unlocked(id, player)).then_some(Obstacle::Prerequisite),
             excluded.map(|(other, _)| Obstacle::Excluded(other)),

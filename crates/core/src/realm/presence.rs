@@ -33,7 +33,7 @@ pub enum Absence {
     BadType,
     /// Its template has no model, or one that the client's table lacks.
     NoModel,
-    /// It is a spell focus that is never sent, even to a GM.
+    /// It is a game object that is never sent, even to a GM.
     ServerOnly,
 }
 
@@ -69,9 +69,15 @@ impl Realm {
             [0; 2]
         };
         let kind = spawn.id.kind;
+        let listed = self.world.extras.entry_choices.get(&spawn.id).cloned();
+        // The first of a list is the spawn's own.
+        let listed = listed
+            .into_iter()
+            .flat_map(|all| (1..all.len()).map(move |at| all[at]));
         [spawn.entry]
             .into_iter()
             .chain(others.into_iter().filter(|&entry| entry != 0))
+            .chain(listed)
             .map(move |entry| TemplateId { kind, entry })
     }
 
@@ -121,16 +127,17 @@ impl Realm {
 
     fn object_absence(&self, spawn: &Spawn, template: Option<&Template>) -> Option<Absence> {
         const LAST_STATE: u8 = 2;
-        const LAST_TYPE: u32 = 35;
         const TRANSPORT: u32 = 11;
         if spawn.bad_rotation {
             return Some(Absence::BadRotation);
         }
         let template = template?;
-        let display = template.displays[0];
+        let (display, rules) = (template.displays[0], &self.behaviour().sight);
+        let needs_model =
+            (rules.sent_without_model).is_some_and(|types| !types.contains(&template.object_type));
         if spawn.state > LAST_STATE && template.object_type != TRANSPORT {
             Some(Absence::BadState)
-        } else if template.object_type > LAST_TYPE {
+        } else if template.object_type > rules.last_object_type {
             Some(Absence::BadType)
         } else if display != 0
             && self.world.has_all(Table::ObjectDisplays)
@@ -138,7 +145,9 @@ impl Realm {
         {
             Some(Absence::NoModel)
         } else {
-            template.is_server_only().then_some(Absence::ServerOnly)
+            (template.is_server_only(rules) && !rules.gm_sees_server_only
+                || needs_model && template.lacks_display)
+                .then_some(Absence::ServerOnly)
         }
     }
 

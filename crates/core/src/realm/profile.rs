@@ -1,16 +1,17 @@
 //! Boils a spawn's rows down to what decides who sees it, so that equal spawns are judged once
 //! (`Creature::Create`, `Creature::LoadCreaturesAddon`, `GameObject::Create`).
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::changes::{Change, SpawnChange};
 use super::form::Form;
 use super::{Absence, Gated, Realm};
 use crate::shift::mask_phases;
+use crate::world::extras::Proviso;
 use crate::world::{Invisibility, Origin, Script, Spawn, Template};
-use crate::{EventId, PhaseShift, SpawnKind, TemplateId, Truth};
+use crate::{EventId, PhaseId, PhaseKind, PhaseShift, SpawnKind, TemplateId, Truth};
 
-const EXTRA_GHOST_ONLY: u32 = 0x400;
 const SPIRIT_HEALER_OR_GUIDE: u32 = 0x4000 | 0x8000;
 const TYPE_VISIBLE_TO_GHOSTS: u32 = 0x2;
 
@@ -64,6 +65,10 @@ pub struct Profile {
     pub unread: bool,
     /// Every form that it can take, by entry or difficulty, where those differ in who sees them.
     pub variants: Vec<Variant>,
+    /// Its personal phase, of whose holders each has a copy of it.
+    pub personal: Option<PhaseId>,
+    #[doc(hidden)]
+    pub provisos: Vec<Arc<Proviso>>,
 }
 
 /// One form of a spawn.
@@ -191,8 +196,9 @@ impl Realm {
         let mut profile = Profile {
             absence: self.absence(spawn, self.world.templates.get(&spawn.template())),
             is_creature: spawn.id.kind == SpawnKind::Creature,
-            unread: !self.world.unread.columns().is_empty()
-                && self.profile_rows(spawn).any(|row| self.is_unread(row)),
+            unread: self.options.is_guess
+                || !self.world.unread.columns().is_empty()
+                    && self.profile_rows(spawn).any(|row| self.is_unread(row)),
             ..Profile::default()
         };
         profile.shift = if self.behaviour().uses_masks() {
@@ -233,6 +239,20 @@ impl Realm {
             .event_links(spawn)
             .map(|link| (link.event, link.removes))
             .collect();
+        let provisos = self
+            .world
+            .extras
+            .provisos
+            .get(&spawn.id)
+            .into_iter()
+            .flatten();
+        profile.provisos = provisos.map(|(proviso, _)| proviso.clone()).collect();
+        let is_personal = |shift: &PhaseShift| shift.phases == [(spawn.phase, PhaseKind::Personal)];
+        if self.behaviour().shifts.has_personal_spawns
+            && profile.shift.as_ref().is_some_and(is_personal)
+        {
+            profile.personal = Some(spawn.phase);
+        }
         profile.pooled = self.is_left_to_chance(spawn);
         profile.manual = self
             .world
@@ -252,16 +272,19 @@ impl Realm {
     fn read_template(&self, spawn: &Spawn, template: &Template, profile: &mut Profile) {
         let rules = self.behaviour().sight;
         if profile.is_creature {
-            profile.ghost_only |= template.extra_flags & EXTRA_GHOST_ONLY != 0
+            profile.ghost_only |= template.extra_flags & rules.ghost_flag != 0
                 || spawn.npc_flags == 0 && template.npc_flags & SPIRIT_HEALER_OR_GUIDE != 0;
             profile.seen_by_ghosts = template.type_flags & TYPE_VISIBLE_TO_GHOSTS != 0;
-            if rules.gm_only_entry == Some(spawn.entry) {
+            if rules.gm_only_entry == Some(spawn.entry)
+                || template.extra_flags & rules.gm_only_flag != 0
+            {
                 profile.shown = Some(Truth::No);
             }
         } else {
             profile.always_shown = rules.always_shown_types.contains(&template.object_type);
             profile.invisibility.extend(template.trap_invisibility());
             profile.stealthed = template.is_stealthed_trap();
+            profile.shown = template.is_server_only(&rules).then_some(Truth::No);
         }
     }
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::{Index, Realm};
 use crate::behaviour::{Breadcrumbs, QuestChain};
 use crate::world::{QuestPeriod, QuestRelation};
-use crate::{Player, QuestId, QuestState, TemplateId};
+use crate::{Player, QuestId, QuestState, SpellId, TemplateId};
 
 /// How many breadcrumbs in a row are followed, which ends a cycle of them.
 pub(super) const MAX_BREADCRUMBS: usize = 16;
@@ -77,7 +77,9 @@ impl Realm {
         let unlocking = self.quests.unlocked_by.get(&id).into_iter().flatten();
         let mut histories: Vec<History> = unlocking.map(|&quest| self.finished(quest)).collect();
 
-        if self.behaviour().quests.chain == QuestChain::PreviousAlternative {
+        if self.behaviour().quests.chain == QuestChain::PreviousOrLog {
+            histories = self.signed_histories(id, previous);
+        } else if self.behaviour().quests.chain == QuestChain::PreviousAlternative {
             let own = match previous {
                 _ if self.lacks_quest(direct) => Vec::new(),
                 0 => Vec::new(),
@@ -100,6 +102,60 @@ impl Realm {
         }
         histories.resize(histories.len().max(1), Vec::new());
         histories
+    }
+
+    /// The histories where the sign of each link tells "turned in" from "in the log".
+    fn signed_histories(&self, id: QuestId, previous: i32) -> Vec<History> {
+        let direct = QuestId(previous.unsigned_abs());
+        let own = (previous != 0 && !self.lacks_quest(direct) && !self.is_breadcrumb(direct))
+            .then_some((direct, previous > 0));
+        let unlocking = self.quests.unlocked_by.get(&id).into_iter().flatten();
+        let links = own
+            .into_iter()
+            .chain(unlocking.map(|&quest| (quest, self.world.quests[&quest].next > 0)));
+        let mut histories = Vec::new();
+        for (quest, is_turned_in) in links {
+            let group = self.companions(quest).filter(|_| previous == 0);
+            let states: &[QuestState] = match is_turned_in {
+                true => &[QuestState::Rewarded],
+                false => &[QuestState::Taken, QuestState::Complete],
+            };
+            // Each quest of a group doubles the histories, so only the first few may be complete.
+            let mut found: Vec<History> = alloc::vec![Vec::new()];
+            for (member, states) in group.chain([quest]).zip(
+                [states; 6]
+                    .into_iter()
+                    .chain(core::iter::repeat(&states[..1])),
+            ) {
+                let longer = |history: &History| {
+                    Vec::from_iter(
+                        states
+                            .iter()
+                            .map(|&state| [&[(member, state)], &history[..]].concat()),
+                    )
+                };
+                found = found.iter().flat_map(longer).collect();
+            }
+            histories.extend(found);
+        }
+        histories
+    }
+
+    /// The spells that a quest casts on the player, each with the state on the way to which it does.
+    #[doc(hidden)]
+    pub fn quest_spells(&self, id: QuestId) -> impl Iterator<Item = (SpellId, QuestState)> {
+        let (row, extras) = (self.world.quests.get(&id), &self.world.extras);
+        let own = row.into_iter().flat_map(|row| {
+            [
+                (row.accept_spell, QuestState::Taken),
+                (row.reward_spell, QuestState::Rewarded),
+            ]
+        });
+        let objectives = extras.objectives.get(&id).into_iter().flatten();
+        let displayed = extras.display_spells.get(&id).into_iter().flatten();
+        own.chain(objectives.map(|one| (one.spell, QuestState::Complete)))
+            .chain(displayed.map(|&(spell, _)| (spell, QuestState::Rewarded)))
+            .filter(|(spell, _)| spell.0 != 0)
     }
 
     /// Whether the player meets one of a quest's [`Realm::prerequisites`].
@@ -134,8 +190,10 @@ impl Realm {
         let mut exclusions = Vec::new();
         if let Some(quest) = self.world.quests.get(&id) {
             // `Player::SatisfyQuestExclusiveGroup` asks what the server has on record.
-            let lasts =
-                |other| !self.is_repeatable(other) || rules.records_repeatable && !quest.repeatable;
+            let lasts = |other| {
+                !self.is_repeatable(other)
+                    || rules.chain == QuestChain::PreviousAlternative && !quest.repeatable
+            };
             let group = self.exclusive_group(quest.exclusive_group.max(0));
             exclusions.extend(group.iter().map(|&other| (other, lasts(other))));
             let (target, next) = (quest.breadcrumb_for, quest.next_in_chain);

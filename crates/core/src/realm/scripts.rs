@@ -162,7 +162,7 @@ impl Realm {
             (self.world.templates.get(&template))
                 .is_some_and(|row| row.extra_flags & self.behaviour().adds_scripts_flag != 0)
         };
-        let shared = if own.is_empty() || adds() {
+        let shared = if own.is_empty() || self.behaviour().always_adds_scripts || adds() {
             self.template_script(template)
         } else {
             &[]

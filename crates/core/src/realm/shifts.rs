@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::Realm;
 use crate::behaviour::PhaseModel;
 use crate::shift::flag;
-use crate::world::{GroupMember, Table};
+use crate::world::{GroupMember, Origin, Table};
 use crate::{DEFAULT_PHASE, GroupId, PhaseId, PhaseKind, PhaseShift, SightRule};
 
 pub(super) type Groups = BTreeMap<GroupId, Vec<GroupMember>>;
@@ -52,11 +52,38 @@ impl Realm {
         } else {
             use_flags
         };
-        self.column_shift(
+        let group = if phase.0 == 0 { group } else { GroupId(0) };
+        let rules = self.behaviour().shifts;
+        let is_cleared = rules.clears_unknown_phase && self.lacks_phase(phase);
+        let mut shift = self.column_shift(
             use_flags,
-            phase,
-            if phase.0 == 0 { group } else { GroupId(0) },
-        )
+            if is_cleared { PhaseId(0) } else { phase },
+            group,
+        )?;
+        if rules.has_personal_spawns
+            && group.0 != 0
+            && shift.phases.iter().any(|one| one.1 == PhaseKind::Personal)
+        {
+            // A group gives them no owner, and so they are never shared with a player, who is one.
+            shift.owner = u64::MAX;
+        }
+        Some(shift)
+    }
+
+    /// Whether a phase's flags are not loaded, on a server where it could well be cosmetic.
+    #[doc(hidden)]
+    pub fn may_be_cosmetic(&self, phase: PhaseId) -> bool {
+        self.behaviour().shifts.has_many_cosmetic
+            && phase != DEFAULT_PHASE
+            && !self.world.has_all(Table::Phases)
+            && !self.world.phases.contains_key(&phase)
+    }
+
+    /// The `disables` row that turns a phase's `phase_area` rows off.
+    #[doc(hidden)]
+    pub fn disabled_phase(&self, phase: PhaseId) -> Option<Origin> {
+        let row = self.world.extras.disabled_phases.get(&phase).copied();
+        row.filter(|_| self.behaviour().shifts.reads_disables)
     }
 
     /// As [`Realm::spawn_shift`], without the loader's clean-up: the shift of an area trigger.

@@ -20,7 +20,7 @@ pub(super) struct Spawns {
     pub(super) pool_sizes: BTreeMap<u32, PoolSize>,
     /// The templates that stand in for others on higher difficulties.
     pub(super) difficulty_entries: BTreeSet<TemplateId>,
-    /// The spawns that have a creature entry as their `id2` or `id3`.
+    /// The spawns that have an entry among their others.
     by_other_entry: Index<u32>,
 }
 
@@ -73,9 +73,11 @@ impl Spawns {
                 .extend(entries.map(|entry| TemplateId { entry, ..*id }));
         }
         for (row, spawn) in world.spawns.iter().enumerate() {
+            let listed = world.extras.entry_choices.get(&spawn.id).into_iter();
             for entry in spawn
                 .other_entries
                 .into_iter()
+                .chain(listed.flat_map(|all| all.iter().copied()))
                 .filter(|&entry| entry != 0 && entry != spawn.entry)
             {
                 spawns.by_other_entry.add(entry, row);

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{DropReason, DroppedRow, Gated, Index, Realm};
 use crate::behaviour::HardCoded;
-use crate::player::mask_allows;
+use crate::player::race_allows;
 use crate::world::SpellArea;
 use crate::{AreaId, Fact, Holding, Player, QuestId, SpellId, Test, Trace, Truth};
 
@@ -49,6 +49,14 @@ pub enum FitPart {
 }
 
 impl SpellArea {
+    /// Its list of conditions.
+    pub fn gated(&self) -> Gated {
+        match self.condition {
+            0 => Gated::SpellArea(self.spell, self.area),
+            entry => Gated::Reference(entry.cast_signed().wrapping_neg()),
+        }
+    }
+
     /// Everything that the row asks of a player.
     pub fn parts(&self) -> impl Iterator<Item = FitPart> + use<> {
         let quest = |quest: QuestId, mask| (quest.0 != 0).then_some(FitPart::Quest(quest, mask));
@@ -58,7 +66,7 @@ impl SpellArea {
             quest(self.quest_start, self.quest_start_status),
             quest(self.quest_end, self.quest_end_status),
             (self.aura_spell != 0).then_some(aura),
-            (self.race_mask != 0).then_some(FitPart::Race(self.race_mask)),
+            (self.races() != 0).then_some(FitPart::Race(self.race_mask)),
             (self.gender != 2).then_some(FitPart::Gender(self.gender)),
         ];
         parts.into_iter().flatten()
@@ -72,7 +80,7 @@ impl Realm {
             .parts(row)
             .map(|part| (part, self.part_holds(part, player)))
             .collect();
-        let list = self.conditions(Gated::SpellArea(row.spell, row.area));
+        let list = self.conditions(row.gated());
         let conditions = self.evaluate(list, player, holding);
         let truth = if self.is_unread(row.origin) {
             Truth::Unknown
@@ -145,7 +153,7 @@ impl Realm {
     }
 
     /// Every `spell_areas` row, by spell.
-    pub fn all_spell_rows(&self) -> impl Iterator<Item = usize> + '_ {
+    pub fn all_spell_rows(&self) -> impl Iterator<Item = usize> + Clone + '_ {
         self.spell_areas.by_spell.0.values().flatten().copied()
     }
 
@@ -156,7 +164,7 @@ impl Realm {
             FitPart::Quest(quest, mask) => self.quest_status(player, quest).is_in(mask).into(),
             FitPart::Aura(spell, true) => player.has_aura(spell),
             FitPart::Aura(spell, false) => !player.has_aura(spell),
-            FitPart::Race(mask) => mask_allows(mask, player.race).into(),
+            FitPart::Race(mask) => race_allows(mask.into(), player.race).into(),
             FitPart::Gender(gender) => (player.gender == gender).into(),
         }
     }
@@ -170,6 +178,7 @@ impl Realm {
                 .lacks_spell(row.spell)
                 .then_some(DropReason::UnknownSpell(row.spell));
             let fault = unknown.or_else(|| row.parts().find_map(|part| self.part_fault(row, part)));
+            let fault = fault.or_else(|| self.strict_fault(row));
             if !self.keeps(DroppedRow::SpellArea(index), fault) {
                 continue;
             }
@@ -188,6 +197,33 @@ impl Realm {
                 }
             }
         }
+    }
+
+    /// What a stricter `SpellMgr::LoadSpellAreas` refuses.
+    fn strict_fault(&self, row: &SpellArea) -> Option<DropReason> {
+        const DUMMY_GHOST_OR_PHASE: [u32; 3] = [4, 95, 261];
+        const ONLY_REWARDED: u32 = 64;
+        if row.condition != 0 && self.conditions(row.gated()).is_empty() {
+            return Some(DropReason::UnknownCondition(row.condition));
+        }
+        if !self.behaviour().spell_area.is_strict {
+            return None;
+        }
+        if row.quest_end.0 != 0
+            && (row.quest_start, row.quest_start_status) == (row.quest_end, ONLY_REWARDED)
+        {
+            return Some(DropReason::BadValue("quest_end"));
+        }
+        let aura = Some(SpellId(row.aura_spell.unsigned_abs())).filter(|aura| aura.0 != 0)?;
+        let is_heard = (self.effects(aura))
+            .is_none_or(|mut all| all.any(|effect| DUMMY_GHOST_OR_PHASE.contains(&effect.aura)));
+        let follows = |row: &SpellArea| row.autocast && row.aura_spell > 0;
+        let mut links = self
+            .spell_rows_of_aura(row.spell)
+            .iter()
+            .chain(self.spell_rows(aura));
+        let is_chain = follows(row) && links.any(|&other| follows(&self.world.spell_areas[other]));
+        (!is_heard || is_chain).then_some(DropReason::BadValue("aura_spell"))
     }
 
     fn part_fault(&self, row: &SpellArea, part: FitPart) -> Option<DropReason> {

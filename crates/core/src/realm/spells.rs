@@ -81,6 +81,11 @@ impl Realm {
                 ))
             }
             (PhaseModel::List, AURA_ALWAYS_VISIBLE) => Some(PhaseEffect::AlwaysVisible),
+            (PhaseModel::Set, AURA_ALWAYS_VISIBLE)
+                if self.behaviour().shifts.doubts_always_visible =>
+            {
+                Some(PhaseEffect::AlwaysVisible)
+            }
             (PhaseModel::Set, AURA_PHASE) => {
                 Some(PhaseEffect::Phases(alloc::vec![PhaseId(second & 0xFFFF)]))
             }

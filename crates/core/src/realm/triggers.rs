@@ -1,13 +1,17 @@
 //! Area triggers and their teleports, as a server loads them.
 
 use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 use super::{DropReason, DroppedRow, Index, Realm};
+use crate::world::extras::PlacedTrigger;
 use crate::world::{Table, Teleport, Trigger, TriggerUse};
 use crate::{COMBAT_REACH, MapId, Point, TriggerId, TriggerRules, Volume};
 
 #[derive(Debug, Default)]
 pub(super) struct Triggers {
+    /// The client's and those that the server places, if it places any.
+    joined: Vec<Trigger>,
     by_id: BTreeMap<TriggerId, usize>,
     by_map: Index<MapId>,
     teleports: BTreeMap<TriggerId, usize>,
@@ -30,6 +34,7 @@ impl Realm {
     /// Every trigger that the server knows.
     pub fn triggers(&self) -> &[Trigger] {
         match self.trigger_table() {
+            _ if !self.triggers.joined.is_empty() => &self.triggers.joined,
             Table::ServerTriggers => &self.world.server_triggers,
             _ => &self.world.client_triggers,
         }
@@ -41,6 +46,13 @@ impl Realm {
             .by_id
             .get(&id)
             .map(|&row| &self.triggers()[row])
+    }
+
+    /// The rest of a trigger that the server places by itself.
+    #[doc(hidden)]
+    pub fn placed_trigger(&self, id: TriggerId) -> Option<&PlacedTrigger> {
+        let placed = self.world.extras.placed_triggers.get(&id);
+        placed.filter(|_| self.behaviour().places_triggers)
     }
 
     /// The triggers of a map, in table order.
@@ -73,6 +85,14 @@ impl Realm {
 
     pub(super) fn load_triggers(&mut self) {
         let world = self.world.clone();
+        if self.behaviour().places_triggers && !world.extras.placed_triggers.is_empty() {
+            let placed = world
+                .extras
+                .placed_triggers
+                .values()
+                .map(|placed| placed.trigger);
+            self.triggers.joined = self.triggers().iter().copied().chain(placed).collect();
+        }
         let mut triggers = Triggers::default();
         for (index, trigger) in self.triggers().iter().enumerate() {
             triggers.by_id.insert(trigger.id, index);
@@ -81,6 +101,7 @@ impl Realm {
         for (index, row) in world.trigger_uses.iter().enumerate() {
             triggers.uses.add(row.trigger, index);
         }
+        triggers.joined = core::mem::take(&mut self.triggers.joined);
         self.triggers = triggers;
         for (index, row) in world.teleports.iter().enumerate() {
             if self.keeps(DroppedRow::Teleport(index), self.teleport_fault(row)) {

@@ -233,20 +233,25 @@ impl Session {
 
     /// Those whom an effect's conditions name by entry, or the player. Its range is not read.
     fn picked(&self, cast: Cast, effect: &Effect, step: Step) -> Hits {
-        const OBJECT_ENTRY: i32 = 31;
+        const OBJECT_ENTRY: [i32; 2] = [31, 51];
+        // By the earlier and the later numbers of object types.
+        const CREATURE: [(i32, u32); 2] = [(31, 3), (51, 5)];
         let realm = &self.realm;
-        let masks = (1..8).filter(|mask| mask >> effect.index & 1 != 0);
+        let masks =
+            (1..8_u32).filter(|mask| crate::mask_allows(*mask, effect.index.saturating_add(1)));
         let list: Vec<usize> = masks
             .flat_map(|mask| realm.conditions(Gated::SpellTarget(cast.spell, mask)))
             .copied()
             .collect();
         let rows = list.iter().map(|&row| &realm.world().conditions[row]);
         let named = rows.filter(|row| {
-            row.kind == OBJECT_ENTRY && !row.negative && realm.test(row) == Test::Constant(false)
+            OBJECT_ENTRY.contains(&row.kind)
+                && !row.negative
+                && realm.test(row) == Test::Constant(false)
         });
         let templates: Vec<TemplateId> = named
             .map(|row| TemplateId {
-                kind: if row.values[0] == 3 {
+                kind: if CREATURE.contains(&(row.kind, row.values[0])) {
                     SpawnKind::Creature
                 } else {
                     SpawnKind::GameObject

@@ -6,7 +6,7 @@ use super::clock::Task;
 use super::step::{Step, Unit};
 use crate::smart::summon_lifetime;
 use crate::world::CommandScript;
-use crate::{AuraCause, Location, MapId, SpawnId, SpawnKind, SpellId, TemplateId};
+use crate::{AuraCause, Location, MapId, SpawnId, SpawnKind, SpellId, TemplateId, Truth};
 
 impl Session {
     pub(super) fn start_commands<'a>(
@@ -20,7 +20,11 @@ impl Session {
             self.later(
                 row.delay.saturating_mul(1000),
                 Task::Command(row.clone(), source, target),
-                step,
+                if row.is_doubtful {
+                    step.then(Truth::Unknown)
+                } else {
+                    step
+                },
             );
         }
     }

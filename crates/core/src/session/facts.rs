@@ -11,13 +11,13 @@ const ITEM_WHILE_CARRIED: u32 = 5;
 impl Session {
     pub(super) fn set_fact(&mut self, fact: Fact, value: Option<i32>) {
         let was_dead = self.player.is_dead();
-        let was_unknown = self.realm.fact(&self.player, fact).is_none();
+        let before = self.realm.fact(&self.player, fact);
         match value {
             Some(value) => self.player.facts.insert(fact, value),
             None => self.player.facts.remove(&fact),
         };
         // A first value tells what the server read all along, so it settles what was in doubt.
-        if was_unknown && !self.phasing.possible().is_empty() {
+        if before.is_none() && !self.phasing.possible().is_empty() {
             self.phasing.conditions_changed(&self.realm, &self.player);
         }
         self.phasing.settle(&self.realm, &self.player);
@@ -34,6 +34,7 @@ impl Session {
                 });
                 self.apply_area_spells(true);
             }
+            Fact::Objective(quest, _) => self.count_objective(quest, fact, before),
             _ => self.apply_item_spells(fact),
         }
     }

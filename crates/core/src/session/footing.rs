@@ -46,6 +46,8 @@ pub(super) struct Stance {
     pub(super) picked: Option<AreaId>,
     /// The triggers that hold the player. Only entering one sets it off.
     pub(super) inside: BTreeSet<TriggerId>,
+    /// The placed triggers that have given the player their aura.
+    pub(super) acting: BTreeSet<TriggerId>,
     area_source: AreaSource,
     area_doubt: Option<AreaDoubt>,
     /// The terrain swaps that were active when the ground was last read.

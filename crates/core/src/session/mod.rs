@@ -11,6 +11,8 @@ mod footing;
 mod interactions;
 mod login;
 mod movement;
+mod objectives;
+mod placed_triggers;
 mod places;
 mod quests;
 mod scripts;
@@ -214,6 +216,7 @@ impl Session {
             self.run_due();
             self.sent_to = None;
         }
+        self.follow_placed_triggers();
         self.follow_terrain();
         self.publish();
         core::mem::take(&mut self.outbox)

@@ -119,7 +119,7 @@ impl Session {
     }
 
     /// Under TrinityCore's convention a trigger waits for the player to leave and come back.
-    /// Under open-realm's it fires at once, so teleports can chain.
+    /// Under open-realm's it fires at once, as one that the server places does, so teleports can chain.
     pub(super) fn look_for_triggers_on_arrival(&mut self) {
         let realm = self.realm.clone();
         let mut fired: Vec<TriggerId> = self.outbox.iter().filter_map(fired_trigger).collect();
@@ -139,7 +139,10 @@ impl Session {
                     .map(|one| Event::ArrivedInside { trigger: one.id }),
             );
             let at_once = realm.options().triggers == TriggerRules::OpenRealm;
-            let Some(next) = teleports.first().filter(|_| at_once) else {
+            let Some(next) = teleports
+                .iter()
+                .find(|one| at_once || realm.placed_trigger(one.id).is_some())
+            else {
                 return;
             };
             if fired.contains(&next.id) {

@@ -8,10 +8,11 @@ use super::Session;
 use super::casting::Cast;
 use super::scripts::Parties;
 use super::step::{BESIDE, PRESENT, Setting, Step, Unit};
+use crate::behaviour::QuestSpells;
 use crate::effect::Lands;
 use crate::smart::{Cue, QUEST_SCRIPT};
 use crate::world::Spawn;
-use crate::{AuraCause, Fact, QuestId, QuestState, SpawnKind, TemplateId, Truth};
+use crate::{AuraCause, Fact, QuestId, QuestState, SpawnKind, TemplateId, Test, Truth};
 
 /// How many of a giver's spawns are tried for one that the player sees.
 const TRIED: usize = 8;
@@ -27,7 +28,25 @@ struct Host {
 impl Session {
     pub(super) fn set_quest(&mut self, quest: QuestId, state: QuestState) {
         self.notice_unknown_quest(quest);
-        let before = self.player.quest(quest);
+        // Where each change has effects of its own, those on the way count.
+        if self.realm.behaviour().skips_quest_changes() {
+            if self.player.quest(quest) == QuestState::None && state > QuestState::Taken {
+                self.change_quest(quest, QuestState::Taken);
+            }
+            if self.player.quest(quest) == QuestState::Taken
+                && matches!(state, QuestState::Complete | QuestState::Rewarded)
+            {
+                self.complete_objectives(quest);
+                if state == QuestState::Complete {
+                    return;
+                }
+            }
+        }
+        self.change_quest(quest, state);
+    }
+
+    pub(super) fn change_quest(&mut self, quest: QuestId, state: QuestState) {
+        let (before, server) = (self.player.quest(quest), self.realm.behaviour());
         let giver = (before == QuestState::None && state != before)
             .then(|| self.host(quest, QuestState::None));
         let ender = (state == QuestState::Rewarded && state != before)
@@ -42,11 +61,19 @@ impl Session {
         if self.realm.options().is_as_shipped() && unnoticed {
             return;
         }
-        let redoes_area =
-            !self.realm.behaviour().spell_area.quest_rows_vote && state != QuestState::Failed;
+        let on_quest = server.spell_area.on_quest;
+        let redoes_area = on_quest == QuestSpells::RedoArea && state != QuestState::Failed;
+        if giver.is_some() {
+            self.start_objectives(quest);
+        }
         self.apply_quest_spells(quest);
-        self.phasing.conditions_changed(&self.realm, &self.player);
+        if !server.rechecks_on_request {
+            self.phasing.conditions_changed(&self.realm, &self.player);
+        }
         self.refreshed();
+        if on_quest == QuestSpells::AcceptAndTurnIn && giver.is_some() {
+            self.recast_here();
+        }
         if redoes_area && ender.is_none() {
             self.zone_pass();
             self.area_pass();
@@ -63,7 +90,21 @@ impl Session {
                 self.zone_pass();
                 self.area_pass();
             }
+            if on_quest == QuestSpells::AcceptAndTurnIn {
+                self.turn_in_pass();
+            }
             self.tell_host(quest, Cue::Rewarded(quest), &ender);
+        }
+        let is_in_log = |state| !matches!(state, QuestState::None | QuestState::Rewarded);
+        if server.rechecks_on_request && state != before && !(is_in_log(before) && is_in_log(state))
+        {
+            let row = self
+                .realm
+                .world()
+                .quests
+                .get(&quest)
+                .filter(|row| row.origin.is_some());
+            self.recheck(row.map(|row| row.refreshes_phases).into());
         }
     }
 
@@ -73,6 +114,9 @@ impl Session {
             return;
         }
         self.accepted(quest, &self.past_host(quest, QuestState::None));
+        if matches!(state, QuestState::Complete | QuestState::Rewarded) {
+            self.replay_objectives(quest);
+        }
         if state == QuestState::Rewarded {
             let ender = self.past_host(quest, QuestState::Complete);
             self.cast_reward(quest, &ender);
@@ -151,6 +195,24 @@ impl Session {
             cast.caster = ender.unit;
         }
         self.cast(cast, ender.step.certain());
+        for &(spell, condition) in realm
+            .world()
+            .extras
+            .display_spells
+            .get(&quest)
+            .into_iter()
+            .flatten()
+        {
+            let passes = realm.holds(
+                Test::PlayerCondition(condition),
+                &self.player,
+                self.phasing.holding(),
+            );
+            self.cast(
+                Cast::own(spell, cast.cause),
+                ender.step.certain().then(passes),
+            );
+        }
     }
 
     fn tell_host(&mut self, quest: QuestId, cue: Cue, host: &Host) {

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::Session;
 use super::casting::Cast;
 use super::step::Step;
+use crate::behaviour::QuestSpells;
 use crate::{AreaId, AuraCause, FitPart, Player, QuestId, SpellId, Truth};
 
 impl Session {
@@ -59,6 +60,14 @@ impl Session {
         }
     }
 
+    /// Casts the rows of the zone and the area that fit, and removes nothing.
+    pub(super) fn recast_here(&mut self) {
+        self.zone_pass();
+        if let Some(area) = self.player.area {
+            self.cast_rows_of(|own| own == area);
+        }
+    }
+
     fn drop_misplaced_auras(&mut self) {
         self.lose_auras(|session, aura| {
             let allowed = session.may_have_at(aura.spell, &session.player, true);
@@ -95,8 +104,10 @@ impl Session {
 
     /// `Player::SendQuestUpdate`.
     pub(super) fn apply_quest_spells(&mut self, quest: QuestId) {
-        if self.realm.behaviour().spell_area.quest_rows_vote {
-            return self.count_votes(quest);
+        match self.realm.behaviour().spell_area.on_quest {
+            QuestSpells::Vote => return self.count_votes(quest),
+            QuestSpells::AcceptAndTurnIn => return,
+            QuestSpells::RedoArea => {}
         }
         let realm = self.realm.clone();
         let (all, rows) = (&realm.world().spell_areas, realm.spell_rows_of_quest(quest));
@@ -121,12 +132,33 @@ impl Session {
         }
     }
 
+    /// `SpellArea::ApplyOrRemoveSpellIfCan` for the zone's rows and then the area's, so the last row
+    /// of a spell has the last word.
+    pub(super) fn turn_in_pass(&mut self) {
+        let realm = self.realm.clone();
+        let mut areas: Vec<AreaId> = realm.spell_area_keys().collect();
+        areas.sort_by_key(|&area| realm.parent(area).is_some());
+        for area in areas {
+            let is_here = realm.is_in_area_or_zone(&self.player, area);
+            for &row in realm
+                .spell_rows_in(area)
+                .iter()
+                .filter(|_| !is_here.is_no())
+            {
+                let (remove, cast) = self.vote(row);
+                self.lose_aura(realm.world().spell_areas[row].spell, remove & is_here);
+                self.cast_row(row, Step::ROUTINE.then(cast));
+            }
+        }
+    }
+
     /// The quest's rows vote on each spell, and a cast wins over a removal.
     fn count_votes(&mut self, quest: QuestId) {
         let realm = self.realm.clone();
         let mut votes: BTreeMap<SpellId, Vec<(usize, Truth, Truth)>> = BTreeMap::new();
         for &row in realm.spell_rows_of_quest(quest) {
             let (remove, cast) = self.vote(row);
+            let cast = cast & (!realm.world().spell_areas[row].ignores_quests).into();
             votes
                 .entry(realm.world().spell_areas[row].spell)
                 .or_default()

@@ -1,24 +1,35 @@
 //! The races, classes, levels, genders and difficulties that a server can hold.
 
 use super::Login;
-use crate::{Command, CommandError, Realm};
+use crate::{Command, CommandError, Realm, mask_allows, race_allows};
+
+impl Realm {
+    /// Whether a player can be of this race.
+    #[doc(hidden)]
+    pub fn has_race(&self, race: u32) -> bool {
+        // The bits of 12 to 19 belong to later races.
+        let is_own = !(12..=21).contains(&race) && race_allows(self.behaviour().races.into(), race);
+        is_own
+            || matches!(race, 1..=11 | 22)
+            || self.world().starts.iter().any(|start| start.race == race)
+    }
+
+    #[doc(hidden)]
+    pub fn has_class(&self, class: u32) -> bool {
+        mask_allows(self.behaviour().classes, class)
+            || self.world().starts.iter().any(|start| start.class == class)
+    }
+}
 
 /// Refuses a command that would make a player who cannot exist.
 pub(super) fn check(realm: &Realm, command: &Command) -> Result<(), CommandError> {
-    let mut starts = realm.world().starts.iter();
     let within = |name, value, least, most| {
         let error = CommandError::OutOfRange { name, least, most };
         ((least..=most).contains(&value), error)
     };
     let (exists, error) = match *command {
-        Command::Race(race) => (
-            matches!(race, 1..=11 | 22) || starts.any(|start| start.race == race),
-            CommandError::UnknownRace(race),
-        ),
-        Command::Class(class) => (
-            matches!(class, 1..=9 | 11) || starts.any(|start| start.class == class),
-            CommandError::UnknownClass(class),
-        ),
+        Command::Race(race) => (realm.has_race(race), CommandError::UnknownRace(race)),
+        Command::Class(class) => (realm.has_class(class), CommandError::UnknownClass(class)),
         // `STRONG_MAX_LEVEL`: a GM can go past the level cap.
         Command::Level(level) => within("level", level, 1, 255),
         Command::Gender(gender) => within("gender", gender, 0, 1),

@@ -7,6 +7,7 @@
 mod client;
 pub(crate) mod code;
 pub(crate) mod content;
+pub(crate) mod extras;
 mod origin;
 mod phasing;
 mod quests;
@@ -99,6 +100,12 @@ pub enum Table {
     Items,
     /// `gossip_menu_option`.
     GossipOptions,
+    /// `quest_objectives`.
+    Objectives,
+    /// PlayerCondition.db2.
+    PlayerConditions,
+    /// MapDifficultyXCondition.db2.
+    EntryConditions,
 }
 
 /// How much of a table is loaded. Only a complete table proves that an id does not exist.
@@ -249,6 +256,8 @@ pub struct World {
     pub content: content::Content,
     #[doc(hidden)]
     pub code: code::CodeIndex,
+    #[doc(hidden)]
+    pub extras: extras::Extras,
 }
 
 impl World {

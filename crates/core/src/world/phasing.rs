@@ -83,6 +83,19 @@ pub struct SpellArea {
     pub autoremove: bool,
     /// Where the row came from.
     pub origin: Origin,
+    /// The upper half of the race mask. No race that can be played has a bit there.
+    pub race_mask_high: u32,
+    /// The entry of a tree of conditions that must pass; 0 for none.
+    pub condition: u32,
+    /// Whether a change of quest never casts it.
+    pub ignores_quests: bool,
+}
+
+impl SpellArea {
+    /// The whole of its race mask, which is 64 bits wide on later servers.
+    pub fn races(&self) -> u64 {
+        u64::from(self.race_mask_high) << 32 | u64::from(self.race_mask)
+    }
 }
 
 /// A row of `terrain_swap_defaults`.

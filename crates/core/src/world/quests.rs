@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Origin;
-use crate::{AreaId, EventId, Location, QuestId, SpellId, TemplateId};
+use crate::{AreaId, EventId, Location, QuestId, SpellId, TemplateId, Test};
 
 /// A row of `quest_template` with its addon.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -60,6 +60,20 @@ pub struct Quest {
     pub start_item: u32,
     /// How often each creature or game object objective must be met; 0 in an unused slot.
     pub objective_counts: [u32; 4],
+    /// The upper half of the race mask. No race that can be played has a bit there.
+    pub race_mask_high: u32,
+    /// Whether it has flag 0x400000, by which later servers look at phases again.
+    pub refreshes_phases: bool,
+    /// What else its columns ask of the player.
+    #[doc(hidden)]
+    pub tests: Vec<Test>,
+}
+
+impl Quest {
+    /// The whole of its race mask, which is 64 bits wide on later servers.
+    pub fn races(&self) -> u64 {
+        u64::from(self.race_mask_high) << 32 | u64::from(self.race_mask)
+    }
 }
 
 /// How often a quest can be done.

@@ -57,6 +57,8 @@ pub struct CommandScript {
     pub command: u32,
     /// `datalong` and `datalong2`.
     pub values: [u32; 2],
+    /// Whether the row's script is not played, so that it only may run.
+    pub is_doubtful: bool,
     /// A position.
     pub point: Point,
     /// The facing that goes with it.

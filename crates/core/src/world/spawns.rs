@@ -94,6 +94,8 @@ pub struct Template {
     pub object_type: u32,
     /// A game object's `Data0` and so on, up to the last that is not 0.
     pub data: Vec<u32>,
+    /// Whether a game object's `displayId` is given, and is 0.
+    pub lacks_display: bool,
 }
 
 impl Template {

@@ -3,6 +3,7 @@
 use alloc::string::String;
 
 use super::Origin;
+use crate::volume::Outline;
 use crate::{AreaId, GroupId, Location, MapId, PhaseId, Point, QuestId, TriggerId};
 
 /// A row of AreaTrigger.dbc or `areatrigger`.
@@ -29,6 +30,8 @@ pub struct Trigger {
     pub group: GroupId,
     /// Where the row came from.
     pub origin: Origin,
+    #[doc(hidden)]
+    pub outline: Outline,
 }
 
 /// A row of `areatrigger_teleport`.
@@ -45,6 +48,8 @@ pub struct Teleport {
     pub requirement: Requirement,
     /// Where the row came from.
     pub origin: Origin,
+    /// What it asks above the normal difficulty, in place of the normal quest.
+    pub heroic: Option<Requirement>,
 }
 
 /// What a player needs to pass. Zero asks for nothing.

@@ -85,9 +85,9 @@ pub struct CodeLine {
 /// Guids, ascending.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdicts {
-    pub visible: Vec<u32>,
-    pub hidden: Vec<u32>,
-    pub undetermined: Vec<u32>,
+    pub visible: Vec<u64>,
+    pub hidden: Vec<u64>,
+    pub undetermined: Vec<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -25,7 +25,9 @@ impl SavedSession {
     pub const MAX_COMMANDS: usize = 20_000;
 
     pub fn options(&self, world: &World) -> Options {
-        let mut options = Options::new(self.rules.unwrap_or_else(|| Rules::detect(world).0));
+        let mut options = self
+            .rules
+            .map_or_else(|| Options::detect(world), Options::new);
         (options.triggers, options.as_shipped) = (self.triggers, self.as_shipped);
         options
     }

@@ -14,6 +14,8 @@ struct Dialect {
     /// What would put the character elsewhere at login, with the value that turns it off.
     resets: &'static [(&'static str, &'static str)],
     saves_auras: bool,
+    /// Whether its `character_aura` has the columns that are written here.
+    has_plain_auras: bool,
 }
 
 const TRINITY: Dialect = Dialect {
@@ -24,6 +26,7 @@ const TRINITY: Dialect = Dialect {
         ("taxi_path", "''"),
     ],
     saves_auras: true,
+    has_plain_auras: true,
 };
 
 const FIRELANDS: Dialect = Dialect {
@@ -36,6 +39,18 @@ const FIRELANDS: Dialect = Dialect {
     ],
     resets: &[("firstLogin", "0")],
     saves_auras: false,
+    has_plain_auras: false,
+};
+
+const MANGOS: Dialect = Dialect {
+    resets: &[("transguid", "0"), ("taxi_path", "''")],
+    has_plain_auras: false,
+    ..TRINITY
+};
+
+const RETAIL: Dialect = Dialect {
+    has_plain_auras: false,
+    ..TRINITY
 };
 
 /// `who` is a name or a guid. With no such character, the first INSERT fails and nothing changes.
@@ -43,6 +58,8 @@ pub(super) fn snippet(session: &Session, loaded: &Loaded, who: &str) -> Snippet 
     let (realm, player) = (session.realm(), session.player());
     let dialect = match realm.rules() {
         Rules::Firelands => &FIRELANDS,
+        Rules::CMangos => &MANGOS,
+        Rules::TrinityMaster => &RETAIL,
         _ => &TRINITY,
     };
     let mut script = Script::default();
@@ -71,9 +88,26 @@ pub(super) fn snippet(session: &Session, loaded: &Loaded, who: &str) -> Snippet 
 
     let log = player.log.iter();
     let log = log.map(|(quest, state)| vec![quest.0.into(), state.status().into()]);
-    script.replace("character_queststatus", &["quest", "status"], log);
-    let rewarded = player.rewarded.iter().map(|quest| vec![quest.0.into()]);
-    script.replace("character_queststatus_rewarded", &["quest"], rewarded);
+    let rewarded = player.rewarded.iter();
+    if realm.rules() == Rules::CMangos {
+        // A quest that is turned in stays complete there.
+        let rewarded = rewarded.filter(|quest| !player.log.contains_key(quest));
+        let rows = log
+            .map(|row| [row, vec![0]].concat())
+            .chain(rewarded.map(|quest| vec![quest.0.into(), 1, 1]));
+        script.replace(
+            "character_queststatus",
+            &["quest", "status", "rewarded"],
+            rows,
+        );
+    } else {
+        script.replace("character_queststatus", &["quest", "status"], log);
+        script.replace(
+            "character_queststatus_rewarded",
+            &["quest"],
+            rewarded.map(|quest| vec![quest.0.into()]),
+        );
+    }
     script.auras(session, dialect);
     script.place(session, loaded, dialect);
     if player.forced.values().any(|&on| on) || !player.events.is_empty() {
@@ -145,9 +179,13 @@ impl Script {
         // The server casts those of `spell_area` by itself.
         let is_own = |aura: &&Aura| aura.certain && !matches!(aura.cause, AuraCause::SpellArea(_));
         let (saved, lost): (Vec<&Aura>, _) = (session.player().auras.iter().filter(is_own))
-            .partition(|aura| dialect.saves_auras && realm.outlasts_relog(aura.spell));
+            .partition(|aura| dialect.has_plain_auras && realm.outlasts_relog(aura.spell));
         self.notes.extend(lost.iter().map(|aura| {
-            text!(realm; realm.behaviour().title, " does not save the aura of ", aura.spell, ". After login, use .aura ", aura.spell.0, ".")
+            let lost = match dialect.saves_auras && realm.outlasts_relog(aura.spell) {
+                true => "This leaves out".into(),
+                false => text!(realm; realm.behaviour().title, " does not save"),
+            };
+            text!(realm; lost, " the aura of ", aura.spell, ". After login, use .aura ", aura.spell.0, ".")
         }));
         if dialect.saves_auras {
             let rows = saved.into_iter().map(|aura| aura_row(realm, aura));

@@ -10,6 +10,9 @@ use phasescope_import::{Loaded, Value};
 use crate::api::{Snippet, SnippetKind};
 use crate::{Engine, question};
 
+/// Below this, `world_safe_locs` has the ids of the game.
+const FIRST_OWN_PLACE: u32 = 100_000;
+
 pub(crate) fn snippets(engine: &Engine, query: &question::Author) -> Vec<Snippet> {
     let (session, loaded) = (engine.session(), &engine.project().loaded);
     let at = query.at.unwrap_or(session.location());
@@ -39,7 +42,12 @@ pub(crate) fn snippets(engine: &Engine, query: &question::Author) -> Vec<Snippet
         ),
         (
             SnippetKind::Teleport,
-            placed(author::teleport(session, query.trigger, at)),
+            placed(author::teleport(
+                session,
+                query.trigger,
+                at,
+                loaded.next_id("world_safe_locs", "ID").max(FIRST_OWN_PLACE),
+            )),
         ),
         (
             SnippetKind::Phase,

@@ -89,6 +89,7 @@ impl DiffJob {
             .unpatched
             .clone()
             .ok_or_else(|| Failure::new("No patch is applied."))?;
+        super::require_rules(engine.session().realm())?;
         let options = engine.session().realm().options();
         let ground: SharedGround = after.terrain.clone();
         let differ = Differ::new([before.realm(options), after.realm(options)], &ground);

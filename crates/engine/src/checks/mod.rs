@@ -25,13 +25,25 @@ pub(crate) struct LintJob {
     linter: Linter,
 }
 
+/// A check under guessed rules would find nothing, which reads as a pass.
+fn require_rules(realm: &phasescope_core::Realm) -> Result<(), Failure> {
+    match realm.options().is_guess {
+        true => Err(Failure::new(format!(
+            "Nothing was checked: {}. Pick one to check it by all the same.",
+            phasescope_analysis::words::unread(realm)
+        ))),
+        false => Ok(()),
+    }
+}
+
 impl LintJob {
-    pub fn new(engine: &Engine) -> Self {
+    pub fn new(engine: &Engine) -> Result<Self, Failure> {
         let session = engine.session();
-        Self {
+        require_rules(session.realm())?;
+        Ok(Self {
             project: engine.project().clone(),
             linter: Linter::new(session.realm().clone(), session.ground().clone()),
-        }
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! The answer of `see`.
 
 use phasescope_analysis::why::{doubts, staleness};
+use phasescope_core::SpawnId;
 use phasescope_core::{Event, Rules, Session, SpawnKind, Verdict};
 
 use super::Roster;
@@ -12,7 +13,8 @@ pub fn see(session: &Session, saved: &SavedSession, events: Vec<Event>) -> Box<S
     let roster = Roster::of(session);
     let guids = |kind: SpawnKind, wanted: Verdict| {
         let found = roster.guids(kind).filter(|&(_, verdict)| verdict == wanted);
-        let mut guids: Vec<u32> = found.map(|(guid, _)| guid).collect();
+        let mut guids =
+            Vec::from_iter(found.map(|(guid, _)| realm.world().guid(SpawnId { kind, guid })));
         guids.sort();
         guids
     };

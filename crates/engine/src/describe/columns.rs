@@ -1,6 +1,7 @@
 //! A subject's columns in words, for its inspector.
 
 use phasescope_analysis::{Subject, Text, text, words};
+use phasescope_core::unstable::Outline;
 use phasescope_core::world::{Quest, Spawn, Trigger};
 use phasescope_core::{Lifetime, Point, Realm, Session, Shape, SpawnKind, SpellId};
 
@@ -133,6 +134,20 @@ fn quest_facts(realm: &Realm, id: phasescope_core::QuestId, quest: &Quest) -> Fa
 
 fn trigger_facts(realm: &Realm, trigger: &Trigger) -> Facts {
     let shape = match realm.volume(trigger).shape {
+        _ if trigger.outline == Outline::Unknown => "not loaded".to_owned(),
+        _ if trigger.outline == Outline::Nothing => "a shape that never fires".to_owned(),
+        Shape::Box {
+            half: [radius, _, z],
+            ..
+        } if let Outline::Round(inner) = trigger.outline => {
+            format!(
+                "upright, from {inner} to {radius} yards around, and {} high; drawn as its box",
+                z * 2.0
+            )
+        }
+        _ if let Outline::Polygon(corners, _) = trigger.outline => {
+            format!("polygon of {corners} corners; drawn as its box")
+        }
         Shape::Sphere { radius, reach } if reach > 0.0 => {
             format!("sphere of radius {radius}, plus the player's reach of {reach}")
         }

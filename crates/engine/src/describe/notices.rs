@@ -7,7 +7,19 @@ use phasescope_core::world::Table;
 use phasescope_core::{Realm, SpawnKind};
 
 pub fn notices(realm: &Realm) -> Vec<String> {
-    let mut notices = ignored(realm);
+    let extras = &realm.world().extras;
+    let mut notices = Vec::from_iter(extras.misfit.map(|server| match realm.options().is_guess {
+        true => format!("This database is for {server}, and fits no rule set. Every verdict is undetermined until one is picked."),
+        false => format!("This database is for {server}, whose server may differ from {}.", realm.behaviour().title),
+    }));
+    if realm.options().is_guess {
+        return notices;
+    }
+    notices.extend(extras.remarks.iter().cloned());
+    if let Some((&(kind, guid), own)) = extras.wide_guids.first_key_value() {
+        notices.push(format!("{} past 32 bits go by stand-ins in console commands, scenarios and findings, such as {own} for {kind} {guid}.", counted(extras.wide_guids.len(), "guid")));
+    }
+    notices.extend(ignored(realm));
     notices.extend(dropped(realm));
     notices.extend(unknown(realm));
     notices.extend(assumed(realm).map(str::to_owned));
@@ -127,6 +139,10 @@ fn assumed(realm: &Realm) -> impl Iterator<Item = &'static str> {
         (
             server.casts_spells() && !world.has(Table::SpellAreas) && !world.spawns.is_empty(),
             "The spell_area table is not loaded, so no area is taken to cast a spell.",
+        ),
+        (
+            server.rechecks_on_request && world.has(Table::Quests) && !world.has(Table::Objectives),
+            "The quest_objectives table is not loaded, so completing a quest is taken to set nothing off.",
         ),
         (
             has_client_spells && !world.has(Table::Durations),

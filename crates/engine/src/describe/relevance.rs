@@ -26,6 +26,7 @@ pub struct Surroundings {
     /// The types of invisibility.
     pub invisibility: BTreeSet<u32>,
     conditions: BTreeSet<Gated>,
+    tests: BTreeSet<Test>,
     has_ghosts: bool,
 }
 
@@ -61,6 +62,12 @@ impl Surroundings {
                     .phases
                     .extend(profile.shift.iter().flat_map(|shift| shift.ids()));
                 found.conditions.extend(profile.conditions);
+                found.tests.extend(
+                    profile
+                        .provisos
+                        .iter()
+                        .flat_map(|one| realm.clause_tests(&one.clause)),
+                );
                 found.has_ghosts |= profile.ghost_only;
             }
         }
@@ -96,18 +103,19 @@ impl Relevance {
             if !realm.autocasts(row) {
                 found.auras.insert(row.spell);
             }
-            lists.push(Gated::SpellArea(row.spell, row.area));
+            lists.push(row.gated());
         }
         lists.extend(
             realm
                 .triggers_on(player.map)
-                .map(|trigger| Gated::Trigger(trigger.id)),
+                .map(|trigger| realm.trigger_list(trigger.id)),
         );
         let around = Surroundings::of(session);
         lists.extend(&around.conditions);
         lists
             .into_iter()
             .flat_map(|gated| realm.tests(gated))
+            .chain(around.tests.iter().copied())
             .for_each(|test| found.add_test(test));
         if around.has_ghosts {
             found.facts.insert(Fact::Dead);
@@ -157,7 +165,7 @@ impl Relevance {
             _ => None,
         });
         match test {
-            Test::Aura(spell, _) => drop(self.auras.insert(spell)),
+            Test::Aura(spell, _) | Test::HasAura(spell) => drop(self.auras.insert(spell)),
             Test::Event(event) => drop(self.events.insert(event)),
             Test::Race(_) | Test::Team(_) | Test::Defends => self.traits.race = true,
             Test::Class(_) => self.traits.class = true,

@@ -16,7 +16,7 @@ impl Question for Lint {
     type Answer = api::Lint;
 
     fn start(self, engine: &mut Engine) -> Work<Self::Answer> {
-        Work::running(LintJob::new(engine))
+        Work::started(LintJob::new(engine))
     }
 }
 

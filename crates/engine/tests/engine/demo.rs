@@ -30,7 +30,7 @@ fn sees(see: &See, name: &str) -> bool {
     world.spawns.iter().any(|spawn| {
         spawn.id.kind == SpawnKind::Creature
             && world.templates[&spawn.template()].name == name
-            && see.creatures.visible.contains(&spawn.id.guid)
+            && see.creatures.visible.contains(&spawn.id.guid.into())
     })
 }
 

@@ -102,7 +102,7 @@ pub(super) fn paths(tables: &mut Tables<'_>) {
     }
     tables.each("creature_formations", |world, row| {
         if row.u32("memberGUID") != row.u32("leaderGUID") {
-            let member = SpawnId::creature(row.u32("memberGUID"));
+            let member = row.spawn(world, SpawnKind::Creature, "memberGUID");
             world
                 .content
                 .movers
@@ -115,6 +115,14 @@ pub(super) fn paths(tables: &mut Tables<'_>) {
 /// The templates that have each loot id.
 #[derive(Default)]
 pub(super) struct Looted(BTreeMap<(SpawnKind, u32), Vec<TemplateId>>);
+
+impl Looted {
+    pub fn add(&mut self, id: TemplateId, loot: u32) {
+        if loot != 0 {
+            self.0.entry((id.kind, loot)).or_default().push(id);
+        }
+    }
+}
 
 /// What a row of either template table says of kills and drops.
 pub(super) fn add_template(
@@ -143,9 +151,7 @@ pub(super) fn add_template(
         SpawnKind::GameObject if LOOTED_TYPES.contains(&row.u32("type")) => row.u32("Data1"),
         SpawnKind::GameObject => 0,
     };
-    if loot != 0 {
-        looted.0.entry((id.kind, loot)).or_default().push(id);
-    }
+    looted.add(id, loot);
 }
 
 pub(super) fn drops(tables: &mut Tables<'_>) {

@@ -1,12 +1,13 @@
 //! A table's rows as the fields that the catalog names, whatever the core calls its columns.
 
+use phasescope_core::unstable::Schema;
 use phasescope_core::world::{FileKind, Origin, Place, Table};
-use phasescope_core::{Location, MapId, Point, World};
+use phasescope_core::{Location, MapId, Point, SpawnId, SpawnKind, World};
 use phasescope_sql::{Column, Row, Value};
 use rustc_hash::FxHashMap;
 
 use super::Builder;
-use crate::catalog::{Field, spec};
+use crate::catalog::{Field, spec_of};
 use crate::client::retail::CLIENT_FILES;
 use crate::loaded::describe_key;
 use crate::replay::Replay;
@@ -22,6 +23,8 @@ pub(super) struct Tables<'b> {
 pub(super) struct Columns {
     fields: Vec<(&'static Field, Option<usize>)>,
     by_name: FxHashMap<&'static str, usize>,
+    /// The table's other columns.
+    others: Vec<(usize, String)>,
 }
 
 pub(super) struct Fields<'t> {
@@ -51,11 +54,39 @@ impl Tables<'_> {
 
     pub fn columns(&self, name: &str) -> Option<Columns> {
         let schema = self.replay.database.table(name)?.schema();
-        let fields = spec(name)?.fields.iter();
+        let fields = spec_of(schema)?.fields.iter();
+        let names = (0..).zip(schema.columns.iter().map(|column| column.name.clone()));
         Some(Columns {
+            others: names
+                .filter(|(_, name)| !fields.clone().any(|field| field.is_named(name)))
+                .collect(),
             by_name: fields.clone().map(Field::name).zip(0..).collect(),
             fields: fields.map(|field| (field, field.column(schema))).collect(),
         })
+    }
+
+    /// The server family that the columns point to.
+    pub fn schema(&self) -> Option<Schema> {
+        let detected = self.builder.world.extras.detected;
+        detected.map(|(rules, _)| rules.behaviour().schema)
+    }
+
+    /// Whether the table of this name is one of the catalog's variants.
+    pub fn is_variant(&self, name: &str) -> bool {
+        let spec = self
+            .replay
+            .database
+            .table(name)
+            .and_then(|table| spec_of(table.schema()));
+        spec.is_some_and(|spec| !spec.telltales.is_empty())
+    }
+
+    /// Whether a dump declared the table, and nothing has shown it to lack rows.
+    pub fn is_complete(&self, name: &str) -> bool {
+        self.replay
+            .histories
+            .get(name)
+            .is_some_and(|history| history.partial.is_none())
     }
 
     pub fn len(&self, name: &str) -> usize {
@@ -95,9 +126,6 @@ impl Tables<'_> {
         if !missing.is_empty() {
             let is = match name {
                 "phase_area" if schema.column("entry").is_some() => "is ArkCORE's".to_owned(),
-                "areatrigger" if schema.column("SpawnId").is_some() => {
-                    "is retail TrinityCore's".to_owned()
-                }
                 _ => format!("lacks these columns: {}", missing.join(", ")),
             };
             self.unsupported(name, &is);
@@ -109,12 +137,21 @@ impl Tables<'_> {
             first_file,
             ..
         } = &mut *self.builder;
-        let number = world.provenance.tables.len() as u32;
-        world.provenance.tables.push(schema.name.clone());
-        let spec = spec(name)?;
+        // Some tables are read twice, and their rows keep their origins.
+        let known = world
+            .provenance
+            .tables
+            .iter()
+            .position(|own| *own == schema.name);
+        let number = known.unwrap_or(world.provenance.tables.len()) as u32;
+        world
+            .provenance
+            .tables
+            .extend(known.is_none().then(|| schema.name.clone()));
+        let spec = spec_of(schema)?;
         let unknown: Vec<_> = (0..)
             .zip(&schema.columns)
-            .filter(|(_, column)| !spec.knows(&column.name))
+            .filter(|(_, column)| known.is_none() && !spec.knows(&column.name))
             .collect();
         for row in table.rows() {
             let place = |place: phasescope_sql::Place| Place {
@@ -154,12 +191,15 @@ impl Tables<'_> {
             .histories
             .get(name)
             .and_then(|history| history.partial.clone());
-        report.tables.push(TableReport {
-            name: schema.name.clone(),
-            rows: table.len(),
-            partial,
-        });
-        Some(report.tables.len() - 1)
+        let entry = report.tables.iter().position(|own| own.name == schema.name);
+        Some(entry.unwrap_or_else(|| {
+            report.tables.push(TableReport {
+                name: schema.name.clone(),
+                rows: table.len(),
+                partial,
+            });
+            report.tables.len() - 1
+        }))
     }
 
     /// Warns that a table `is` something that cannot be used.
@@ -227,6 +267,34 @@ impl Fields<'_> {
     #[inline(always)]
     pub fn i32(&self, name: &str) -> i32 {
         self.i64(name) as i32
+    }
+
+    /// Both halves of a mask of 64 bits, the lower first.
+    pub fn halves(&self, name: &str) -> (u32, u32) {
+        let mask = self.i64(name);
+        (mask as u32, (mask >> 32) as u32)
+    }
+
+    /// The spawn that a column of guids names. A wide guid that no spawn has names none.
+    pub fn spawn(&self, world: &World, kind: SpawnKind, name: &str) -> SpawnId {
+        let guid = self.i64(name);
+        let own = u64::try_from(guid).map_or(
+            Some(SpawnId {
+                kind,
+                guid: guid as u32,
+            }),
+            |guid| world.spawn_id(kind, guid),
+        );
+        own.unwrap_or(SpawnId {
+            kind,
+            guid: u32::MAX,
+        })
+    }
+
+    /// Each column that is no field, with its value as a number.
+    pub fn others(&self) -> impl Iterator<Item = (&str, i64)> {
+        let others = self.columns.others.iter();
+        others.map(|(at, name)| (name.as_str(), self.row.get(*at).to_integer() as i64))
     }
 
     /// Never infinite, which JSON has no way to write.

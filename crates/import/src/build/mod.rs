@@ -2,10 +2,13 @@
 
 mod content;
 mod coverage;
+mod detect;
 mod fields;
+mod mangos;
 mod phasing;
 mod population;
 mod quests;
+mod retail;
 mod scripts;
 mod spawns;
 mod spells;
@@ -20,7 +23,9 @@ use crate::replay::Replay;
 use crate::report::{FileRole, Report, WarningKind};
 
 /// Later steps may read what earlier ones have built.
-const STEPS: [fn(&mut Tables<'_>); 21] = [
+const STEPS: &[fn(&mut Tables<'_>)] = &[
+    detect::detect,
+    spawns::wide_guids,
     spawns::creatures,
     spawns::gameobjects,
     spawns::templates,
@@ -38,9 +43,17 @@ const STEPS: [fn(&mut Tables<'_>); 21] = [
     content::paths,
     phasing::read,
     spells::read,
+    retail::spells,
+    retail::places,
     travel::places,
     travel::triggers,
     travel::access,
+    population::boss_states,
+    retail::quests,
+    retail::triggers,
+    mangos::spawns,
+    mangos::conditions,
+    mangos::scripts,
     coverage::judge,
 ];
 

@@ -25,9 +25,11 @@ pub(super) fn read(tables: &mut Tables<'_>) {
             origin: row.origin,
         }));
     });
-    tables.cover(Table::Conditions, "conditions", |world, row| {
-        world.conditions.push(condition(&row))
-    });
+    if !tables.is_variant("conditions") {
+        tables.cover(Table::Conditions, "conditions", |world, row| {
+            world.conditions.push(condition(&row))
+        });
+    }
     tables.cover(Table::SpellAreas, "spell_area", |world, row| {
         world.spell_areas.push(spell_area(&row))
     });
@@ -71,22 +73,30 @@ fn condition(row: &Fields<'_>) -> Condition {
 fn spell_area(row: &Fields<'_>) -> SpellArea {
     const AUTOCAST: u32 = 1;
     const AUTOREMOVE: u32 = 2;
+    const IGNORES_QUESTS: u32 = 4;
     let flags = match row.has("autocast") && !row.has("flags") {
         true => u32::from(row.u32("autocast") != 0) | AUTOREMOVE,
         false => row.u32("flags"),
     };
-    build!(SpellArea {
+    let (race_mask, race_mask_high) = row.halves("racemask");
+    let mut own = build!(SpellArea {
         spell: SpellId(row.u32("spell")),
         area: AreaId(row.u32("area")),
         quest_start: QuestId(row.u32("quest_start")),
         quest_end: QuestId(row.u32("quest_end")),
         aura_spell: row.i32("aura_spell"),
-        race_mask: row.u32("racemask"),
+        race_mask: race_mask,
+        race_mask_high: race_mask_high,
+        ignores_quests: flags & IGNORES_QUESTS != 0,
         gender: row.u32("gender"),
         quest_start_status: row.u32("quest_start_status"),
         quest_end_status: row.u32("quest_end_status"),
         autocast: flags & AUTOCAST != 0,
         autoremove: flags & AUTOREMOVE != 0,
         origin: row.origin,
-    })
+    });
+    if row.has("quest_start_active") || row.has("condition_id") {
+        super::mangos::spell_area(&mut own, row);
+    }
+    own
 }

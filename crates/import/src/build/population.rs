@@ -1,24 +1,38 @@
 //! What decides whether something is spawned: events, pools and spawn groups.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use phasescope_core::world::{EventLink, Pool, PoolMember, SpawnGroup, Table};
-use phasescope_core::{EventId, SpawnId, SpawnKind, World};
+use phasescope_core::unstable::{Clause, Proviso, ProvisoKind};
+use phasescope_core::world::{EventLink, Origin, Pool, PoolMember, SpawnGroup, Table};
+use phasescope_core::{ALLIANCE, EventId, Fact, HORDE, SpawnId, SpawnKind, Test, World};
 
 use super::fields::{Fields, Tables};
 
-const KINDS: [(SpawnKind, &str); 2] = [
+pub(super) const KINDS: [(SpawnKind, &str); 2] = [
     (SpawnKind::Creature, "creature"),
     (SpawnKind::GameObject, "gameobject"),
 ];
 
 /// The spawn of a row that gives its table as 0 or 1.
-fn typed_spawn(row: &Fields<'_>, type_field: &str) -> Option<SpawnId> {
-    let (kind, _) = *KINDS.get(row.u32(type_field) as usize)?;
-    Some(SpawnId {
-        kind,
-        guid: row.u32("spawnId"),
-    })
+pub(super) fn typed_spawn(
+    world: &World,
+    row: &Fields<'_>,
+    [kind, guid]: [&str; 2],
+) -> Option<SpawnId> {
+    let (kind, _) = *KINDS.get(row.u32(kind) as usize)?;
+    Some(row.spawn(world, kind, guid))
+}
+
+pub(super) fn add_proviso(
+    world: &mut World,
+    spawn: SpawnId,
+    kind: ProvisoKind,
+    clause: Clause,
+    origin: Origin,
+) {
+    let provisos = world.extras.provisos.entry(spawn).or_default();
+    provisos.push((Arc::new(Proviso { kind, clause }), origin));
 }
 
 fn event_link(row: &Fields<'_>) -> EventLink {
@@ -38,10 +52,7 @@ pub(super) fn events(tables: &mut Tables<'_>) {
     });
     for (kind, name) in KINDS {
         tables.each(&format!("game_event_{name}"), |world, row| {
-            let spawn = SpawnId {
-                kind,
-                guid: row.u32("guid"),
-            };
+            let spawn = row.spawn(world, kind, "guid");
             world
                 .event_links
                 .entry(spawn)
@@ -82,17 +93,12 @@ pub(super) fn pools(tables: &mut Tables<'_>) {
     });
     for (kind, name) in KINDS {
         tables.each(&format!("pool_{name}"), |world, row| {
-            world.pool_members.insert(
-                SpawnId {
-                    kind,
-                    guid: row.u32("guid"),
-                },
-                member(&row, "pool_entry"),
-            );
+            let spawn = row.spawn(world, kind, "guid");
+            world.pool_members.insert(spawn, member(&row, "pool_entry"));
         });
     }
     tables.each("pool_members", |world, row| {
-        match typed_spawn(&row, "type") {
+        match typed_spawn(world, &row, ["type", "spawnId"]) {
             Some(spawn) => drop(
                 world
                     .pool_members
@@ -105,6 +111,9 @@ pub(super) fn pools(tables: &mut Tables<'_>) {
 
 pub(super) fn spawn_groups(tables: &mut Tables<'_>) {
     const MANUAL_SPAWN: u32 = 4;
+    if tables.is_variant("spawn_group") {
+        return;
+    }
     let mut templates = BTreeMap::new();
     tables.each("spawn_group_template", |_, row| {
         templates.insert(
@@ -124,8 +133,51 @@ pub(super) fn spawn_groups(tables: &mut Tables<'_>) {
             origin: row.origin,
         });
         // A server keeps a spawn in the first group that names it.
-        if let Some(spawn) = typed_spawn(&row, "spawnType") {
+        if let Some(spawn) = typed_spawn(world, &row, ["spawnType", "spawnId"]) {
             world.spawn_groups.entry(spawn).or_insert(group);
         }
     });
+}
+
+/// `InstanceScript::UpdateSpawnGroups`: a listed group is there while a row activates it and none blocks it.
+pub(super) fn boss_states(tables: &mut Tables<'_>) {
+    const ACTIVATES: u32 = 1;
+    const BLOCKS: u32 = 2;
+    const ONLY_FOR: [(u32, u32); 2] = [(4, ALLIANCE), (8, HORDE)];
+    const STATES: i32 = 5;
+    let mut groups: BTreeMap<u32, (Vec<Clause>, Vec<Clause>, Origin)> = BTreeMap::new();
+    tables.each("instance_spawn_groups", |_, row| {
+        let (boss, flags) = (Fact::Boss(row.u32("bossStateId")), row.u32("flags"));
+        let states = (0..STATES).filter(|state| row.u32("bossStates") >> state & 1 != 0);
+        let states = states.map(|state| Clause::Is(Test::Fact(boss, state, state)));
+        let teams = ONLY_FOR.into_iter().filter(|(flag, _)| flags & flag != 0);
+        let mut applies = Vec::from_iter(teams.map(|(_, team)| Clause::Is(Test::Team(team))));
+        applies.push(Clause::Any(states.collect()));
+        let (on, off, _) =
+            groups
+                .entry(row.u32("spawnGroupId"))
+                .or_insert((Vec::new(), Vec::new(), row.origin));
+        if flags & BLOCKS != 0 {
+            off.push(Clause::All(applies));
+        } else if flags & ACTIVATES != 0 {
+            on.push(Clause::All(applies));
+        }
+    });
+    let world = tables.world();
+    for (spawn, member) in world.spawn_groups.clone() {
+        if let Some((on, off, origin)) = groups.get(&member.group) {
+            let clause = Clause::All(vec![Clause::Any(on.clone()), !Clause::Any(off.clone())]);
+            add_proviso(
+                world,
+                spawn,
+                ProvisoKind::BossStates(member.group),
+                clause,
+                *origin,
+            );
+            world
+                .spawn_groups
+                .entry(spawn)
+                .and_modify(|member| member.manual = false);
+        }
+    }
 }

@@ -1,7 +1,10 @@
 //! Quests, their givers and enders, and saved characters.
 
+use std::collections::BTreeMap;
+
+use phasescope_core::unstable::Schema;
 use phasescope_core::world::{Character, PoolMember, Quest, QuestPeriod, QuestRelation, Table};
-use phasescope_core::{AreaId, EventId, QuestId, SpellId, TemplateId, World};
+use phasescope_core::{AreaId, EventId, QuestId, SpellId, TemplateId, Test, World};
 
 use super::content;
 use super::fields::{Fields, Tables};
@@ -9,12 +12,15 @@ use super::spawns::{creature, gameobject};
 
 const DAILY: u32 = 0x1000;
 const WEEKLY: u32 = 0x8000;
+const UPDATES_PHASES: u32 = 0x40_0000;
 // The bits of `SpecialFlags`.
 const REPEATABLE: u32 = 0x1;
 const DUNGEON_FINDER: u32 = 0x8;
 const MONTHLY: u32 = 0x10;
+const MANGOS_MONTHLY: u32 = 0x4;
 
 pub(super) fn quests(tables: &mut Tables<'_>) {
+    let schema = tables.schema();
     tables.cover(Table::Quests, "quest_template", |world, row| {
         let spells =
             ["RewardSpellCast", "RewardSpell", "RewardDisplaySpell"].map(|field| row.i32(field));
@@ -51,14 +57,24 @@ pub(super) fn quests(tables: &mut Tables<'_>) {
             ),
             origin: Some(row.origin),
         });
-        requirements(&mut quest, &row);
+        quest.refreshes_phases = row.u32("Flags") & UPDATES_PHASES != 0;
+        requirements(&mut quest, &row, schema);
+        if schema == Some(Schema::Retail) {
+            // There every race is -1, and so 0 is none.
+            let is_for_nobody = row.has("AllowableRaces") && quest.races() == 0;
+            quest.tests.extend(is_for_nobody.then_some(Test::Race(0)));
+            let tuning = row.u32("ContentTuningID");
+            quest
+                .tests
+                .extend((tuning != 0).then_some(Test::TunedLevel(tuning)));
+        }
         content::add_objectives(world, &row);
         world.quests.insert(QuestId(row.u32("ID")), quest);
     });
     tables.each("quest_template_addon", |world, row| {
         let quest = world.quests.entry(QuestId(row.u32("ID"))).or_default();
         quest.addon_origin = Some(row.origin);
-        requirements(quest, &row);
+        requirements(quest, &row, schema);
     });
     for (name, quest, pool) in [
         ("pool_quest", "entry", "pool_entry"),
@@ -75,11 +91,13 @@ pub(super) fn quests(tables: &mut Tables<'_>) {
 }
 
 /// The columns that one core has in the template and another in the addon.
-fn requirements(quest: &mut Quest, row: &Fields<'_>) {
+fn requirements(quest: &mut Quest, row: &Fields<'_>, schema: Option<Schema>) {
     let given = |field| row.has(field).then(|| row.u32(field));
     let signed = |field| given(field).map(u32::cast_signed);
     quest.max_level = given("MaxLevel").unwrap_or(quest.max_level);
-    quest.race_mask = given("AllowableRaces").unwrap_or(quest.race_mask);
+    if row.has("AllowableRaces") {
+        (quest.race_mask, quest.race_mask_high) = row.halves("AllowableRaces");
+    }
     quest.class_mask = given("AllowableClasses").unwrap_or(quest.class_mask);
     quest.accept_spell = given("SourceSpellID").map_or(quest.accept_spell, SpellId);
     quest.previous = signed("PrevQuestID").unwrap_or(quest.previous);
@@ -94,7 +112,10 @@ fn requirements(quest: &mut Quest, row: &Fields<'_>) {
         pair("RequiredMaxRepFaction", "RequiredMaxRepValue").unwrap_or(quest.max_reputation);
     quest.timed |= row.u32("TimeAllowed") != 0;
 
-    let special = row.u32("SpecialFlags");
+    let mut special = row.u32("SpecialFlags");
+    if schema == Some(Schema::Mangos) {
+        special = special & !MONTHLY | ((special & MANGOS_MONTHLY) * (MONTHLY / MANGOS_MONTHLY));
+    }
     quest.repeatable |= special & (REPEATABLE | MONTHLY) != 0;
     if special & DUNGEON_FINDER != 0 {
         quest.period = Some(QuestPeriod::Daily);
@@ -115,18 +136,38 @@ pub(super) fn relations(tables: &mut Tables<'_>) {
                 origin: row.origin,
             })
         };
-        tables.each(&format!("{name}_queststarter"), |world, row| {
-            world.quest_givers.push(relation(row))
-        });
+        for givers in ["queststarter", "questrelation"] {
+            tables.each(&format!("{name}_{givers}"), |world, row| {
+                world.quest_givers.push(relation(row))
+            });
+        }
         tables.each(&format!("game_event_{name}_quest"), |world, row| {
             let event = EventId(row.u32("eventEntry"));
             let mut giver = relation(row);
             giver.event = Some(event);
             world.quest_givers.push(giver);
         });
-        tables.each(&format!("{name}_questender"), |world, row| {
-            world.quest_enders.push(relation(row))
-        });
+        for enders in ["questender", "involvedrelation"] {
+            tables.each(&format!("{name}_{enders}"), |world, row| {
+                world.quest_enders.push(relation(row))
+            });
+        }
+    }
+    let mut events: BTreeMap<QuestId, Vec<EventId>> = BTreeMap::new();
+    tables.each("game_event_quest", |_, row| {
+        events
+            .entry(QuestId(row.u32("quest")))
+            .or_default()
+            .push(EventId(row.u32("event")));
+    });
+    for mut giver in std::mem::take(&mut tables.world().quest_givers) {
+        let own = events
+            .get(&giver.quest)
+            .map(|all| all.iter().copied().map(Some).collect());
+        for event in own.unwrap_or_else(|| vec![giver.event]) {
+            giver.event = event;
+            tables.world().quest_givers.push(giver);
+        }
     }
 }
 

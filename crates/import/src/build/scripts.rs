@@ -9,7 +9,8 @@ use phasescope_core::world::{
 use phasescope_core::{QuestId, SpellId};
 
 use super::fields::{Fields, Tables};
-use super::spawns::{creature, gameobject};
+use super::population::KINDS;
+use super::spawns::{creature, difficulty_mask, gameobject};
 
 pub(super) fn smart_scripts(tables: &mut Tables<'_>) {
     let count = tables.len("smart_scripts");
@@ -48,6 +49,21 @@ pub(super) fn smart_scripts(tables: &mut Tables<'_>) {
         .map(|field| row.u32(field));
         script.target_params =
             ["target_param1", "target_param2", "target_param3"].map(|field| row.u32(field));
+        if row.has("Difficulties") {
+            // The flags that once named difficulties are free there.
+            let listed = difficulty_mask(&row, "Difficulties") << 1;
+            script.flags = script.flags & !0x1E | listed;
+            if listed == 0 && !row.text("Difficulties").is_empty() {
+                script.chance = script.chance.clamp(1, 99);
+            }
+        }
+        if let Some(&(kind, _)) = KINDS
+            .get(script.source_type as usize)
+            .filter(|_| script.owner < 0)
+        {
+            let own = world.spawn_id(kind, script.owner.unsigned_abs());
+            script.owner = own.map_or(script.owner, |own| -i64::from(own.guid));
+        }
         world.smart_scripts.push(script);
     });
 }
@@ -56,8 +72,17 @@ pub(super) fn other_scripts(tables: &mut Tables<'_>) {
     tables.each("event_scripts", |world, row| {
         world.event_scripts.push(command(&row, 0))
     });
+    let has_names = tables.is_variant("spell_scripts");
     tables.each("spell_scripts", |world, row| {
-        world.spell_scripts.push(command(&row, row.u32("effIndex")))
+        if has_names {
+            let names = world
+                .spell_script_names
+                .entry(SpellId(row.u32("Id")))
+                .or_default();
+            names.push(script_name(&row, "ScriptName"));
+        } else {
+            world.spell_scripts.push(command(&row, row.u32("effIndex")));
+        }
     });
     tables.each("spell_script_names", |world, row| {
         let spell = SpellId(row.i32("spell_id").unsigned_abs());
@@ -144,8 +169,13 @@ pub(super) fn interactions(tables: &mut Tables<'_>) {
             row.u32("ActionMenuID"),
         );
     });
+    let number = if tables.is_variant("gossip_menu_option") {
+        "id"
+    } else {
+        "OptionID"
+    };
     tables.cover(Table::GossipOptions, "gossip_menu_option", |world, row| {
-        let (menu, id) = (row.u32("MenuID"), row.u32("OptionID"));
+        let (menu, id) = (row.u32("MenuID"), row.u32(number));
         let next_menu = next_menus.get(&(menu, id)).copied();
         world.gossip_options.push(build!(GossipOption {
             menu: menu,

@@ -1,7 +1,9 @@
 //! Creatures and game objects, their templates and their addons.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use phasescope_core::unstable::difficulty_of_row;
 use phasescope_core::world::{Addon, Invisibility, Spawn, Table, Template};
 use phasescope_core::{
     AreaId, GroupId, MapId, PhaseId, SpawnId, SpawnKind, SpellId, TemplateId, World,
@@ -9,6 +11,7 @@ use phasescope_core::{
 
 use super::content::{self, Looted};
 use super::fields::{Fields, Tables};
+use super::population::KINDS;
 
 const DIFFICULTY_ENTRIES: [&str; 3] = [
     "difficulty_entry_1",
@@ -32,6 +35,31 @@ pub(super) fn gameobject(entry: u32) -> TemplateId {
     }
 }
 
+/// Gives each guid past 32 bits a stand-in that no spawn of its table has.
+pub(super) fn wide_guids(tables: &mut Tables<'_>) {
+    const FIRST_STAND_IN: u32 = 3_000_000_001;
+    for (kind, name) in KINDS {
+        let Some(table) = tables.replay.database.table(name) else {
+            continue;
+        };
+        let Some(column) = table.schema().column("guid") else {
+            continue;
+        };
+        let guids = table
+            .rows()
+            .filter_map(|row| u64::try_from(row.get(column).to_integer()).ok());
+        let high: BTreeSet<u64> = guids
+            .filter(|&guid| guid >= FIRST_STAND_IN.into())
+            .collect();
+        let free = (FIRST_STAND_IN..u32::MAX).filter(|&guid| !high.contains(&guid.into()));
+        let extras = &mut tables.world().extras;
+        for (&wide, guid) in high.range(1 << 32..).zip(free) {
+            extras.wide_guids.insert((kind, wide), guid);
+            extras.stand_ins.insert(SpawnId { kind, guid }, wide);
+        }
+    }
+}
+
 pub(super) fn creatures(tables: &mut Tables<'_>) {
     let spawn_tables: Vec<_> = ["creature", "gameobject"]
         .iter()
@@ -42,7 +70,7 @@ pub(super) fn creatures(tables: &mut Tables<'_>) {
     tables.world().spawns_use_masks = has("phaseMask") && !has("PhaseId");
     tables.world().spawns.reserve_exact(count);
     tables.cover(Table::Creatures, "creature", |world, row| {
-        let mut spawn = spawn(SpawnKind::Creature, &row);
+        let mut spawn = spawn(row.spawn(world, SpawnKind::Creature, "guid"), &row);
         (spawn.display, spawn.unit_flags) = (row.u32("modelid"), row.u32("unit_flags"));
         spawn.other_entries = [row.u32("id2"), row.u32("id3")];
         spawn.npc_flags = row.u32("npcflag");
@@ -52,7 +80,7 @@ pub(super) fn creatures(tables: &mut Tables<'_>) {
 
 pub(super) fn gameobjects(tables: &mut Tables<'_>) {
     tables.cover(Table::GameObjects, "gameobject", |world, row| {
-        let mut spawn = spawn(SpawnKind::GameObject, &row);
+        let mut spawn = spawn(row.spawn(world, SpawnKind::GameObject, "guid"), &row);
         let rotation = ["rotation0", "rotation1", "rotation2", "rotation3"];
         spawn.bad_rotation = rotation.iter().any(|field| row.f32(field).abs() > 1.0);
         spawn.state = row.u32("state") as u8;
@@ -69,12 +97,9 @@ fn add_spawn(world: &mut World, spawn: Spawn, row: &Fields<'_>) {
     world.spawns.push(spawn);
 }
 
-fn spawn(kind: SpawnKind, row: &Fields<'_>) -> Spawn {
+fn spawn(id: SpawnId, row: &Fields<'_>) -> Spawn {
     build!(Spawn {
-        id: SpawnId {
-            kind,
-            guid: row.u32("guid")
-        },
+        id: id,
         entry: row.u32("id"),
         zone: AreaId(row.u32("zoneId")),
         area: AreaId(row.u32("areaId")),
@@ -149,6 +174,7 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
             let template = build!(Template {
                 name: row.text("name"),
                 displays: [row.u32("displayId"), 0, 0, 0],
+                lacks_display: row.text("displayId") == "0" && row.has("displayId"),
                 scale: row.f32("size"),
                 object_type: row.u32("type"),
                 data: data(&row),
@@ -161,6 +187,23 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
             content::add_template(world, &mut looted, id, &row);
         },
     );
+    tables.each("creature_template_gossip", |world, row| {
+        let template = world.templates.get_mut(&creature(row.u32("CreatureID")));
+        if let Some(template) = template.filter(|template| template.gossip_menu == 0) {
+            template.gossip_menu = row.u32("MenuID");
+        }
+    });
+    tables.each("creature_template_difficulty", |world, row| {
+        let id = creature(row.u32("Entry"));
+        if let Some(template) = world
+            .templates
+            .get_mut(&id)
+            .filter(|_| row.u32("DifficultyID") == 0)
+        {
+            template.type_flags = row.u32("TypeFlags");
+        }
+        looted.add(id, row.u32("LootID"));
+    });
     tables.builder.looted = looted;
 }
 
@@ -186,9 +229,8 @@ pub(super) fn addons(tables: &mut Tables<'_>) {
     });
     tables.each("creature_addon", |world, row| {
         content::add_addon(world, &row);
-        world
-            .spawn_addons
-            .insert(SpawnId::creature(row.u32("guid")), creature_addon(&row));
+        let id = row.spawn(world, SpawnKind::Creature, "guid");
+        world.spawn_addons.insert(id, creature_addon(&row));
     });
     tables.each("gameobject_addon", |world, row| {
         let invisibility = Invisibility {
@@ -199,9 +241,8 @@ pub(super) fn addons(tables: &mut Tables<'_>) {
             invisibility: (invisibility.value != 0).then_some(invisibility),
             origin: row.origin,
         });
-        world
-            .spawn_addons
-            .insert(SpawnId::gameobject(row.u32("guid")), addon);
+        let id = row.spawn(world, SpawnKind::GameObject, "guid");
+        world.spawn_addons.insert(id, addon);
     });
 }
 
@@ -214,23 +255,19 @@ fn creature_addon(row: &Fields<'_>) -> Addon {
     })
 }
 
-/// Later cores list rows of Difficulty.dbc, which stand for the modes of a mask.
 fn spawn_mask(row: &Fields<'_>) -> Option<u32> {
     if row.has("spawnMask") {
         return Some(row.u32("spawnMask"));
     }
-    let bit = |difficulty: &str| match difficulty.trim() {
-        "0" | "1" | "3" | "9" | "14" => 1,
-        "2" | "4" => 2,
-        "5" | "15" => 4,
-        "6" => 8,
-        _ => 0,
-    };
-    let list = row
-        .has("spawnDifficulties")
-        .then(|| row.text("spawnDifficulties"))?;
-    Some(
-        list.split(',')
-            .fold(0, |mask, difficulty| mask | bit(difficulty)),
-    )
+    row.has("spawnDifficulties")
+        .then(|| difficulty_mask(row, "spawnDifficulties"))
+}
+
+/// Later cores list rows of Difficulty.db2, which stand for the modes of a mask.
+pub(super) fn difficulty_mask(row: &Fields<'_>, field: &str) -> u32 {
+    let modes = row
+        .numbers(field, ',')
+        .into_iter()
+        .filter_map(difficulty_of_row);
+    modes.fold(0, |mask, mode| mask | 1 << mode)
 }

@@ -1,16 +1,28 @@
 //! The server's own spells, and the links between spells.
 
+use phasescope_core::unstable::Schema;
 use phasescope_core::world::{AreaGroup, Coverage, Effect, LinkedSpell, SpellTraits, Table};
-use phasescope_core::{AreaId, Location, MapId, SpellId};
+use phasescope_core::{AreaId, Location, MapId, SpellId, World};
 
 use super::fields::{Fields, Tables};
 use crate::catalog::is_whole;
 use crate::client::{add_effect, amount};
 
+/// Even the first client has more spells than this.
+const WHOLE_GAME: usize = 10_000;
+
+/// Whether the server's table of its own spells is loaded whole, or the server has none.
+pub(super) fn knows_own_spells(tables: &Tables<'_>, name: &str) -> bool {
+    let own = tables.replay.histories.get(name);
+    own.map_or(is_whole(&tables.replay.database), |own| {
+        own.partial.is_none()
+    })
+}
+
 pub(super) fn read(tables: &mut Tables<'_>) {
     // These tables only add to the client's, so they never say that a spell does not exist.
     let mut partial = Vec::new();
-    tables.each("spell_dbc", |world, row| {
+    let mut add = |world: &mut World, row: Fields<'_>| {
         let id = SpellId(row.u32("Id"));
         let spell = world.spells.entry(id).or_default();
         if spell.name.is_empty() {
@@ -29,7 +41,15 @@ pub(super) fn read(tables: &mut Tables<'_>) {
             partial.push(Table::SpellEffects);
         }
         partial.push(Table::Spells);
-    });
+    };
+    tables.each("spell_dbc", &mut add);
+    // cMaNGOS reads no Spell.dbc. Its base schema has a stub of this table, which says nothing.
+    let has_templates = tables
+        .columns("spell_template")
+        .is_some_and(|columns| columns.has("Effect1"));
+    if has_templates {
+        tables.each("spell_template", &mut add);
+    }
     tables.each("spelleffect_dbc", |world, row| {
         add_effect(
             world,
@@ -46,10 +66,13 @@ pub(super) fn read(tables: &mut Tables<'_>) {
             .or_insert(Coverage::Partial);
     }
     // Servers add spells of their own, so the client's are all only if those are known.
-    let own = tables.replay.histories.get("spell_dbc");
-    if !own.map_or(is_whole(&tables.replay.database), |own| {
-        own.partial.is_none()
-    }) {
+    if has_templates
+        && tables.is_complete("spell_template")
+        && tables.len("spell_template") > WHOLE_GAME
+    {
+        let whole = [Table::Spells, Table::SpellEffects].map(|table| (table, Coverage::Complete));
+        tables.world().coverage.extend(whole);
+    } else if tables.schema() == Some(Schema::Mangos) || !knows_own_spells(tables, "spell_dbc") {
         let spells = tables.world().coverage.entry(Table::Spells);
         spells.and_modify(|coverage| *coverage = Coverage::Partial);
     }
@@ -63,15 +86,26 @@ pub(super) fn read(tables: &mut Tables<'_>) {
         });
         world.area_groups.insert(row.u32("ID"), group);
     });
+    tables.cover(Table::AreaGroups, "area_group_template", |world, row| {
+        let group = build!(AreaGroup {
+            areas: std::array::from_fn(|slot| AreaId(row.u32(&format!("AreaId{}", slot + 1)))),
+            next: row.u32("NextGroup"),
+        });
+        world.area_groups.insert(row.u32("Id"), group);
+    });
     tables.each("spell_target_position", |world, row| {
         let location = Location {
             map: MapId(row.u32("MapID")),
             point: row.point(["PositionX", "PositionY", "PositionZ"]),
             orientation: row.f32("Orientation"),
         };
-        world
-            .spell_targets
-            .insert((SpellId(row.u32("ID")), row.u32("EffectIndex")), location);
+        // Without the column, the row serves each effect.
+        let index = row.u32("EffectIndex");
+        for index in index..=if row.has("EffectIndex") { index } else { 2 } {
+            world
+                .spell_targets
+                .insert((SpellId(row.u32("ID")), index), location);
+        }
     });
     tables.each("spell_linked_spell", |world, row| {
         world.linked_spells.push(build!(LinkedSpell {
@@ -83,7 +117,7 @@ pub(super) fn read(tables: &mut Tables<'_>) {
     });
 }
 
-fn traits(row: &Fields<'_>) -> SpellTraits {
+pub(super) fn traits(row: &Fields<'_>) -> SpellTraits {
     let word = |index| match index {
         0 => row.u32("Attributes"),
         1 => row.u32("AttributesEx"),

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use phasescope_core::unstable::{Schema, difficulty_of_row};
 use phasescope_core::world::{
     Access, Area, ClientCopies, Coverage, DisabledMap, DisabledSpell, Map, NamedLocation,
     Requirement, Start, Table, Teleport, Trigger, TriggerRole, TriggerUse,
 };
 use phasescope_core::{
-    ALLIANCE, AreaId, GroupId, HORDE, Location, MapId, PhaseId, QuestId, SpellId, TriggerId,
+    ALLIANCE, AreaId, GroupId, HORDE, Location, MapId, PhaseId, QuestId, SpellId, TriggerId, World,
 };
 
 use super::fields::{Fields, Tables};
@@ -104,7 +105,7 @@ fn replacements(tables: &mut Tables<'_>) {
 }
 
 pub(super) fn triggers(tables: &mut Tables<'_>) {
-    tables.cover(Table::ServerTriggers, "areatrigger", |world, row| {
+    let add = |world: &mut World, row: Fields<'_>| {
         world.server_triggers.push(build!(Trigger {
             id: TriggerId(row.u32("entry")),
             map: MapId(row.u32("map")),
@@ -117,10 +118,16 @@ pub(super) fn triggers(tables: &mut Tables<'_>) {
             group: GroupId(row.u32("PhaseGroupID")),
             origin: row.origin,
         }));
-    });
+    };
+    if !tables.is_variant("areatrigger") {
+        tables.cover(Table::ServerTriggers, "areatrigger", add);
+    }
     teleports(tables);
     type Role = fn(&Fields<'_>) -> TriggerRole;
-    let roles: [(&str, &str, Role); 3] = [
+    let roles: [(&str, &str, Role); 4] = [
+        ("scripted_areatrigger", "entry", |row| {
+            TriggerRole::Script(row.text("ScriptName"))
+        }),
         ("areatrigger_scripts", "entry", |row| {
             TriggerRole::Script(row.text("ScriptName"))
         }),
@@ -188,9 +195,16 @@ fn teleports(tables: &mut Tables<'_>) {
             .get(&row.u32("PortLocID"))
             .filter(|_| !has_points);
         let quest = QuestId(row.u32("required_quest_done"));
+        let heroic_quest = QuestId(row.u32("required_quest_done_heroic"));
+        let heroic = build!(Requirement {
+            items: [row.u32("heroic_key"), row.u32("heroic_key2")],
+            alliance_quest: heroic_quest,
+            horde_quest: heroic_quest,
+        });
         world.teleports.push(build!(Teleport {
             trigger: TriggerId(row.u32("ID")),
             name: row.text("Name"),
+            heroic: row.has("heroic_key").then_some(heroic),
             target: named.copied().unwrap_or(own),
             requirement: build!(Requirement {
                 min_level: row.u32("required_level"),
@@ -204,10 +218,18 @@ fn teleports(tables: &mut Tables<'_>) {
 }
 
 pub(super) fn access(tables: &mut Tables<'_>) {
+    let schema = tables.schema();
     tables.each("access_requirement", |world, row| {
+        let difficulty = match schema {
+            // Only its dungeon finder reads this table.
+            Some(Schema::Mangos) => None,
+            Some(Schema::Retail) => difficulty_of_row(row.u32("difficulty")),
+            _ => Some(row.u32("difficulty")),
+        };
+        let Some(difficulty) = difficulty else { return };
         world.access.push(build!(Access {
             map: MapId(row.u32("mapId")),
-            difficulty: row.u32("difficulty"),
+            difficulty: difficulty,
             requirement: build!(Requirement {
                 min_level: row.u32("level_min"),
                 max_level: row.u32("level_max"),
@@ -236,6 +258,7 @@ fn disables(tables: &mut Tables<'_>) {
     const SPELL: u32 = 0;
     const QUEST: u32 = 1;
     const MAP: u32 = 2;
+    const PHASE: u32 = 9;
     tables.each("disables", |world, row| {
         let entry = row.u32("entry");
         match row.u32("sourceType") {
@@ -251,6 +274,12 @@ fn disables(tables: &mut Tables<'_>) {
             }
             QUEST => {
                 world.disabled_quests.insert(QuestId(entry), row.origin);
+            }
+            PHASE => {
+                world
+                    .extras
+                    .disabled_phases
+                    .insert(PhaseId(entry), row.origin);
             }
             MAP => world.disabled_maps.push(build!(DisabledMap {
                 map: MapId(entry),

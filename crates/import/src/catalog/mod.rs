@@ -5,7 +5,7 @@ mod spec;
 use std::collections::BTreeSet;
 
 use phasescope_sql::{Catalog, Database, Schema};
-pub(crate) use spec::{Field, SPECS, Spec, is_same_name, plain, spec};
+pub(crate) use spec::{Field, SPECS, Spec, is_same_name, plain, spec, spec_of};
 
 /// With this many tables declared, a whole database is loaded and not some exports from one.
 const TABLES_OF_A_WHOLE_DATABASE: usize = 100;
@@ -34,7 +34,8 @@ pub fn uses_table(name: &str) -> bool {
 
 /// Whether a column of a table that is used is read, or is known to have no bearing on any answer.
 pub fn knows_column(table: &str, column: &str) -> bool {
-    spec(table).is_some_and(|spec| spec.knows(column))
+    let mut all = spec(table).into_iter().chain(spec::variants(table));
+    all.any(|spec| spec.knows(column))
 }
 
 /// Whether a table that `database` lacks has a name that no core knows. Updates that are loaded
@@ -50,6 +51,12 @@ pub(crate) fn is_misspelt(database: &Database, name: &str) -> bool {
 /// Whether a table that `database` lacks is one that its server lacks too.
 pub(crate) fn is_whole(database: &Database) -> bool {
     has_spawns(database) && database.tables().len() >= TABLES_OF_A_WHOLE_DATABASE
+}
+
+/// A hotfix table has the build in its key.
+fn is_of_hotfixes(table: &str) -> bool {
+    let build = spec(table).and_then(|spec| spec.field("VerifiedBuild"));
+    build.is_some_and(|field| field.is_key) || table.eq_ignore_ascii_case("hotfix_data")
 }
 
 fn has_spawns(database: &Database) -> bool {
@@ -76,10 +83,11 @@ impl Catalog for Tables {
     }
 
     fn assume(&self, database: &Database, table: &str, columns: &[&str]) -> Option<Schema> {
-        // Characters live in a database of their own.
-        let is_elsewhere = table.to_ascii_lowercase().starts_with("character");
+        // Characters and hotfixes live in databases of their own.
+        let is_elsewhere =
+            table.to_ascii_lowercase().starts_with("character") || is_of_hotfixes(table);
         let is_lacking = is_whole(database) && !is_elsewhere && database.table(table).is_none();
-        spec(table)
+        spec::spec_with(table, columns.iter().copied())
             .filter(|_| !is_lacking)
             .map(|spec| spec.schema(columns))
     }

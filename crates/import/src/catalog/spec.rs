@@ -4,14 +4,21 @@ use std::sync::LazyLock;
 
 use phasescope_sql::{Column, Key, Schema, Type, Value};
 
-pub(crate) static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| {
+pub(crate) static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| load(false));
+/// Tables that have another's name, and are told from it by a column.
+static VARIANTS: LazyLock<Vec<Spec>> = LazyLock::new(|| load(true));
+
+fn load(variants: bool) -> Vec<Spec> {
     let mut specs = parse(include_str!("tables.txt"));
+    specs.retain(|spec| spec.telltales.is_empty() != variants);
     add_inert(&mut specs, include_str!("inert.txt"));
     specs
-});
+}
 
 pub(crate) struct Spec {
     pub name: &'static str,
+    /// For a variant, the columns of which it has at least one, between `|`.
+    pub telltales: &'static str,
     pub fields: Vec<Field>,
     layouts: Vec<Vec<&'static str>>,
     /// Patterns of the columns that have no bearing on any answer.
@@ -36,6 +43,33 @@ pub(crate) fn spec(table: &str) -> Option<&'static Spec> {
     SPECS
         .iter()
         .find(|spec| spec.name.eq_ignore_ascii_case(table))
+}
+
+/// The variant that has one of these columns, or else the table itself.
+pub(crate) fn spec_with<'c>(
+    table: &str,
+    columns: impl Iterator<Item = &'c str> + Clone,
+) -> Option<&'static Spec> {
+    let has = |name: &str| {
+        columns
+            .clone()
+            .any(|column| column.eq_ignore_ascii_case(name))
+    };
+    let fits = |variant: &&Spec| variant.telltales.split('|').any(has);
+    variants(table).find(fits).or_else(|| spec(table))
+}
+
+pub(crate) fn spec_of(schema: &Schema) -> Option<&'static Spec> {
+    spec_with(
+        &schema.name,
+        schema.columns.iter().map(|column| &*column.name),
+    )
+}
+
+pub(crate) fn variants(table: &str) -> impl Iterator<Item = &'static Spec> {
+    VARIANTS
+        .iter()
+        .filter(move |spec| spec.name.eq_ignore_ascii_case(table))
 }
 
 /// What every spelling of a name shares: its letters and digits, in lower case.
@@ -158,7 +192,8 @@ fn parse(text: &'static str) -> Vec<Spec> {
                 spec.fields.extend(fields.split(' ').flat_map(parse_fields))
             }
             _ => specs.push(Spec {
-                name: line,
+                name: line.split('@').next().unwrap_or(line),
+                telltales: line.split_once('@').map_or("", |(_, columns)| columns),
                 fields: Vec::new(),
                 layouts: Vec::new(),
                 inert: Vec::new(),
@@ -207,6 +242,10 @@ fn parse_fields(word: &'static str) -> impl Iterator<Item = Field> {
         kind: match kind {
             "f" => Type::FLOAT,
             "t" => Type::TEXT,
+            "w" => Type::Decimal {
+                precision: 20,
+                scale: 0,
+            },
             _ => Type::integer(64, false),
         },
         default: default.parse().unwrap_or(0),

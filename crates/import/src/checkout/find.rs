@@ -52,6 +52,15 @@ impl Root {
 /// The SQL folder on `path`, if the file is a mark of `layout`.
 fn home<'a>(layout: &Layout, source: &str, path: &'a str) -> Option<&'a str> {
     let mut ends = path.match_indices('/').map(|(at, _)| at + 1);
+    // Such a repository holds nothing but SQL.
+    if layout.home.is_empty() {
+        let is_root = |&end: &usize| layout.marks.iter().any(|mark| matches(mark, &path[end..]));
+        return [0]
+            .into_iter()
+            .chain(ends)
+            .find(is_root)
+            .map(|end| &path[..end]);
+    }
     let end = ends.find(|&end| {
         let (home, rest) = path.split_at(end);
         let is_mark = |mark: &&str| matches(&mark[layout.home.len()..], rest);

@@ -45,6 +45,9 @@ pub(crate) enum Updater {
     Fetcher { has_late_pass: bool },
     /// Firelands' `DatabaseMigrator`: by leading number, once, and if the file names the database.
     Migrator { database: &'static str },
+    /// cMaNGOS's `InstallFullDB.sh`: folder by folder through two repositories, in the order of
+    /// [`INSTALLER_ORDER`], and past the files that `db_version` has in its columns' names.
+    Installer,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +57,19 @@ pub(crate) enum State {
     /// PENDING, CUSTOM and MODULE.
     Late,
 }
+
+pub(crate) const INSTALLER_ORDER: &[&str] = &[
+    "Full_DB/*",
+    "sql/base/mangos.sql",
+    "Updates/*",
+    "Updates/Instances/*",
+    "sql/updates/mangos/*",
+    "sql/base/dbc/original_data/*",
+    "sql/base/dbc/cmangos_fixes/*",
+    "sql/scriptdev2/*",
+    "ACID/*",
+    "utilities/cmangos_custom.sql",
+];
 
 /// The first that fits is taken.
 pub(crate) const LAYOUTS: &[Layout] = &[
@@ -104,6 +120,42 @@ pub(crate) const LAYOUTS: &[Layout] = &[
         updater: Updater::Fetcher {
             has_late_pass: false,
         },
+    },
+    Layout {
+        title: "cMaNGOS",
+        home: "sql/",
+        marks: &["sql/base/mangos.sql", "sql/updates/mangos/"],
+        base: Base::Files(&["sql/base/mangos.sql"]),
+        folders: &[
+            ("sql/updates/mangos/*", State::Released),
+            ("sql/base/dbc/original_data/*", State::Released),
+            ("sql/base/dbc/cmangos_fixes/*", State::Released),
+            ("sql/scriptdev2/*", State::Released),
+        ],
+        modules: &[],
+        unmerged: &[],
+        elsewhere: &["sql/", "contrib/", "src/", "dep/"],
+        updater: Updater::Installer,
+    },
+    Layout {
+        title: "cMaNGOS database",
+        home: "",
+        marks: &[
+            "Full_DB/*DB_*",
+            "ACID/acid_*",
+            "utilities/cmangos_custom.sql",
+        ],
+        base: Base::Download("Full_DB"),
+        folders: &[
+            ("Updates/*", State::Released),
+            ("Updates/Instances/*", State::Released),
+            ("ACID/*", State::Released),
+            ("utilities/cmangos_custom.sql", State::Released),
+        ],
+        modules: &[],
+        unmerged: &[],
+        elsewhere: &["archive/", "backups/", "locales/", "utilities/"],
+        updater: Updater::Installer,
     },
     Layout {
         title: "Firelands",

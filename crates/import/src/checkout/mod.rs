@@ -70,6 +70,19 @@ impl Checkouts {
                 inputs[start..].sort_by_cached_key(|input| !is_base(input));
             }
         }
+        // The installer goes back and forth between two repositories.
+        let stage = |input: &Arc<Input>| {
+            self.all
+                .iter()
+                .find_map(|own| updates::stage(&own.root, input))
+        };
+        let staged = Vec::from_iter((0..inputs.len()).filter(|&at| stage(&inputs[at]).is_some()));
+        let mut files = Vec::from_iter(staged.iter().map(|&at| inputs[at].clone()));
+        files.sort_by_cached_key(stage);
+        staged
+            .into_iter()
+            .zip(files)
+            .for_each(|(at, file)| inputs[at] = file);
     }
 
     /// Once a checkout's base has run, lets its `updates_include` choose the files that follow.
@@ -92,6 +105,9 @@ impl Checkouts {
                 None => replay.files[..start].iter().any(writes_spawns),
             };
             checkout.is_settled = true;
+            if checkout.root.layout.updater == Updater::Installer {
+                continue;
+            }
             let (planned, past) = (
                 start..start + checkout.updates.len(),
                 inputs[..done].to_vec(),
@@ -129,7 +145,7 @@ impl Checkouts {
                 );
                 report.warn(WarningKind::Failed, None, message);
             }
-            Some(checkout.has_applied(&replay.ledger, input, state))
+            Some(checkout.has_applied(replay, input, state))
         })
     }
 
@@ -142,7 +158,7 @@ impl Loaded {
     /// `None` for a file outside any checkout.
     pub fn part(&self, path: &str) -> Option<Part> {
         self.makings.checkouts.all.iter().find_map(|checkout| {
-            let is_reapplied = matches!(checkout.root.layout.updater, Updater::Fetcher { .. });
+            let is_reapplied = !matches!(checkout.root.layout.updater, Updater::Migrator { .. });
             if checkout.base.iter().any(|input| input.path == path) {
                 return Some(Part::Base);
             }
@@ -170,6 +186,6 @@ fn writes_spawns(file: &FileReport) -> bool {
 
 /// A live database gives only the tables that are used, but its ledger is among them.
 fn is_a_world(replay: &Replay) -> bool {
-    is_whole(&replay.database)
-        || !replay.ledger.is_empty() && replay.files.iter().any(writes_spawns)
+    let has_ledger = !replay.ledger.is_empty() || replay.database.table("db_version").is_some();
+    is_whole(&replay.database) || has_ledger && replay.files.iter().any(writes_spawns)
 }

@@ -5,9 +5,10 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::find::Root;
-use super::layout::{Base, State, Updater, is_of_another_database, matches};
+use super::layout::{Base, INSTALLER_ORDER, State, Updater, is_of_another_database, matches};
 use super::ledger::{Ledger, update_name};
 use crate::input::{Input, file_name};
+use crate::replay::Replay;
 use crate::report::{FileReport, FileRole, WarningKind};
 
 /// `FillFileListRecursively` goes no deeper.
@@ -80,6 +81,10 @@ impl Checkout {
             let is_wanted = match layout.updater {
                 Updater::Migrator { database } => is_for(database, input),
                 Updater::Fetcher { .. } => depth < MAX_DEPTH,
+                Updater::Installer => {
+                    !folder.starts_with("Updates/")
+                        || file_name(path).starts_with(|first: char| first.is_ascii_digit())
+                }
             };
             (path.ends_with(".sql") && is_wanted).then(|| (input.clone(), state))
         };
@@ -90,6 +95,7 @@ impl Checkout {
                 Updater::Fetcher { has_late_pass } => {
                     u32::from(has_late_pass && *state == State::Late)
                 }
+                Updater::Installer => stage(&self.root, input).unwrap_or(0) as u32,
                 Updater::Migrator { .. } => leading_number(name).unwrap_or(999_999),
             };
             (rank, name.to_owned())
@@ -108,8 +114,12 @@ impl Checkout {
     }
 
     /// Whether the database has been through this one of `updates`.
-    pub fn has_applied(&self, ledger: &Ledger, input: &Input, state: State) -> bool {
+    pub fn has_applied(&self, replay: &Replay, input: &Input, state: State) -> bool {
+        let ledger = &replay.ledger;
         match self.root.layout.updater {
+            Updater::Installer => {
+                is_in_version(replay, &self.root.relative(&input.path).unwrap_or_default())
+            }
             // With nothing to tell, an archived file is surely in whatever dump there is.
             _ if ledger.is_empty() => state == State::Archived,
             Updater::Migrator { .. } => ledger.lists(&input.path),
@@ -119,7 +129,8 @@ impl Checkout {
 
     /// Another of `updates` by the same name.
     pub fn namesake(&self, input: &Input) -> Option<&Input> {
-        if self.names.len() == self.updates.len() {
+        if self.names.len() == self.updates.len() || self.root.layout.updater == Updater::Installer
+        {
             return None;
         }
         let mut others = self.updates.iter().map(|(other, _)| &**other);
@@ -192,6 +203,40 @@ impl Checkout {
         reports.push(report);
         reports
     }
+}
+
+/// A file's place in [`INSTALLER_ORDER`].
+pub(super) fn stage(root: &Root, input: &Input) -> Option<usize> {
+    let path = root
+        .relative(&input.path)
+        .filter(|_| root.layout.updater == Updater::Installer)?;
+    INSTALLER_ORDER
+        .iter()
+        .position(|pattern| matches(pattern, &path))
+}
+
+/// Whether a column of `db_version`, such as `required_14104_01_…` or `content_5772_…`, names this update or a later one.
+fn is_in_version(replay: &Replay, path: &str) -> bool {
+    let (prefix, parts) = match path.rsplit_once('/') {
+        Some(("sql/updates/mangos", _)) => ("required_", 2),
+        Some(("Updates", _)) => ("content_", 1),
+        _ => return false,
+    };
+    let number = |name: &str| {
+        let numbers = name
+            .trim_start_matches(char::is_alphabetic)
+            .split('_')
+            .take(parts);
+        numbers
+            .map(|part| part.parse::<u32>().ok())
+            .collect::<Option<Vec<_>>>()
+    };
+    let table = replay.database.table("db_version");
+    let mut columns = table.iter().flat_map(|table| &table.schema().columns);
+    let version = columns.find_map(|column| number(column.name.strip_prefix(prefix)?));
+    version
+        .zip(number(file_name(path)))
+        .is_some_and(|(version, own)| own <= version)
 }
 
 /// `MigrationNumericSortKey`.

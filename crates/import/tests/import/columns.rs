@@ -116,7 +116,7 @@ fn an_unknown_column_counts_only_where_it_holds_a_value() {
 fn a_list_of_difficulties_is_read_as_a_spawn_mask() {
     let loaded = clean(
         "CREATE TABLE creature (guid INT, id INT, map INT, position_x FLOAT, position_y FLOAT, position_z FLOAT, spawnDifficulties TEXT);
-        INSERT INTO creature VALUES (1, 1, 0, 1, 1, 1, '0'), (2, 1, 36, 1, 1, 1, '2,23');",
+        INSERT INTO creature VALUES (1, 1, 0, 1, 1, 1, '0'), (2, 1, 36, 1, 1, 1, '2,23'), (3, 1, 36, 1, 1, 1, '1'), (4, 1, 37, 1, 1, 1, '12');",
     );
     let masks: Vec<_> = loaded
         .world
@@ -124,5 +124,6 @@ fn a_list_of_difficulties_is_read_as_a_spawn_mask() {
         .iter()
         .map(|spawn| spawn.spawn_mask)
         .collect();
-    assert_eq!(masks, [Some(1), Some(2)]);
+    // No spawn of the last map has a difficulty that is simulated.
+    assert_eq!(masks, [Some(1), Some(6), Some(1), None]);
 }

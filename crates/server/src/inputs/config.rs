@@ -10,6 +10,7 @@ const MAX_BYTES: u64 = 16 << 20;
 pub struct Config {
     pub world: Address,
     pub characters: Option<Address>,
+    pub hotfixes: Option<Address>,
     /// The `dbc`, `maps` and `vmaps` folders that exist.
     pub folders: Vec<PathBuf>,
 }
@@ -48,6 +49,7 @@ pub fn read(path: &Path) -> Result<Config, InputError> {
     Ok(Config {
         world: database("WorldDatabaseInfo")?.ok_or_else(no_world)?,
         characters: database("CharacterDatabaseInfo")?,
+        hotfixes: database("HotfixDatabaseInfo")?,
         folders: data_folders(path, setting(&text, "DataDir").unwrap_or(".")),
     })
 }
@@ -88,6 +90,7 @@ mod tests {
         # DataDir = \"elsewhere\"\r\n\
         DataDir = \".\\data\"  # beside the program\r\n\
         WorldDatabaseInfo     = \"127.0.0.1;3307;trinity;a=b#c;world;ssl\"\r\n\
+        HotfixDatabaseInfo = \"127.0.0.1;3306;trinity;;hotfixes\"\r\n\
         characterdatabaseinfo=127.0.0.1;3306;trinity;;characters\r\n";
 
     #[test]
@@ -104,6 +107,7 @@ mod tests {
         assert_eq!(config.world.to_string(), "mysql://127.0.0.1:3307/world");
         assert_eq!(config.world.password.as_deref(), Some("a=b#c"));
         assert_eq!(config.characters.unwrap().database, "characters");
+        assert_eq!(config.hotfixes.unwrap().database, "hotfixes");
         let data = root.path().join("etc/../bin/data");
         assert_eq!(
             config.folders,

@@ -85,6 +85,12 @@ impl Inputs {
             self.add_path(folder)?;
         }
         self.add_database(config.world)?;
+        if let Some(Err(error)) = config.hotfixes.map(|address| self.add_database(address)) {
+            let warning = format!(
+                "{error}; going on without hotfixes, so the client's tables are taken as they are"
+            );
+            self.warnings.push(warning);
+        }
         // The world is of use without them, and a tester's account often may not read them.
         if let Some(Err(error)) = config.characters.map(|address| self.add_database(address)) {
             let warning = format!("{error}; going on without characters");

@@ -75,6 +75,7 @@ pub fn read(text: &str, folder: &Path) -> Result<Config, String> {
         characters: characters
             .map(|place| address("Characters", place))
             .transpose()?,
+        hotfixes: None,
         folders: folders
             .map(|folder| PathBuf::from_iter(folder.components()))
             .filter(|folder| folder.is_dir())

@@ -1,7 +1,7 @@
 //! Who the player is. Only what a loaded row reads is offered.
 
 use phasescope_analysis::words::{self, CLASSES, GENDERS, RACES, TEAMS};
-use phasescope_core::Command;
+use phasescope_core::{Command, race_allows};
 use phasescope_engine::api::{CharacterEntry, Traits};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -32,6 +32,16 @@ pub fn Character() -> Html {
     if player.reads == Traits::default() && !has_characters {
         return Html::default();
     }
+    let detected = Option::as_ref(&catalogue).map(|catalogue| catalogue.detected.0);
+    let server = app
+        .saved()
+        .rules
+        .or(detected)
+        .unwrap_or_default()
+        .behaviour();
+    let (mut races, mut classes) = (RACES.to_vec(), CLASSES.to_vec());
+    races.retain(|&(race, _)| race_allows(server.races.into(), race));
+    classes.retain(|&(class, _)| server.classes >> (class - 1) & 1 != 0);
     let set_level = app.on(|app, event: Event| {
         let level = event.target_unchecked_into::<HtmlInputElement>().value();
         app.commands(vec![format!("level {level}")]);
@@ -42,11 +52,11 @@ pub fn Character() -> Html {
             if has_characters { <SavedCharacters /> }
             <div class="traits">
                 if player.reads.race {
-                    { choose(&app, "Race", RACES, player.race, Command::Race) }
+                    { choose(&app, "Race", &races, player.race, Command::Race) }
                     <span class="muted">{ "Team" }</span>
                     <span title="It follows from the race">{ words::name(TEAMS, player.team) }</span>
                 }
-                if player.reads.class { { choose(&app, "Class", CLASSES, player.class, Command::Class) } }
+                if player.reads.class { { choose(&app, "Class", &classes, player.class, Command::Class) } }
                 if player.reads.gender { { choose(&app, "Gender", GENDERS, player.gender, Command::Gender) } }
                 if player.reads.level {
                     <label>

@@ -1,7 +1,7 @@
 //! Who plays a story.
 
 use phasescope_core::unstable::Demands;
-use phasescope_core::{Command, QuestId, mask_allows};
+use phasescope_core::{Command, QuestId};
 
 use super::Playthrough;
 use crate::how::Character;
@@ -65,11 +65,10 @@ impl Playthrough<'_> {
         let open_to = |id| {
             quests
                 .iter()
-                .filter(|masks| masks.iter().all(|&mask| mask_allows(mask, id)))
+                .filter(|masks| masks.iter().all(|&mask| words::allows(table, mask, id)))
                 .count()
         };
-        let best = table
-            .iter()
+        let best = words::playable(self.realm, table)
             .rev()
             .map(|&(id, _)| id)
             .max_by_key(|&id| open_to(id));

@@ -172,12 +172,14 @@ impl Playthrough<'_> {
         loop {
             if let Some(quest) = next {
                 self.left.remove(&quest);
+                self.refresh(Role::Giver, quest);
                 self.reveal(Role::Giver, quest).await;
                 self.make(quest, QuestState::Taken);
                 in_log.push(quest);
             } else if let Some(quest) = in_log.pop() {
                 self.make(quest, QuestState::Complete);
                 self.wait_for(&[(Role::Ender, quest)]);
+                self.refresh(Role::Ender, quest);
                 self.reveal(Role::Ender, quest).await;
                 self.make(quest, QuestState::Rewarded);
             }
@@ -189,6 +191,28 @@ impl Playthrough<'_> {
                 None => self.before_turning_in(outer).await,
                 nested => nested,
             };
+        }
+    }
+
+    /// Where a step can leave phases as they were, a player who is stuck logs in again, and the story says so.
+    fn refresh(&mut self, role: Role, quest: QuestId) {
+        if !self.realm.behaviour().skips_quest_changes() {
+            return;
+        }
+        let now = self
+            .visit_cache
+            .from(&self.session)
+            .meet(role, quest)
+            .verdict;
+        if now != Verdict::Visible
+            && self
+                .visit_cache
+                .from(&self.session.relogged())
+                .meet(role, quest)
+                .verdict
+                > now
+        {
+            self.prepare(Command::Relog);
         }
     }
 

@@ -4,20 +4,16 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use phasescope_core::{
-    AreaId, DEFAULT_PHASE, Gated, Login, NoGround, Options, PhaseId, QuestId, QuestState, Realm,
-    Rules, Scope, Session, SpawnId, SpellId, Verdict, flag,
+    AreaId, Gated, Login, NoGround, PhaseId, QuestId, QuestState, Realm, Rules, Scope, Session,
+    SpawnId, SpellId, Verdict, flag,
 };
 use phasescope_engine::api::{Code, Severity};
 use testkit::Rng;
 
-use super::{Bench, gate};
+use super::{Bench, gate, uses_masks};
 
 const PHASES: std::ops::Range<u32> = 169..173;
 const PHASE_SPELLS: std::ops::Range<u32> = 600..603;
-
-fn uses_masks(rules: Rules) -> bool {
-    Realm::new(Arc::default(), Options::new(rules)).default_phase() != DEFAULT_PHASE
-}
 
 /// One row that reads quests 1 to 3, aura 500, the team, the gender or the level.
 fn random_row(rng: &mut Rng, rules: Rules, has_traits: bool) -> [i32; 5] {
@@ -145,7 +141,7 @@ fn a_gate_is_reported_exactly_when_no_state_changes_it() {
         .copied()
         .filter(|&rules| !uses_masks(rules));
     let mut reported = 0;
-    for (seed, rules) in (0..80).zip(with_phase_area.cycle()) {
+    for (seed, rules) in (0..120).zip(with_phase_area.cycle()) {
         let mut world = random_gates(&mut Rng::with_seed(seed), rules, true);
         world += "INSERT INTO spelleffect_dbc VALUES (1, 500, 6, 4, 0, 0, 0);";
         let mut bench = Bench::world(rules, &world);
@@ -189,7 +185,7 @@ fn a_gate_is_reported_exactly_when_no_state_changes_it() {
 #[test]
 fn a_spell_area_row_is_reported_exactly_when_it_fits_in_no_state() {
     let (mut reported, mut fitting) = (0, 0);
-    for (seed, &rules) in (0..120).zip(Rules::ALL.iter().cycle()) {
+    for (seed, &rules) in (0..240).zip(Rules::ALL.iter().cycle()) {
         let world = random_area_spells(&mut Rng::with_seed(seed), rules);
         let mut bench = Bench::world(rules, &world);
         let realm = bench.0.session().realm().clone();

@@ -15,7 +15,7 @@ mod teleports;
 
 use std::sync::Arc;
 
-use phasescope_core::{Rules, TriggerRules};
+use phasescope_core::{Options, Realm, Rules, TriggerRules};
 use phasescope_demo::build::Dbc;
 use phasescope_engine::api::{Code, Diff, Finding, Lint, Patch, SavedSession};
 use phasescope_engine::{Engine, Loading, Project, question};
@@ -27,6 +27,12 @@ const WRATH: &str = include_str!("../../../../../tests/scenarios/wrath.sql");
 
 /// An engine on some sources, under one rule set.
 struct Bench(Engine);
+
+fn uses_masks(rules: Rules) -> bool {
+    Realm::new(Arc::default(), Options::new(rules))
+        .behaviour()
+        .uses_masks()
+}
 
 fn sql(name: &str, text: &str) -> Source {
     Source::from_bytes(name, text.into())
@@ -65,16 +71,19 @@ impl Bench {
     }
 
     fn world_with(rules: Rules, mut sources: Vec<Source>, world: &str) -> Self {
-        let schema = if rules == Rules::AzerothCore {
-            WRATH
-        } else {
-            CATACLYSM
-        };
+        let schema = if uses_masks(rules) { WRATH } else { CATACLYSM };
         let quests = "INSERT INTO quest_template (ID) VALUES (1), (2), (3), (4);
             INSERT INTO quest_template_addon (ID, PrevQuestID) VALUES (2, 1);
             INSERT INTO creature_template (entry, name) VALUES (100, 'Ada'), (101, 'Bram'), (102, 'Ada');";
+        // Without their flags, master's phases might be cosmetic.
+        let flags = if rules == Rules::TrinityMaster {
+            "CREATE TABLE phase (ID int, Flags int);
+            INSERT INTO phase VALUES (2, 0), (169, 0), (170, 0), (171, 0), (172, 0), (173, 0), (174, 0), (175, 0);"
+        } else {
+            ""
+        };
         sources.extend([
-            sql("schema.sql", &[COMMON, schema, quests].concat()),
+            sql("schema.sql", &[COMMON, schema, quests, flags].concat()),
             sql("world.sql", world),
         ]);
         let bench = Self::new(rules, sources);

@@ -3,13 +3,13 @@
 use phasescope_core::{Rules, SpawnId, Verdict};
 use phasescope_engine::api::Code;
 
-use super::{Bench, NONE, area_table, gate};
+use super::{Bench, NONE, area_table, gate, uses_masks};
 
 const CATACLYSM: [Rules; 2] = [Rules::Firelands, Rules::Trinity];
 
 /// Creatures of zone 10, each as its entry, area, phase and x. Their guids count from 1.
 fn spawns(rules: Rules, rows: &[[u32; 4]]) -> String {
-    let columns = if rules == Rules::AzerothCore {
+    let columns = if uses_masks(rules) {
         "id1, phaseMask"
     } else {
         "id, PhaseId"
@@ -24,7 +24,7 @@ fn spawns(rules: Rules, rows: &[[u32; 4]]) -> String {
 
 /// Gives phase 2 in an area while quest 1 is in one of the states of `mask`.
 fn grant(rules: Rules, area: u32, mask: u32) -> String {
-    if rules == Rules::AzerothCore {
+    if uses_masks(rules) {
         return format!("REPLACE INTO spell_dbc VALUES (500, '', 6, 261, 2);
             INSERT INTO spell_area (spell, area, quest_start, quest_start_status) VALUES (500, {area}, 1, {mask});");
     }
@@ -36,7 +36,7 @@ fn grant(rules: Rules, area: u32, mask: u32) -> String {
 }
 
 fn ordinary(rules: Rules) -> u32 {
-    if rules == Rules::AzerothCore { 1 } else { 169 }
+    if uses_masks(rules) { 1 } else { 169 }
 }
 
 #[test]
