@@ -22,7 +22,7 @@ const MOST_BITS: u32 = 30;
 pub(super) fn phase(realm: &Arc<Realm>, map: MapId, taken: &[Subject]) -> (Option<PhaseId>, Text) {
     let (world, model) = (realm.world(), realm.behaviour().phases);
     let candidates: Vec<PhaseId> = match model {
-        PhaseModel::Mask => mask_phases(0x7FFF_FFFE).collect(),
+        PhaseModel::Mask => mask_phases(0x7FFF_FFFE & realm.behaviour().mask_bits).collect(),
         _ => (realm.default_phase().0 + 1..=u16::MAX.into())
             .map(PhaseId)
             .filter(|&phase| model == PhaseModel::List || is_plain(realm, phase))

@@ -110,6 +110,16 @@ async fn play(session: &Session, scope: Scope) -> Storyline {
     if !refused.is_empty() {
         notes.push(text!(realm; "The server asks more for ", Text::list(realm, refused, "and"), " than is played here, so what follows is undetermined."));
     }
+    let has_row = |quest| {
+        realm
+            .world()
+            .quests
+            .get(quest)
+            .is_some_and(|row| row.origin.is_some())
+    };
+    if realm.behaviour().rechecks_on_request && !moves.iter().all(|made| has_row(&made.quest)) {
+        notes.push("Some of these quests have no row in quest_template, whose flag 0x400000 tells whether the server looks at phases again. What they change is undetermined until a relog.".into());
+    }
     if moves.is_empty() && skipped.is_empty() {
         notes.push("No loaded quest is listed under it, given in it or read by its rows.".into());
     }

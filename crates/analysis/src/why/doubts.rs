@@ -48,6 +48,14 @@ pub fn doubts(session: &Session) -> Vec<Text> {
         && (uncertain_aura || !phasing.possible().is_empty())
     {
         doubts.push(text!(realm; "Nothing loaded tells which zone ", area, " is in, and so which of a zone's rows apply. Add AreaTable.dbc."));
+    } else if let Some(area) = player.area
+        && !realm.knows_ancestry(area)
+        && phasing
+            .area_checks()
+            .iter()
+            .any(|check| check.applies == Truth::Unknown)
+    {
+        doubts.push(text!(realm; "Nothing loaded tells whether ", realm.zone(area), " lies in another zone, whose rows would apply too. Add AreaTable.db2."));
     }
     let rows = player
         .auras

@@ -190,6 +190,29 @@ fn a_phase_whose_flags_are_not_loaded_may_be_cosmetic() {
 }
 
 #[test]
+fn a_zone_of_master_can_lie_in_another() {
+    let land = "UPDATE phase_area SET AreaId = 9; UPDATE conditions SET SourceEntry = 9;";
+    let why = ask(&master(land), "why", "--creature 2 --quest 7=rewarded").stdout;
+    assert!(
+        why.contains("is undetermined") && why.contains("Add AreaTable.db2"),
+        "{why}"
+    );
+
+    // Only area 12 is marked as a subzone, so a player in area 10 is in zone 10.
+    let world = master(&format!(
+        "{land} CREATE TABLE area_table (ID INT, ContinentID INT, ParentAreaID INT, Flags1 INT);
+        INSERT INTO area_table VALUES (9, 0, 0, 0), (10, 0, 9, 0), (12, 0, 10, 1073741824);"
+    ));
+    assert_eq!(creatures(&world, "--quest 7=rewarded"), after());
+    for area in [10, 12] {
+        assert_eq!(
+            ask(&world, "see", &format!("--area {area} --json")).json()["player"]["zone"],
+            10
+        );
+    }
+}
+
+#[test]
 fn spawn_tracking_follows_an_objective() {
     let world = master(
         "CREATE TABLE quest_objectives (ID INT, QuestID INT, Type INT, ObjectID INT, Amount INT);

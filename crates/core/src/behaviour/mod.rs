@@ -23,6 +23,10 @@ pub struct Behaviour {
     pub schema: Schema,
     pub phases: PhaseModel,
     pub shifts: ShiftRules,
+    /// Whether a zone can lie in another, as a city in its land.
+    pub nests_zones: bool,
+    /// The bits of a spawn's `phaseMask` that it reads.
+    pub mask_bits: u32,
     pub refresh: Refresh,
     /// Whether a quest has phases looked at again only by its flag 0x400000, or by an objective's effect.
     pub rechecks_on_request: bool,

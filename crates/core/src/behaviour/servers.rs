@@ -68,6 +68,8 @@ const FIRELANDS: Behaviour = Behaviour {
     title: "Firelands Next",
     summary: "phase_area and its conditions",
     schema: Schema::Cataclysm,
+    nests_zones: false,
+    mask_bits: u32::MAX,
     shifts: PLAIN_SHIFTS,
     // PhaseShift::CanSee, BuildPlayerPhaseShift, PhaseAreaCatalog::ResolveForArea
     phases: PhaseModel::List,
@@ -128,6 +130,8 @@ const TRINITY: Behaviour = Behaviour {
     title: "TrinityCore 4.3.4",
     summary: "adds spell_area and terrain swaps",
     schema: Schema::Cataclysm,
+    nests_zones: false,
+    mask_bits: u32::MAX,
     // AuraEffect::HandlePhaseGroup
     shifts: ShiftRules {
         group_aura_lingers: true,
@@ -207,6 +211,8 @@ const AZEROTHCORE: Behaviour = Behaviour {
     title: "AzerothCore 3.3.5",
     summary: "phase masks and spell_area",
     schema: Schema::AzerothCore,
+    nests_zones: false,
+    mask_bits: u32::MAX,
     shifts: PLAIN_SHIFTS,
     // WorldObject::InSamePhase
     phases: PhaseModel::Mask,
@@ -341,6 +347,8 @@ const CMANGOS: Behaviour = Behaviour {
     title: "cMaNGOS",
     summary: "phase masks and a tree of conditions",
     schema: Schema::Mangos,
+    // ObjectMgr::LoadCreatures
+    mask_bits: 0xFFFF,
     // GroupModel::IsInsideObject
     rooms: RoomRule::Box,
     conditions: conditions::CMANGOS,
@@ -382,6 +390,8 @@ const TRINITY_MASTER: Behaviour = Behaviour {
     title: "TrinityCore master",
     summary: "retail and Cataclysm Classic",
     schema: Schema::Retail,
+    // TerrainInfo::GetZoneId
+    nests_zones: true,
     shifts: ShiftRules {
         // AuraEffect::HandlePhaseGroup, AuraEffect::HandlePhaseAlwaysVisible
         group_aura_lingers: false,

@@ -197,7 +197,7 @@ fn rows_for(realm: &Realm, player: &Player) -> Vec<(usize, Truth)> {
     let mut rows: Vec<_> = rows
         .map(|&row| (row, (!replaced(row, own_area)).into()))
         .collect();
-    if ancestry.last().is_some_and(|&top| !realm.knows_parent(top)) {
+    if !realm.knows_ancestry(own_area) {
         let may_be_above = |area| !ancestry.contains(&area) && realm.may_be_above(player, area);
         let others = realm
             .all_phase_rows()

@@ -41,9 +41,11 @@ impl Realm {
         self.lineage(area).map(|(map, _)| map)
     }
 
-    /// The area's direct parent, or the area itself if it has none.
+    /// The area's direct parent, or the area itself if it has none or is marked as a zone.
     pub fn zone(&self, area: AreaId) -> AreaId {
-        self.parent(area).unwrap_or(area)
+        let is_zone =
+            self.behaviour().nests_zones && self.world.extras.nested_zones.contains(&area);
+        self.parent(area).filter(|_| !is_zone).unwrap_or(area)
     }
 
     /// The areas whose rows apply in `area`: itself, then each ancestor that the server visits.
@@ -118,14 +120,20 @@ impl Realm {
         self.world.has_all(Table::Areas) || self.lineage(area).is_some()
     }
 
+    /// Whether anything loaded tells of every area above this one.
+    #[doc(hidden)]
+    pub fn knows_ancestry(&self, area: AreaId) -> bool {
+        // A spawn's row names its zone, but not what that lies in.
+        let is_told = |top| match self.behaviour().nests_zones {
+            true => self.world.has_all(Table::Areas) || self.area(top).is_some(),
+            false => self.knows_parent(top),
+        };
+        self.ancestry(area).pop().is_none_or(is_told)
+    }
+
     /// Whether `area` could be above the player's own, where nothing loaded tells what is.
     pub(crate) fn may_be_above(&self, player: &Player, area: AreaId) -> bool {
-        let ends_unknown = |own| {
-            self.ancestry(own)
-                .last()
-                .is_some_and(|&top| !self.knows_parent(top))
-        };
-        player.area.is_none_or(ends_unknown)
+        player.area.is_none_or(|own| !self.knows_ancestry(own))
             && self.may_lie_on(area, player.map)
             && (player.area.is_none() || self.parent(area).is_none())
     }
@@ -220,7 +228,7 @@ impl Realm {
             .enumerate()
             .map(|(row, area)| (area.id, row))
             .collect();
-        if !world.has(Table::Areas) {
+        if !world.has_all(Table::Areas) {
             self.infer_areas();
         }
         if self.behaviour().uses_masks() {

@@ -285,7 +285,7 @@ if self.spawn(SpawnId { kind: template.kind, guid }).is_some_and(|spawn| guid !=
                 .then_some(DropReason::UnknownArea(area)),
             Test::Zone(zone) => self
                 .area(zone)
-                .filter(|area| area.parent.0 != 0)
+                .filter(|area| self.zone(area.id) != area.id)
                 .map(|_| DropReason::NotAZone(zone)),
             Test::Map(map) => self.lacks_map(map).then_some(DropReason::UnknownMap(map)),
             Test::Team(team) => first(team != ALLIANCE && team != HORDE),

@@ -3,11 +3,13 @@
 #![allow(missing_docs)]
 
 use alloc::collections::BTreeMap;
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::{Origin, Trigger, World};
+use crate::AreaId;
 use crate::clause::Clause;
 use crate::{MapId, PhaseId, QuestId, Rules, SpawnId, SpawnKind, SpellId, TriggerId};
 
@@ -28,6 +30,8 @@ pub struct Extras {
     pub wide_guids: BTreeMap<(SpawnKind, u64), u32>,
     /// The same, the other way round.
     pub stand_ins: BTreeMap<SpawnId, u64>,
+    /// Areas that have a parent, and are zones all the same.
+    pub nested_zones: BTreeSet<AreaId>,
     /// For a spawn whose row has no entry, those among which the server picks.
     pub entry_choices: BTreeMap<SpawnId, Arc<[u32]>>,
     pub provisos: BTreeMap<SpawnId, Vec<(Arc<Proviso>, Origin)>>,

@@ -13,6 +13,8 @@ struct Dialect {
     place: [&'static str; 5],
     /// What would put the character elsewhere at login, with the value that turns it off.
     resets: &'static [(&'static str, &'static str)],
+    /// Whether a turn-in is a column of `character_queststatus`, and has no table of its own.
+    marks_rewarded: bool,
     saves_auras: bool,
     /// Whether its `character_aura` has the columns that are written here.
     has_plain_auras: bool,
@@ -25,6 +27,7 @@ const TRINITY: Dialect = Dialect {
         ("transguid", "0"),
         ("taxi_path", "''"),
     ],
+    marks_rewarded: false,
     saves_auras: true,
     has_plain_auras: true,
 };
@@ -38,11 +41,13 @@ const FIRELANDS: Dialect = Dialect {
         "position_z|z",
     ],
     resets: &[("firstLogin", "0")],
+    marks_rewarded: false,
     saves_auras: false,
     has_plain_auras: false,
 };
 
 const MANGOS: Dialect = Dialect {
+    marks_rewarded: true,
     resets: &[("transguid", "0"), ("taxi_path", "''")],
     has_plain_auras: false,
     ..TRINITY
@@ -89,7 +94,7 @@ pub(super) fn snippet(session: &Session, loaded: &Loaded, who: &str) -> Snippet 
     let log = player.log.iter();
     let log = log.map(|(quest, state)| vec![quest.0.into(), state.status().into()]);
     let rewarded = player.rewarded.iter();
-    if realm.rules() == Rules::CMangos {
+    if dialect.marks_rewarded {
         // A quest that is turned in stays complete there.
         let rewarded = rewarded.filter(|quest| !player.log.contains_key(quest));
         let rows = log

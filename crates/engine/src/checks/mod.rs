@@ -26,7 +26,7 @@ pub(crate) struct LintJob {
 }
 
 /// A check under guessed rules would find nothing, which reads as a pass.
-fn require_rules(realm: &phasescope_core::Realm) -> Result<(), Failure> {
+pub(crate) fn require_rules(realm: &phasescope_core::Realm) -> Result<(), Failure> {
     match realm.options().is_guess {
         true => Err(Failure::new(format!(
             "Nothing was checked: {}. Pick one to check it by all the same.",

@@ -6,6 +6,7 @@ use phasescope_core::{Scope, Session};
 use super::Scenario;
 use super::expect::{Happened, Tally};
 use crate::api::{Failure, Progress, Run, Unmet};
+use crate::checks::require_rules;
 use crate::job::progress;
 use crate::{Engine, Job, Project, Work};
 
@@ -85,6 +86,9 @@ impl Job for Running {
         }
         let scenario = &self.scenario;
         if let Some(lint) = &scenario.lint {
+            if let Err(failure) = require_rules(self.linter.realm()) {
+                return Some(Err(failure));
+            }
             lint.check(&self.linter.step()?, &mut self.tally);
         }
         let unmet = |(offset, message, reason)| Unmet {

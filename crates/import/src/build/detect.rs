@@ -19,7 +19,7 @@ macro_rules! column {
         Sign {
             marks: concat!($table, ".", $column $(, " ", $also)?),
             rules: $rules,
-            reason: concat!($table, " has a ", $column, " column"),
+            reason: concat!($table, " has the column ", $column),
             misfit: None,
         }
     };
@@ -30,7 +30,7 @@ macro_rules! table {
         Sign {
             marks: concat!($table $(, " ", $also)?),
             rules: $rules,
-            reason: concat!("there is a ", $table, " table"),
+            reason: concat!("the table ", $table, " is there"),
             misfit: None,
         }
     };

@@ -72,6 +72,32 @@ fn azerothcore_runs_released_files_and_then_pending_custom_and_modules() {
 }
 
 #[test]
+fn cmangos_goes_back_and_forth_between_its_core_and_its_database() {
+    let base = format!(
+        "{BASE}CREATE TABLE db_version (version TEXT, required_14001_01_mangos_old BIT, content_0002_old BIT);"
+    );
+    let core = [
+        ("sql/base/mangos.sql", "schema"),
+        ("sql/base/characters.sql", "characters"),
+        ("sql/updates/mangos/14001_01_mangos_old.sql", "applied"),
+        ("sql/updates/mangos/14002_01_mangos_new.sql", "core"),
+        ("sql/scriptdev2/scriptdev2.sql", "scripts"),
+    ];
+    let database = [
+        ("Full_DB/WoTLKDB_1_9.sql", &*base),
+        ("Updates/0002_old.sql", "applied"),
+        ("Updates/0003_new.sql", "content"),
+        ("Updates/Instances/033_keep.sql", "instance"),
+        ("ACID/acid_wotlk.sql", "acid"),
+        ("archive/411_updatepack.sql", "archived"),
+    ];
+    let [core, database] = [checkout("core", &core), checkout("db", &database)];
+    for sources in [[core.clone(), database.clone()], [database, core]] {
+        assert_eq!(trail(&load(&sources)), "content instance core scripts acid");
+    }
+}
+
+#[test]
 fn a_listed_file_runs_again_only_if_its_text_changed() {
     let base = format!(
         "{BASE}INSERT INTO updates VALUES ('1.sql', '{SAME}', 'RELEASED'), ('2.sql', '{SAME}', 'RELEASED'),

@@ -116,7 +116,7 @@ fn an_unknown_column_counts_only_where_it_holds_a_value() {
 fn a_list_of_difficulties_is_read_as_a_spawn_mask() {
     let loaded = clean(
         "CREATE TABLE creature (guid INT, id INT, map INT, position_x FLOAT, position_y FLOAT, position_z FLOAT, spawnDifficulties TEXT);
-        INSERT INTO creature VALUES (1, 1, 0, 1, 1, 1, '0'), (2, 1, 36, 1, 1, 1, '2,23'), (3, 1, 36, 1, 1, 1, '1'), (4, 1, 37, 1, 1, 1, '12');",
+        INSERT INTO creature VALUES (1, 1, 0, 1, 1, 1, '0'), (2, 1, 36, 1, 1, 1, '2,23'), (3, 1, 36, 1, 1, 1, '1'), (4, 1, 37, 1, 1, 1, '167');",
     );
     let masks: Vec<_> = loaded
         .world

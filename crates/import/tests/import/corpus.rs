@@ -214,10 +214,6 @@ fn each_file_alone_loads_or_is_named() {
             "world_seed_quest_data.sql",
             "Syntax error near 'Nothing But The Truth'",
         ),
-        (
-            "trinitycore-retail/schema/world_database.sql",
-            "retail TrinityCore",
-        ),
     ];
     assert_eq!(refused.len(), expected.len(), "{refused:#?}");
     for (found, (file, reason)) in refused.iter().zip(expected) {

@@ -74,7 +74,7 @@ fn an_update_file_loads_with_no_schema_and_counts_as_partial() {
         INSERT INTO creature (guid, id, map, position_x, position_y, position_z, spawntimesecs) VALUES (@G, 7, 0, 1, 2, 3, 60), (@G + 1, 8, 0, 4, 5, 6, 60);
         UPDATE creature SET phaseID = 170, spawntimesecs = spawntimesecs * 2 WHERE id = 8;
         REPLACE INTO creature (guid, id, map, position_x, position_y, position_z) VALUES (@G, 9, 0, 1, 2, 3);
-        INSERT INTO waypoint_data VALUES (1, 2);",
+        INSERT INTO npc_vendor VALUES (1, 2);",
     );
     assert_eq!(
         rows(&loaded, "creature"),

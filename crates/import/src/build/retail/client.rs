@@ -22,7 +22,8 @@ pub(in crate::build) fn places(tables: &mut Tables<'_>) {
         world.maps.insert(MapId(row.u32("ID")), map);
     });
     let mut areas = BTreeMap::new();
-    tables.cover(Table::Areas, "area_table", |_, row| {
+    tables.cover(Table::Areas, "area_table", |world, row| {
+        const IS_SUBZONE: u32 = 0x4000_0000;
         let area = build!(Area {
             id: AreaId(row.u32("ID")),
             map: MapId(row.u32("ContinentID")),
@@ -30,6 +31,9 @@ pub(in crate::build) fn places(tables: &mut Tables<'_>) {
             name: row.text("AreaName"),
             origin: row.origin,
         });
+        if area.parent.0 != 0 && row.has("Flags1") && row.u32("Flags1") & IS_SUBZONE == 0 {
+            world.extras.nested_zones.insert(area.id);
+        }
         areas.insert(area.id, area);
     });
     let world = tables.world();
