@@ -101,6 +101,26 @@ fn the_columns_pick_the_rule_set() {
 }
 
 #[test]
+fn firelands_is_not_taken_for_master_whose_creature_table_it_copies() {
+    let creature =
+        format!("CREATE TABLE creature (guid INT, id INT, spawnDifficulties TEXT, {PLACE});");
+    for (more, name) in [
+        (
+            "phase_x_phase_group (ID INT, PhaseID INT, PhaseGroupID INT)",
+            "firelands",
+        ),
+        ("schema_migrations (migration TEXT)", "firelands"),
+        (
+            "phase_x_phase_group (ID INT, PhaseID INT, PhaseGroupID INT, VerifiedBuild INT)",
+            "trinity-master",
+        ),
+    ] {
+        let world = format!("{creature} CREATE TABLE {more};");
+        assert_eq!(ask(&world, "see", "--json").json()["rules"], name, "{more}");
+    }
+}
+
+#[test]
 fn a_database_that_fits_no_rule_set_gets_no_verdict_until_one_is_chosen() {
     let world = trinity_335("ALTER TABLE creature ADD patch_min INT DEFAULT 0;");
     assert_eq!(creatures(&world, ""), json!([[], [], [1, 2]]));

@@ -1,6 +1,8 @@
 //! Which server a database is for. Columns tell best, since update files name them too.
 
-use phasescope_core::Rules::{self, AzerothCore, CMangos, Trinity, Trinity335, TrinityMaster};
+use phasescope_core::Rules::{
+    self, AzerothCore, CMangos, Firelands, Trinity, Trinity335, TrinityMaster,
+};
 use phasescope_sql::Database;
 
 use super::fields::Tables;
@@ -30,7 +32,7 @@ macro_rules! table {
         Sign {
             marks: concat!($table $(, " ", $also)?),
             rules: $rules,
-            reason: concat!("the table ", $table, " is there"),
+            reason: concat!("there is a table ", $table),
             misfit: None,
         }
     };
@@ -71,13 +73,29 @@ const SIGNS: &[Sign] = &[
         "TrinityCore 6 or 7, or a core of that time",
         table!(TrinityMaster, "quest_objectives", "creature.spawnMask")
     ),
+    // Firelands Next copies master's `creature`.
+    table!(
+        Firelands,
+        "phase_x_phase_group",
+        "creature.spawnDifficulties !phase_x_phase_group.VerifiedBuild !quest_objectives !area_table !phase"
+    ),
+    table!(
+        Firelands,
+        "schema_migrations",
+        "creature.spawnDifficulties !quest_objectives"
+    ),
+    table!(
+        Firelands,
+        "playercreateinfo_visual_items",
+        "creature.spawnDifficulties"
+    ),
     column!(TrinityMaster, "creature", "spawnDifficulties"),
     column!(TrinityMaster, "gameobject", "spawnDifficulties"),
     column!(
         TrinityMaster,
         "conditions",
         "ConditionStringValue1",
-        "!creature.spawnMask"
+        "!creature.spawnMask !creature.phaseMask"
     ),
     column!(
         TrinityMaster,
@@ -91,8 +109,16 @@ const SIGNS: &[Sign] = &[
     column!(CMangos, "gameobject", "spawntimesecsmin"),
     column!(CMangos, "spell_area", "condition_id"),
     column!(AzerothCore, "creature", "id1", "!creature.PhaseId"),
-    table!(TrinityMaster, "serverside_spell", "!creature.spawnMask"),
-    table!(TrinityMaster, "spawn_tracking", "!creature.spawnMask"),
+    table!(
+        TrinityMaster,
+        "serverside_spell",
+        "!creature.spawnMask !creature.phaseMask"
+    ),
+    table!(
+        TrinityMaster,
+        "spawn_tracking",
+        "!creature.spawnMask !creature.phaseMask"
+    ),
     table!(TrinityMaster, "quest_objectives"),
     table!(CMangos, "mangos_string"),
     misfit!(
