@@ -111,7 +111,7 @@ fn firelands_is_not_taken_for_master_whose_creature_table_it_copies() {
         ),
         ("schema_migrations (migration TEXT)", "firelands"),
         (
-            "phase_x_phase_group (ID INT, PhaseID INT, PhaseGroupID INT, VerifiedBuild INT)",
+            "phase_x_phase_group (ID INT, PhaseID INT, PhaseGroupID INT); CREATE TABLE phase (ID INT, Flags INT)",
             "trinity-master",
         ),
     ] {

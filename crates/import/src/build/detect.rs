@@ -77,7 +77,7 @@ const SIGNS: &[Sign] = &[
     table!(
         Firelands,
         "phase_x_phase_group",
-        "creature.spawnDifficulties !phase_x_phase_group.VerifiedBuild !quest_objectives !area_table !phase"
+        "creature.spawnDifficulties !quest_objectives !area_table !phase"
     ),
     table!(
         Firelands,
