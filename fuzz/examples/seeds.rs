@@ -15,6 +15,28 @@ const PER_KIND: usize = 4;
 
 const LINK: &str = r#"{"version":1,"script":{"version":1,"rules":"trinity","login":{"map":900,"at":{"x":340,"y":268},"auras":[9001],"quests":{"9001":"rewarded"}},"commands":["walk 240 268"]},"selection":{"quest":9002}}"#;
 
+const SNIFFED_ROWS: &str = "INSERT INTO `creature` (`guid`, `id`, `map`, `PhaseId`, `PhaseGroup`, `position_x`, `position_y`, `position_z`) VALUES
+(@CGUID+0, 9001, 900, '170 - 171', 0, 322, 271, 4); -- 9001 (Area: 0 - Difficulty: 0) CreateObject1";
+
+/// Each build's login, update, phases, auras and teleport.
+const LOGGED: [(u32, [u32; 5]); 2] = [
+    (12340, [0x236, 0x0A9, 0x47C, 0x495, 0x0C7]),
+    (15595, [0x2005, 0x4715, 0x70A0, 0x6916, 0x55A0]),
+];
+
+/// A `.pkt` of one packet, which is all zeros but for its first bytes.
+fn log(build: u32, opcode: u32) -> Vec<u8> {
+    let body = [&[1, 0, 1][..], &[0; 197]].concat();
+    let record = [0, 0, 0, body.len() as u32 + 4, opcode].map(u32::to_le_bytes);
+    let head = [
+        &b"PKT\x01\x03T"[..],
+        &build.to_le_bytes(),
+        &[0; 56],
+        b"SMSG",
+    ];
+    [&head.concat(), record.as_flattened(), &body].concat()
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut count = 0;
@@ -81,6 +103,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         write("db2", &phasescope_demo::build::db2::maps(version).bytes())?;
     }
     write("link", LINK.as_bytes())?;
+    let capture = phasescope_demo::capture::text();
+    for excerpt in capture.as_bytes().chunks(8 << 10) {
+        write("capture", excerpt)?;
+    }
+    write("capture", SNIFFED_ROWS.as_bytes())?;
+    for (build, opcodes) in LOGGED {
+        for opcode in opcodes {
+            write("capture", &log(build, opcode))?;
+        }
+    }
 
     let (before, after) = (
         b"the file before its patch",

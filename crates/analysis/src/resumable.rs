@@ -10,7 +10,7 @@ use std::task::{Context, Poll, Waker};
 pub struct Resumable<Output>(Pin<Box<dyn Future<Output = Output> + Send>>);
 
 impl<Output> Resumable<Output> {
-    pub(crate) fn new(work: impl Future<Output = Output> + Send + 'static) -> Self {
+    pub fn new(work: impl Future<Output = Output> + Send + 'static) -> Self {
         Self(Box::pin(work))
     }
 
@@ -37,7 +37,7 @@ pub fn run_to_end<Output>(work: impl Future<Output = Output>) -> Output {
 }
 
 /// Ends the present step.
-pub(crate) async fn pause() {
+pub async fn pause() {
     let mut has_paused = false;
     std::future::poll_fn(|_| {
         if std::mem::replace(&mut has_paused, true) {

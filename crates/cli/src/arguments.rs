@@ -141,7 +141,7 @@ fn fact_value(text: &str) -> Result<(Fact, i32)> {
     Ok((fact, fact.parse_value(value)?))
 }
 
-fn quest_state(text: &str) -> Result<(QuestId, QuestState)> {
+pub fn quest_state(text: &str) -> Result<(QuestId, QuestState)> {
     let (id, state) = text
         .split_once('=')
         .context("write it as ID=STATE, such as 28598=rewarded")?;

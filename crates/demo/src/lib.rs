@@ -4,6 +4,7 @@
 //! Internal to Phasescope: its interface may change in any release.
 
 pub mod build;
+pub mod capture;
 pub mod hint;
 
 mod art;

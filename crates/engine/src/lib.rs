@@ -5,6 +5,7 @@
 pub mod api;
 mod author;
 mod bookmark;
+mod capture;
 mod checks;
 mod describe;
 mod engine;
@@ -22,6 +23,7 @@ mod stored;
 mod story;
 
 pub use bookmark::Bookmark;
+pub use capture::read_captures;
 pub use checks::Baseline;
 pub use describe::{Log, notices};
 pub use engine::Engine;

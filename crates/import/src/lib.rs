@@ -43,7 +43,7 @@ pub use code::CODE_TABLE;
 pub use delimited::{is_client_csv, mount};
 pub use excerpt::Excerpt;
 pub use export::{ExportError, write_csv, write_sql};
-pub use input::{DATABASE_SCHEME, is_code_file, is_table_file};
+pub use input::{DATABASE_SCHEME, Packed, is_code_file, is_table_file};
 pub use load::{Load, Progress};
 pub use loaded::{Loaded, Row};
 pub use patch::{PatchIssue, PatchIssueKind};

@@ -43,6 +43,12 @@ pub fn vmap_set(name: &str) -> Option<PathBuf> {
     Some(unpacked(&[packed.join("sets.tar.xz")]).join(name))
 }
 
+/// The folder of the corpus's packet captures.
+pub fn captures() -> Option<PathBuf> {
+    let packed = existing(corpus("captures")?)?;
+    Some(unpacked(&[packed.join("captures.tar.xz")]))
+}
+
 fn unpacked(archives: &[PathBuf]) -> PathBuf {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock().expect("unpacking has not failed");

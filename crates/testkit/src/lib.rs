@@ -14,7 +14,7 @@ pub mod world;
 
 pub use fastrand::Rng;
 #[cfg(not(target_arch = "wasm32"))]
-pub use inputs::{corpus, corpus_folder, vectors, vmap_set, wotlk_sources};
+pub use inputs::{captures, corpus, corpus_folder, vectors, vmap_set, wotlk_sources};
 #[cfg(not(target_arch = "wasm32"))]
 pub use phasescope_testkit_macros::test;
 

@@ -2,6 +2,7 @@
 
 mod author;
 mod browse;
+mod capture;
 mod compare;
 mod completions;
 mod diff;
@@ -37,6 +38,7 @@ pub enum Subcommand {
     Author(author::Arguments),
     Lint(lint::Arguments),
     Diff(diff::Arguments),
+    Capture(capture::Arguments),
     Facts(facts::Arguments),
     Run(run::Arguments),
     Gps(gps::Arguments),
@@ -61,6 +63,7 @@ impl Subcommand {
             Self::Author(arguments) => author::run(arguments, global),
             Self::Lint(arguments) => lint::run(arguments, global),
             Self::Diff(arguments) => diff::run(arguments, global),
+            Self::Capture(arguments) => capture::run(arguments, global),
             Self::Facts(arguments) => facts::run(arguments, global),
             Self::Run(arguments) => run::run(arguments, global),
             Self::Gps(arguments) => gps::run(arguments, global),

@@ -7,6 +7,7 @@ mod archives;
 mod author;
 mod broken;
 mod camp;
+mod captures;
 mod checks;
 mod corpus;
 mod facts;

@@ -7,7 +7,8 @@ mod relief;
 mod scenery;
 mod shadows;
 
-pub use land::Tide;
+pub use land::{Tide, height};
+pub use plan::area_at;
 
 use std::sync::{Arc, LazyLock};
 

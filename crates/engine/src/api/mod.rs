@@ -1,6 +1,7 @@
 //! The answers of an [`Engine`](crate::Engine), as plain data.
 
 mod answers;
+mod capture;
 mod checks;
 mod contents;
 mod findings;
@@ -14,6 +15,7 @@ mod view;
 mod wire;
 
 pub use answers::*;
+pub use capture::*;
 pub use checks::*;
 pub use contents::*;
 pub use findings::*;

@@ -62,6 +62,8 @@ requests![
     SaveScenario,
     ScenarioNeeds,
     RunScenario,
+    StudyCaptures,
+    SaveDifference,
 ];
 
 /// Any answer, as JSON. Only the asker knows its type.

@@ -3,11 +3,13 @@
 //! A new one is a struct here that implements [`Question`], and its name in
 //! [`Request`]'s list.
 
+mod capture;
 mod checks;
 mod lookup;
 mod player;
 mod story;
 
+pub use capture::*;
 pub use checks::*;
 pub use lookup::*;
 pub use player::*;

@@ -1,5 +1,6 @@
 //! Scenario files: a session with what it should lead to, as TOML.
 
+mod difference;
 mod expect;
 mod run;
 mod save;

@@ -4,6 +4,7 @@ mod order;
 mod seven_zip;
 mod stream;
 mod tar;
+mod unpack;
 mod zip;
 
 use std::io::{self, Read};
@@ -16,6 +17,7 @@ use phasescope_code::{Language, Place};
 use phasescope_files::{Source, SourceFile, is_game_file};
 use stream::{Counted, Section, decompressed};
 pub(crate) use stream::{Stream, too_large};
+pub use unpack::Packed;
 
 use crate::catalog::uses_table;
 use crate::delimited;
