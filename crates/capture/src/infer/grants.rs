@@ -1,9 +1,10 @@
 //! The rows that give a phase as its simplest rule has it, in place of those that are there.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use phasescope_analysis::Subject;
 use phasescope_analysis::author::{Cell, Insert, phase_rows};
+use phasescope_core::unstable::Schema;
 use phasescope_core::world::Origin;
 use phasescope_core::{AreaId, Gated, Login, QuestId, QuestState, Session, SpellId};
 
@@ -42,6 +43,10 @@ pub(super) fn change(
         .spell
         .filter(|&it| realm.behaviour().casts_spells() && realm.effects(it).is_some());
 
+    let quests = match realm.behaviour().schema {
+        Schema::Mangos => mangos_quests(rule)?,
+        _ => quest_cells(rule),
+    };
     let mut edits = Vec::new();
     if let Some(spell) = spell {
         // One aura can give several bits.
@@ -60,7 +65,7 @@ pub(super) fn change(
         edits.extend(
             rule.areas
                 .iter()
-                .map(|&area| Edit::Put(spell_row(spell, area, rule))),
+                .map(|&area| Edit::Put(spell_row(spell, area, &quests))),
         );
     } else if realm.behaviour().uses_masks() {
         let draft = phase_rows(
@@ -83,7 +88,7 @@ pub(super) fn change(
         edits.extend(
             rule.areas
                 .iter()
-                .map(|&area| Edit::Put(spell_row(spell, area, rule))),
+                .map(|&area| Edit::Put(spell_row(spell, area, &quests))),
         );
     } else {
         let old = world
@@ -125,30 +130,66 @@ fn newcomer(study: &Study, area: AreaId) -> Option<Session> {
     log_in(&study.setting, &login).ok()
 }
 
-fn spell_row(spell: SpellId, area: AreaId, rule: &Rule) -> Insert {
-    let mut all = Vec::from_iter(cells([
-        ("spell", spell.0),
-        ("area", area.0),
-        ("autocast", 1),
-    ]));
-    let mut columns = vec![
+fn spell_row(spell: SpellId, area: AreaId, quests: &[(&'static str, Cell)]) -> Insert {
+    let own = cells([("spell", spell.0), ("area", area.0), ("autocast", 1)]);
+    Insert {
+        table: "spell_area",
+        cells: own.chain(quests.iter().cloned()).collect(),
+        key: 2,
+    }
+}
+
+fn quest_cells(rule: &Rule) -> Vec<(&'static str, Cell)> {
+    let mut columns = [
         ("quest_start", "quest_start_status"),
         ("quest_end", "quest_end_status"),
     ];
     if matches!(&rule.quests[..], [(_, states)] if states.contains(&QuestState::None)) {
         columns.reverse();
     }
-    for ((quest, states), (id, status)) in rule.quests.iter().zip(columns) {
-        let mask = states
-            .iter()
-            .fold(0, |mask, state| mask | 1 << state.status());
-        all.extend(cells([(id, quest.0), (status, mask)]));
+    let pairs = rule
+        .quests
+        .iter()
+        .zip(columns)
+        .flat_map(|((quest, states), (id, status))| {
+            let mask = states
+                .iter()
+                .fold(0, |mask, state| mask | 1 << state.status());
+            cells([(id, quest.0), (status, mask)])
+        });
+    pairs.collect()
+}
+
+/// Its row starts when a quest is taken or turned in, and ends when one is turned in. `None` for
+/// any other rule.
+fn mangos_quests(rule: &Rule) -> Option<Vec<(&'static str, Cell)>> {
+    let mut all = BTreeMap::new();
+    for (quest, states) in &rule.quests {
+        let has = [
+            QuestState::None,
+            QuestState::Taken,
+            QuestState::Complete,
+            QuestState::Rewarded,
+        ]
+        .map(|it| states.contains(&it));
+        let columns: &[_] = match has {
+            [false, false, false, true] => &[("quest_start", quest.0)],
+            [false, true, true, true] => &[("quest_start", quest.0), ("quest_start_active", 1)],
+            [false, true, true, false] => &[
+                ("quest_start", quest.0),
+                ("quest_start_active", 1),
+                ("quest_end", quest.0),
+            ],
+            [true, true, true, false] => &[("quest_end", quest.0)],
+            _ => return None,
+        };
+        for &(column, value) in columns {
+            all.insert(column, Cell::Whole(value.into()))
+                .is_none()
+                .then_some(())?;
+        }
     }
-    Insert {
-        table: "spell_area",
-        cells: all,
-        key: 2,
-    }
+    Some(all.into_iter().collect())
 }
 
 /// One `ElseGroup` for each way of meeting the rule.

@@ -172,7 +172,7 @@ fn park(study: &Study, report: &Report, fits: &BTreeMap<SpawnId, Fit>) -> Vec<Ch
     let mut used =
         BTreeSet::from_iter(study.setting.shifts.iter().flat_map(|it| it.phases.clone()));
     let free = if realm.behaviour().uses_masks() {
-        mask_phases(u32::MAX >> 1)
+        mask_phases(realm.behaviour().mask_bits & u32::MAX >> 1)
             .filter(|bit| !used.contains(bit))
             .last()
     } else {

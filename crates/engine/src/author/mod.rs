@@ -94,7 +94,7 @@ pub(crate) fn snippets(engine: &Engine, query: &question::Author) -> Vec<Snippet
     sql.into_iter().chain([gm, character]).collect()
 }
 
-fn statement(loaded: &Loaded, Insert { table, cells, key }: &Insert) -> String {
+pub(crate) fn statement(loaded: &Loaded, Insert { table, cells, key }: &Insert) -> String {
     let field = |(column, cell): &(&'static str, Cell)| {
         let value = match cell {
             Cell::Whole(number) => Value::Int(*number),

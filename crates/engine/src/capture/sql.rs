@@ -1,8 +1,9 @@
 //! Inferred changes as SQL for the loaded schema.
 
-use phasescope_analysis::author::{Cell, Insert};
 use phasescope_capture::{Change, Edit, Footing};
 use phasescope_import::{Loaded, Value};
+
+use crate::author::statement;
 
 pub(super) fn write(loaded: &Loaded, mut changes: Vec<Change>, only_certain: bool) -> String {
     changes.retain(|change| !only_certain || change.footing == Footing::Certain);
@@ -48,19 +49,4 @@ fn sql(loaded: &Loaded, edit: &Edit) -> Option<String> {
         Edit::Delete(row) => loaded.delete_sql(row),
         Edit::Put(insert) => Some(statement(loaded, insert)),
     }
-}
-
-fn statement(loaded: &Loaded, Insert { table, cells, key }: &Insert) -> String {
-    let is_declared =
-        (loaded.database().table(table)).is_some_and(|rows| !rows.schema().is_assumed);
-    let field = |(names, cell): &(&'static str, Cell)| {
-        let (field, usual) = names.split_once('|').unwrap_or((names, names));
-        let value = match cell {
-            Cell::Whole(number) => Value::Int(*number),
-            Cell::Real(number) => Value::from(*number),
-            Cell::Text(text) => Value::text(text.clone()),
-        };
-        (if is_declared { field } else { usual }, value)
-    };
-    loaded.put_sql(table, &Vec::from_iter(cells.iter().map(field)), *key)
 }
