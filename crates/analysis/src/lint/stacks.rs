@@ -42,6 +42,7 @@ fn check(reach: &Reachability, id: TemplateId) -> Vec<Finding> {
     let stands = |spawn: &&Spawn| {
         !world.content.movers.contains_key(&spawn.id)
             && spawn.respawn_seconds >= 0
+            && !world.extras.provisos.contains_key(&spawn.id)
             && !reach.profile(reach.cohort(spawn)).manual
     };
     let mut findings = Vec::new();

@@ -181,6 +181,23 @@ fn cmangos_has_its_own_flags_and_script_tables() {
 }
 
 #[test]
+fn a_formation_or_a_group_that_picks_is_no_duplicate() {
+    let twins = "INSERT INTO conditions VALUES (9, 8, 7, 0, 0, 0, 0);
+        INSERT INTO creature (guid, id, phaseMask) VALUES (3, 101, 1);
+        CREATE TABLE creature_template (Entry INT, Name TEXT);
+        INSERT INTO creature_template VALUES (101, 'Guard'), (102, 'Scout');
+        CREATE TABLE spawn_group (Id INT, Type INT, MaxCount INT);
+        CREATE TABLE spawn_group_spawn (Id INT, Guid INT, SlotId INT);";
+    for (limit, slot, findings) in [(0, -1, 1), (0, 1, 0), (1, -1, 0)] {
+        let world = cmangos(&format!(
+            "{twins} INSERT INTO spawn_group VALUES (5, 0, {limit}); INSERT INTO spawn_group_spawn VALUES (5, 1, -1), (5, 3, {slot});"
+        ));
+        let lint = ask(&world, "lint", "--code duplicate-spawn --json").json();
+        assert_eq!(lint["warnings"], findings, "{limit}, {slot}");
+    }
+}
+
+#[test]
 fn master_looks_at_phases_again_only_for_a_quest_that_asks() {
     let play = r#"--do "quest 7 taken""#;
     let taken = "UPDATE conditions SET ConditionTypeOrReference = 9;";

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use phasescope_core::unstable::Movement;
 use phasescope_core::unstable::{Clause, ProvisoKind, Schema};
 use phasescope_core::world::{Origin, PoolMember, SpawnGroup};
 use phasescope_core::{AreaId, Gated, SpawnId, SpawnKind, World};
@@ -11,6 +12,7 @@ use crate::build::fields::Tables;
 use crate::build::population::{KINDS, add_proviso};
 
 const WAITS_FOR_DEATH: u32 = 0x800;
+const FOLLOWS: u32 = 0x200;
 
 type Choices = BTreeMap<SpawnId, Vec<u32>>;
 
@@ -109,9 +111,16 @@ fn groups(tables: &mut Tables<'_>) -> BTreeMap<u32, Group> {
     });
     tables.each("spawn_group_spawn", |world, row| {
         if let Some(group) = groups.get_mut(&row.u32("Id")) {
-            group
-                .members
-                .push((row.spawn(world, group.kind, "Guid"), row.origin));
+            let spawn = row.spawn(world, group.kind, "Guid");
+            group.members.push((spawn, row.origin));
+            // Slot 0 leads the formation.
+            if row.i32("SlotId") > 0 {
+                world
+                    .content
+                    .movers
+                    .entry(spawn)
+                    .or_insert(Movement::Follows);
+            }
             group.is_random |= (1..100).contains(&row.u32("Chance"));
         }
     });
@@ -179,8 +188,16 @@ fn add_group(world: &mut World, id: u32, group: &Group, choices: &mut Choices) {
 fn links(tables: &mut Tables<'_>) {
     let (mut waiting, mut entries) = (Vec::new(), BTreeMap::new());
     tables.each("creature_linking", |world, row| {
+        let spawn = row.spawn(world, SpawnKind::Creature, "guid");
+        if row.u32("flag") & FOLLOWS != 0 {
+            world
+                .content
+                .movers
+                .entry(spawn)
+                .or_insert(Movement::Follows);
+        }
         if row.u32("flag") & WAITS_FOR_DEATH != 0 {
-            waiting.push((row.spawn(world, SpawnKind::Creature, "guid"), row.origin));
+            waiting.push((spawn, row.origin));
         }
     });
     tables.each("creature_linking_template", |_, row| {
