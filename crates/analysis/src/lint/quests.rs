@@ -130,7 +130,11 @@ impl<'a> Cast<'a> {
             way.history.iter().map(|fact| fact.words(realm)),
             "and",
         );
-        let message = text!(realm; "No ", need.words(realm), " is visible to a player who takes it when ", history, ": the rows then hide ", self.names(), ".");
+        let when = match history.is_empty() {
+            true => "as soon as it is offered".into(),
+            false => text!(realm; "when ", history),
+        };
+        let message = text!(realm; "No ", need.words(realm), " is visible to a player who takes it ", when, ": the rows then hide ", self.names(), ".");
         let cause = text!(realm; "The objectives of some quests ", self.zone(), " are hidden on one of the ways into them");
         let finding = self.report(&way.facts, (message, cause))?;
         Some(

@@ -124,9 +124,6 @@ pub(super) fn blind_way(
         .into_iter()
         .filter(|&other| facts.iter().all(|own| own.fact != Fact::Quest(other)));
     history.extend(unread.map(|other| Literal::quest(other, [QuestState::None])));
-    if history.is_empty() {
-        history.push(Literal::quest(quest, [QuestState::None]));
-    }
     facts.push(Literal::quest(quest, [QuestState::Taken]));
     Some(BlindWay { facts, history })
 }
