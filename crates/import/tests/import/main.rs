@@ -11,6 +11,7 @@ mod corpus;
 mod csv;
 mod dialects;
 mod endings;
+mod hotfixes;
 mod limits;
 mod mariadb;
 mod packing;
