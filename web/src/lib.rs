@@ -5,6 +5,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod browser;
+mod capture;
 mod checks;
 mod link;
 mod panels;

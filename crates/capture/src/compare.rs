@@ -209,7 +209,14 @@ fn phases(study: &Study) -> Vec<Finding> {
         ];
         let doubt =
             (!is_certain).then_some(" No terrain tells the area, and in one nearby they agree.");
-        let message = text!(realm; "The player has ", Text::list(realm, sides.into_iter().flatten(), "but"), ".", doubt);
+        let earlier = evidence.earlier_doubts.get(&mark).map(|&since| {
+            let step = study.place(since).step.map_or(0, |it| it.1);
+            format!(
+                " It may start at step {step}, {}, from where it is undetermined.",
+                study.cite(since)
+            )
+        });
+        let message = text!(realm; "The player has ", Text::list(realm, sides.into_iter().flatten(), "but"), ".", doubt, earlier);
         let mut finding = study.finding(DifferenceKind::Phases, mark, message);
         (finding.is_certain, finding.difference.subjects) = (is_certain, subjects);
         finding
@@ -363,7 +370,7 @@ fn no_row(study: &Study, template: TemplateId, stray: &Stray) -> Option<Finding>
         .map(|(any, _)| text!(realm; " with ", study.shifts_in_words(any)));
     let point = format!("{:.2} {:.2} {:.2}", at.point.x, at.point.y, at.point.z);
     let remark = doubt.map(|doubt| format!(" {doubt}"));
-    let message = text!(realm; template, " is seen there at ", point, shift, ", and no loaded row is it.", remark, near);
+    let message = text!(realm; template, " is seen there at ", point, shift, ", and has no loaded row.", remark, near);
     let mut finding = study.finding(DifferenceKind::NoRow, stray.mark, message);
     (finding.difference.object, finding.is_certain) = (Some((template, at)), doubt.is_none());
     Some(finding)

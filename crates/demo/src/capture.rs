@@ -116,7 +116,7 @@ fn things() -> Vec<Thing> {
         };
         things.extend((map as u32 == MAP).then_some(thing));
     }
-    let at = vec3(358.0, 296.0, 1.0);
+    let at = vec3(356.0, 238.0, 1.0);
     things.push(Thing {
         guid: 500,
         entry: 9031,

@@ -75,6 +75,16 @@ pub async fn read(source: &DroppedSource, limit: usize) -> Result<(String, Vec<u
     Ok((file.path.clone(), Uint8Array::new(&bytes).to_vec()))
 }
 
+/// The first bytes of a source that is one file. One that cannot be read is reported by its reader.
+pub async fn head(source: &DroppedSource, length: usize) -> Vec<u8> {
+    let slice = |file: &DroppedFile| file.blob.slice_with_f64_and_f64(0.0, length as f64).ok();
+    let Some(start) = source.files.first().and_then(slice) else {
+        return Vec::new();
+    };
+    let bytes = JsFuture::from(start.array_buffer()).await;
+    bytes.map_or(Vec::new(), |bytes| Uint8Array::new(&bytes).to_vec())
+}
+
 #[derive(Default)]
 pub struct Intake {
     pub items: Vec<Item>,

@@ -138,7 +138,7 @@ fn evidence(app: &App, finding: &Finding) -> Html {
     }
 }
 
-fn fix(app: &App, sql: String) -> Html {
+pub fn fix(app: &App, sql: String) -> Html {
     let mut shown: Vec<&str> = sql.lines().take(SHOWN_STATEMENTS + 1).collect();
     shown
         .iter_mut()

@@ -7,5 +7,6 @@ mod problems;
 mod scenario;
 
 pub use diff::{DiffBadge, DiffTab};
+pub use findings::fix;
 pub use problems::{Problems, ProblemsBadge};
 pub use scenario::{SaveScenario, outcome};

@@ -70,6 +70,7 @@ impl Transport for Rc<Switch> {
     fn start(&self, id: u32, call: Call) {
         let side = match &call {
             Call::Ask(_) => self.side.get(),
+            Call::Read(_) => Side::Worker,
             Call::Open { sources, .. } => {
                 let side = if sources.is_empty() {
                     Side::Server
@@ -85,7 +86,7 @@ impl Transport for Rc<Switch> {
                 self.server.start(id, &ToServer::Ask(id, request))
             }
             (Side::Server, Call::Open { .. }) => self.server.start(id, &ToServer::Open(id)),
-            (Side::Worker, call) => {
+            (_, call) => {
                 let worker = self
                     .worker
                     .get_or_init(|| worker::connect(self.hear.clone()));

@@ -88,7 +88,7 @@ pub fn DropZone() -> Html {
             <div class="drop-veil">
                 <h2>{ "Drop to add" }</h2>
                 <p class="muted">
-                    { "A client's Data folder, DBCs, server maps, SQL or CSV. Nothing leaves this machine." }
+                    { "A client's Data folder, DBCs, server maps, SQL, CSV or a packet capture. Nothing leaves this machine." }
                 </p>
             </div>
         }

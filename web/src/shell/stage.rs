@@ -41,6 +41,7 @@ fn Map() -> Html {
     // By world version, so that new files and the player who stands on them arrive together.
     let files = use_memo(world_version, |_| game_files(&app, &app.sources.get()));
     let others = use_watch(&app.served.others);
+    let strays = use_watch(&app.captures.strays);
     let contents = scene
         .as_ref()
         .as_ref()
@@ -67,13 +68,20 @@ fn Map() -> Html {
         app.modal
             .set(Some(Modal::Author(Some(Location { point, ..here }))));
     });
+    let others = others
+        .iter()
+        .map(|other| (other.name.as_str().into(), other.location));
+    let strays = strays
+        .iter()
+        .filter(|(_, at)| at.map == here.map)
+        .map(|(name, at)| (name.as_str().into(), *at));
     html! {
         <Viewport
             files={Files::clone(&files)}
             map={player.location.map.0}
             swaps={player.visible_maps.iter().map(|map| map.0).collect::<Rc<[u32]>>()}
             player={scene.player}
-            others={others.iter().map(|other| (other.name.as_str().into(), standing_at(other.location))).collect::<Rc<[_]>>()}
+            others={others.chain(strays).map(|(name, at)| (name, standing_at(at))).collect::<Rc<[_]>>()}
             crowd={scene.crowd.clone()}
             cohorts={scene.cohorts.clone()}
             triggers={scene.triggers.clone()}

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use phasescope_core::Rules;
 use phasescope_engine::api::{Failure, Lint, Patch, Progress, SavedSession, Setup};
 use phasescope_engine::question;
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,16 @@ struct Draft {
 impl App {
     /// Logs in as the player of a finding or a diff, as one step to undo.
     pub fn set_up(&self, setup: Setup) {
+        self.set_up_with(None, setup);
+    }
+
+    /// The same, under other rules if the present ones are not these.
+    pub fn set_up_under(&self, rules: Rules, setup: Setup) {
+        let present = Option::as_ref(&self.scene.get()).map(|scene| scene.view.options.rules);
+        self.set_up_with(Some(rules).filter(|&rules| Some(rules) != present), setup);
+    }
+
+    fn set_up_with(&self, rules: Option<Rules>, setup: Setup) {
         self.spawn(|app| async move {
             let Setup {
                 login,
@@ -52,6 +63,7 @@ impl App {
                 Some(question::Replay(SavedSession {
                     login,
                     commands,
+                    rules: rules.or(now.saved.rules),
                     ..SavedSession::clone(&now.saved)
                 }))
             };

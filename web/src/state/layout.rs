@@ -15,6 +15,7 @@ pub enum Tab {
     Problems,
     Diff,
     Compare,
+    Capture,
     Teleports,
     Sources,
     Console,
@@ -24,12 +25,13 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Events,
         Self::Storyline,
         Self::Problems,
         Self::Diff,
         Self::Compare,
+        Self::Capture,
         Self::Teleports,
         Self::Sources,
         Self::Console,
@@ -42,6 +44,7 @@ impl Tab {
             Self::Problems => "Problems",
             Self::Diff => "Diff",
             Self::Compare => "Compare",
+            Self::Capture => "Capture",
             Self::Teleports => "Teleports",
             Self::Sources => "Sources",
             Self::Console => "Console",

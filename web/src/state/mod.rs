@@ -2,6 +2,7 @@
 
 mod answer;
 mod bookmark;
+mod captures;
 mod checks;
 mod history;
 mod layout;
@@ -25,6 +26,7 @@ use std::rc::Rc;
 
 pub use answer::{Answer, use_answer, use_background_answer};
 pub use bookmark::{Address, Bookmark};
+pub use captures::Captures;
 pub use checks::Checks;
 use futures::future::AbortHandle;
 use futures::lock::Mutex;
@@ -79,6 +81,7 @@ pub struct State {
 
     pub served: Served,
     pub checks: Checks,
+    pub captures: Captures,
     pub memory: Memory,
 
     /// Empty while the demo is shown, or a server's world.

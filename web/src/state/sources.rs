@@ -40,7 +40,7 @@ impl Refusal {
 }
 
 impl App {
-    /// Takes what was dropped or picked: sources, fixes and scenarios.
+    /// Takes what was dropped or picked: sources, fixes, scenarios and captures.
     pub fn take_in(&self, intake: impl Future<Output = Intake> + 'static) {
         self.spawn_load(|app| async move {
             app.show_task("Listing the files");
@@ -53,14 +53,19 @@ impl App {
             failures
                 .into_iter()
                 .for_each(|failure| app.complain(failure));
+            let (captures, items) = app.sift_captures(items).await;
             let (scenarios, items): (Vec<_>, Vec<_>) =
                 items.into_iter().partition(|item| item.is_file_of(".toml"));
             if !scenarios.is_empty() {
-                app.run_scenarios(scenarios, items).await
+                app.run_scenarios(scenarios, items).await?;
             } else if app.are_fixes(&items) {
-                app.add_fixes(items, &[]).await
+                app.add_fixes(items, &[]).await?;
             } else {
-                app.add_sources(items, None).await.map(drop)
+                app.add_sources(items, None).await?;
+            }
+            match captures.is_empty() {
+                true => Ok(()),
+                false => app.add_captures(captures).await,
             }
         });
     }
@@ -125,7 +130,7 @@ impl App {
         });
     }
 
-    async fn cancellable<T>(&self, work: impl Future<Output = T>) -> Option<T> {
+    pub(super) async fn cancellable<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         let (work, cancel) = abortable(work);
         self.cancel_load.replace(Some(cancel));
         work.await.ok()

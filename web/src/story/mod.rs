@@ -14,7 +14,7 @@ pub use compare::{CompareCard, CompareTab};
 pub use ground::GroundCard;
 pub use how::Ways;
 pub use routes::Teleports;
-pub use storyline::StorylineTab;
+pub use storyline::{StorylineTab, Timeline};
 use yew::prelude::*;
 
 use crate::state::{Modal, use_app, use_watch};

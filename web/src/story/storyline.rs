@@ -11,7 +11,7 @@ use super::lanes::Lanes;
 use crate::rich;
 use crate::state::{App, use_answer, use_app, use_watch};
 use crate::widgets::{Icon, IconButton};
-use crate::words::counted;
+use crate::words::{counted, file_name};
 
 /// How long playing rests on each step, in milliseconds.
 const PACE: u32 = 1100;
@@ -55,9 +55,12 @@ pub fn StorylineTab() -> Html {
 }
 
 #[derive(Properties)]
-struct TimelineProps {
-    story: Rc<Story>,
-    children: Html,
+pub struct TimelineProps {
+    pub story: Rc<Story>,
+    pub children: Html,
+    /// Its title is then a file's, and its player the captured one.
+    #[prop_or_default]
+    pub is_capture: bool,
 }
 
 impl PartialEq for TimelineProps {
@@ -67,7 +70,13 @@ impl PartialEq for TimelineProps {
 }
 
 #[component]
-fn Timeline(TimelineProps { story, children }: &TimelineProps) -> Html {
+pub fn Timeline(
+    TimelineProps {
+        story,
+        children,
+        is_capture,
+    }: &TimelineProps,
+) -> Html {
     let app = use_app();
     let steps = &story.storyline.steps;
     // `None` while the player is not one of the story's, as before the first scrub.
@@ -125,10 +134,20 @@ fn Timeline(TimelineProps { story, children }: &TimelineProps) -> Html {
         StoryScope::Zone(area) => Subject::Area(area),
         StoryScope::Chain(quest) => Subject::Quest(quest),
     };
+    let (title, who) = match is_capture {
+        true => (
+            html! { file_name(&story.storyline.title) },
+            "the captured character",
+        ),
+        false => (
+            rich::link(&app, subject, html! { &story.storyline.title }),
+            "a new character",
+        ),
+    };
     html! {
         <>
             <div class="story-bar row">
-                <b class="clip story-title">{ rich::link(&app, subject, html! { &story.storyline.title }) }</b>
+                <b class="clip story-title">{ title }</b>
                 <IconButton icon={Icon::Back} label="Previous step" disabled={previous.is_none()} onclick={to(previous)} />
                 <IconButton icon={if is_playing { Icon::Pause } else { Icon::Play }} label={if is_playing { "Pause" } else { "Play" }} onclick={toggle} />
                 <IconButton icon={Icon::Forward} label="Next step" disabled={next.is_none()} onclick={to(next)} />
@@ -136,7 +155,7 @@ fn Timeline(TimelineProps { story, children }: &TimelineProps) -> Html {
                     {
                         match current {
                             Some(index) => caption(&app, index, &steps[index]),
-                            None => html! { <span class="muted">{ "Press play, or click a step: a new character takes the player's place." }</span> },
+                            None => html! { <span class="muted">{ format!("Press play, or click a step: {who} takes the player's place.") }</span> },
                         }
                     }
                 </p>

@@ -8,6 +8,7 @@ mod sources;
 use yew::prelude::*;
 
 use crate::browser::{focus, focus_soon};
+use crate::capture::CaptureTab;
 use crate::checks;
 use crate::state::{App, Tab, use_app, use_watch};
 use crate::story;
@@ -99,6 +100,7 @@ fn content(tab: Tab, is_shown: bool) -> Html {
         Tab::Events => html! { if is_shown { <events::Events /> } },
         Tab::Storyline => html! { if is_shown { <story::StorylineTab /> } },
         Tab::Compare => html! { if is_shown { <story::CompareTab /> } },
+        Tab::Capture => html! { if is_shown { <CaptureTab /> } },
         Tab::Teleports => html! { if is_shown { <story::Teleports /> } },
         Tab::Sources => html! { <sources::Sources /> },
         Tab::Problems => html! { <checks::Problems /> },

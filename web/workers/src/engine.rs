@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use js_sys::{Array, Date};
 use phasescope_engine::api::{Failure, Progress, Reply, Request};
-use phasescope_engine::{Engine, Scheduler, Work};
+use phasescope_engine::{Engine, Scheduler, Work, read_captures};
 use phasescope_files::Source;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -29,6 +29,8 @@ pub enum Call {
         /// Whether broken ones are loaded too.
         insists: bool,
     },
+    /// Reads packet captures.
+    Read(Vec<DroppedSource>),
 }
 
 /// A message from the page. The numbers are request ids, which the page chooses.
@@ -37,6 +39,7 @@ pub enum ToWorker {
     /// The request is in JSON, so that it needs no second decoder.
     Ask(u32, String),
     Open(u32, Vec<(u32, DroppedSource)>, bool),
+    Read(u32, Vec<DroppedSource>),
     Cancel(u32),
 }
 
@@ -47,6 +50,7 @@ impl ToWorker {
                 Self::Ask(id, serde_json::to_string(&request).unwrap_or_default())
             }
             Call::Open { sources, insists } => Self::Open(id, sources, insists),
+            Call::Read(sources) => Self::Read(id, sources),
         }
     }
 
@@ -112,6 +116,10 @@ impl Worker {
                     Engine::load
                 };
                 (id, load(&self.engine, sources, None).encoded())
+            }
+            ToWorker::Read(id, sources) => {
+                let sources = Vec::from_iter(sources.into_iter().map(DroppedSource::open));
+                (id, read_captures(&sources).encoded())
             }
             ToWorker::Cancel(id) => return self.jobs.cancel(id),
         };

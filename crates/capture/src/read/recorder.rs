@@ -213,6 +213,7 @@ impl Recorder {
         let index = self.stays.len();
         if let Some(before) = self.peers.insert(self.peer, index) {
             self.stays[before].in_view = FxHashMap::default();
+            self.stays[before].play.entries.shrink_to_fit();
         }
         self.stays.push(Stay::default());
         let stay = &mut self.stays[index];

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use phasescope_analysis::supply::{self, Supply};
 use phasescope_analysis::{QuestGraph, Subject, Text, pause, text};
-use phasescope_core::{AreaId, Gated, Login, QuestId, QuestState, Session, Test};
+use phasescope_core::{AreaId, Gated, Login, QuestId, QuestState, Session, Test, mask_allows};
 
 use super::replay::{Replay, Start, log_in};
 use super::sight::mismatches;
@@ -15,6 +15,7 @@ use crate::{Entry, Event, Play};
 
 /// How often a play is gone through again to try a quest.
 const MOST_TRIALS: usize = 48;
+const MOST_TOGETHER: usize = 3;
 
 pub(super) fn bears_on_sight(gated: Gated) -> bool {
     matches!(
@@ -93,7 +94,15 @@ impl Unknown {
     pub fn with(&self, setting: &Setting, login: &Login, quest: QuestId) -> Option<Login> {
         let (told, ancestors) = (self.told.as_ref()?, self.graph.ancestors(quest));
         let is_free = !told.contains(&quest) && !login.quests.contains_key(&quest);
+        let allows =
+            |mask: u32, id: Option<u32>| mask == 0 || id.is_none_or(|id| mask_allows(mask, id));
+        let is_barred = setting.realm.world().quests.get(&quest).is_some_and(|row| {
+            login.level.is_some_and(|level| level < row.min_level)
+                || !allows(row.race_mask, login.race)
+                || !allows(row.class_mask, login.class)
+        });
         if !is_free
+            || is_barred
             || setting.realm.lacks_quest(quest)
             || ancestors.iter().any(|it| self.open.contains(it))
         {
@@ -112,11 +121,22 @@ pub(super) async fn start(
     setting: &Setting,
     (name, play): (&str, &Play),
     track: &Track,
-    known: &BTreeSet<QuestId>,
+    known: &mut BTreeSet<QuestId>,
     notes: &mut Vec<Text>,
 ) -> Option<Start> {
     let (realm, unknown) = (&setting.realm, Unknown::new(setting, play));
     let mut start = plain_start(setting, play, track)?;
+    // A character who takes a quest again has been reset.
+    if !known.is_disjoint(&unknown.open) {
+        known.retain(|quest| {
+            !unknown.open.contains(quest)
+                && unknown
+                    .graph
+                    .ancestors(*quest)
+                    .iter()
+                    .all(|it| !unknown.open.contains(it))
+        });
+    }
     let mut earlier = BTreeMap::from_iter(
         known
             .iter()
@@ -151,25 +171,37 @@ pub(super) async fn start(
         return Some(start);
     }
 
-    let (mut faults, mut helpful) = trial(setting, play, track, &start, &unknown).await;
-    let (mut tried, mut assumed) = (BTreeSet::new(), Vec::new());
-    while let Some(quest) = helpful.iter().copied().find(|quest| !tried.contains(quest))
-        && tried.len() < MOST_TRIALS
+    let mut best = trial(setting, play, track, &start, &unknown).await;
+    let (mut tried, mut assumed, mut trials) = (BTreeSet::new(), Vec::new(), 0);
+    while let Some(first) = best
+        .helpful
+        .iter()
+        .copied()
+        .find(|quest| !tried.contains(quest))
     {
-        tried.insert(quest);
-        let Some(login) = unknown.with(setting, &start.login, quest) else {
-            continue;
-        };
-        let other = Start {
-            login,
-            ..start.clone()
-        };
-        let outcome = trial(setting, play, track, &other, &unknown).await;
-        if outcome.0 < faults {
-            (start, (faults, helpful)) = (other, outcome);
-            assumed.push(quest);
+        tried.insert(first);
+        // A quest may also start a phase that a later one, just as unknown, has ended.
+        let (mut other, mut quests, mut next) = (start.clone(), Vec::new(), Some(first));
+        while let Some(quest) =
+            next.filter(|_| quests.len() < MOST_TOGETHER && trials < MOST_TRIALS)
+            && let Some(login) = unknown.with(setting, &other.login, quest)
+        {
+            (other.login, trials) = (login, trials + 1);
+            quests.push(quest);
+            let outcome = trial(setting, play, track, &other, &unknown).await;
+            // Trading one fault for a shorter one would only move a real difference.
+            if outcome.faults.is_subset(&best.faults) && outcome.faults.len() < best.faults.len() {
+                (start, best) = (other, outcome);
+                assumed.append(&mut quests);
+                break;
+            }
+            next = outcome
+                .helpful
+                .into_iter()
+                .find(|it| !best.helpful.contains(it));
         }
     }
+    known.extend(&assumed);
     if !assumed.is_empty() {
         let quests = Text::list(realm, assumed, "and");
         notes.push(text!(realm; name, " does not tell what was turned in before packet ", play.first_packet(), ". The phases agree better with ", quests, " turned in, so that is assumed."));
@@ -256,18 +288,25 @@ fn faults(
     faults
 }
 
-/// Counts the faults of a whole play, and finds the quests that would lessen one.
+#[derive(Default)]
+struct Trial {
+    /// By look.
+    faults: BTreeSet<(usize, Subject, bool)>,
+    /// The quests that would lessen some.
+    helpful: Vec<QuestId>,
+}
+
 async fn trial(
     setting: &Setting,
     play: &Play,
     track: &Track,
     start: &Start,
     unknown: &Unknown,
-) -> (usize, Vec<QuestId>) {
+) -> Trial {
     let Ok(mut replay) = Replay::new(setting, &play.entries, start, Vec::new()) else {
-        return (usize::MAX, Vec::new());
+        return Trial::default();
     };
-    let (mut count, mut met, mut helpful) = (0, BTreeSet::new(), Vec::new());
+    let (mut trial, mut met) = (Trial::default(), BTreeSet::new());
     for (index, look) in track
         .looks
         .iter()
@@ -276,7 +315,11 @@ async fn trial(
     {
         replay.advance(look.entry, look.time);
         let found = faults(setting, &replay, &replay.session, look);
-        count += found.len();
+        trial.faults.extend(
+            found
+                .iter()
+                .map(|&(subject, there)| (index, subject, there)),
+        );
         if !found.is_empty() && met.insert((found.clone(), replay.session.player().area)) {
             let snapshot = replay.snapshot();
             for quest in asked_quests(&replay.session) {
@@ -286,12 +329,12 @@ async fn trial(
                 let helps = other.is_some_and(|other| {
                     faults(setting, &replay, &other, look).len() < found.len()
                 });
-                helpful.extend(helps.then_some(quest));
+                trial.helpful.extend(helps.then_some(quest));
             }
         }
         if index % BATCH == 0 {
             pause().await;
         }
     }
-    (count, helpful)
+    trial
 }

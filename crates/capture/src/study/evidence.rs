@@ -23,6 +23,8 @@ pub(crate) struct Evidence {
     pub mismatches: BTreeMap<(usize, Subject, bool), Mark>,
     /// The same where another area, which the player may be in, would agree.
     pub doubtful_mismatches: BTreeMap<(usize, Subject, bool), Mark>,
+    /// For a mismatch, the look from which it was undetermined before that.
+    pub earlier_doubts: BTreeMap<Mark, Mark>,
     /// Why phases could not be compared, and where first.
     pub doubts: Vec<(Mark, Text)>,
     pub samples: Vec<Sample>,

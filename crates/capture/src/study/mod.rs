@@ -237,6 +237,7 @@ impl Study {
                         .replays
                         .push(steps::tell(&setting, &run, &pairing, replay));
                 }
+                run.track.visits = Vec::new();
                 runs.push(run);
             }
         }

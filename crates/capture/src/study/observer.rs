@@ -40,6 +40,8 @@ pub(super) struct Observer<'a> {
     watched: HashMap<SpawnId, Watched>,
     /// Each mismatch that lasts, with the look at which it began.
     lasting: BTreeMap<(Subject, bool), usize>,
+    /// The same for what differs or is undetermined.
+    open_since: BTreeMap<(Subject, bool), usize>,
     strays: HashMap<u32, (TemplateId, usize)>,
 }
 
@@ -85,6 +87,7 @@ impl<'a> Observer<'a> {
             state: None,
             watched: HashMap::new(),
             lasting: BTreeMap::new(),
+            open_since: BTreeMap::new(),
             strays: strays.collect(),
         }
     }
@@ -160,10 +163,8 @@ impl<'a> Observer<'a> {
     fn compare_phases(&mut self, index: usize, replay: &Replay<'_>, evidence: &mut Evidence) {
         let (looks, session) = (&self.run.track.looks, &replay.session);
         let shift = &self.setting.shifts[looks[index].shift];
-        if holdings(session, shift)
-            .iter()
-            .any(|it| it.2 == Truth::Unknown)
-        {
+        let holdings = holdings(session, shift);
+        if holdings.iter().any(|it| it.2 == Truth::Unknown) {
             let mut doubts = why::doubts(session);
             doubts.extend(
                 doubts
@@ -174,9 +175,16 @@ impl<'a> Observer<'a> {
                 .into_iter()
                 .for_each(|doubt| self.doubt(index, doubt, evidence));
         }
+        let open = holdings
+            .iter()
+            .filter(|it| it.2 != it.1.into())
+            .map(|it| (it.0, it.1));
+        self.open_since = open
+            .map(|key| (key, self.open_since.get(&key).copied().unwrap_or(index)))
+            .collect();
         let found = mismatches(session, shift);
         self.lasting.retain(|mismatch, _| found.contains(mismatch));
-        for (subject, there) in found {
+        for &(subject, there) in &found {
             let (first, key) = (
                 *self.lasting.entry((subject, there)).or_insert(index),
                 (self.run.file, subject, there),
@@ -188,9 +196,10 @@ impl<'a> Observer<'a> {
                 continue;
             }
             let agrees_in = |area| {
-                let mut there_instead = session.fork();
-                there_instead.run(&Command::Area(area)).is_ok()
-                    && !mismatches(&there_instead, shift).contains(&(subject, there))
+                let mut instead = session.fork();
+                let is_known = |it: &(Subject, bool)| *it != (subject, there) && found.contains(it);
+                instead.run(&Command::Area(area)).is_ok()
+                    && mismatches(&instead, shift).iter().all(is_known)
             };
             if replay.other_areas().into_iter().any(agrees_in) {
                 evidence
@@ -200,6 +209,13 @@ impl<'a> Observer<'a> {
                 self.lasting.remove(&(subject, there));
             } else {
                 evidence.mismatches.insert(key, self.mark(first));
+                let since = self
+                    .open_since
+                    .get(&(subject, there))
+                    .filter(|&&since| since < first);
+                evidence
+                    .earlier_doubts
+                    .extend(since.map(|&since| (self.mark(first), self.mark(since))));
             }
         }
     }
@@ -297,10 +313,7 @@ impl<'a> Observer<'a> {
             let record = evidence.rows.entry(row.id).or_default();
             let known = record.sightings.entry(vec![look.shift]).or_insert(mark);
             if known.look.is_none() && known.run == mark.run && known.entry >= since {
-                *known = Mark {
-                    packet: known.packet,
-                    ..mark
-                };
+                *known = mark;
             }
             record.outlooks.insert(look.outlook);
             if look.is_first && last == index.checked_sub(1).map(|it| (it, false)) && index > 0 {

@@ -15,7 +15,7 @@ use crate::{Entry, Event, Loss};
 /// Without terrain, the area is that of the nearest row within the first of these yards, and may be
 /// that of any within the second.
 const NEAREST_ROW: f32 = 60.0;
-const NEAR_ROWS: f32 = 100.0;
+const NEAR_ROWS: f32 = 75.0;
 
 /// The player at the start of a play.
 #[derive(Clone)]

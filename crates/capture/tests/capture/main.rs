@@ -4,6 +4,7 @@
 extern crate testkit;
 
 mod corpus;
+mod damage;
 mod log;
 mod text;
 

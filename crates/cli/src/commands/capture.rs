@@ -85,7 +85,8 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         infers: arguments.infer,
         only_certain: arguments.only_certain,
     };
-    let mut study = ask(&mut engine, question.clone())?;
+    let again = arguments.infer.then(|| question.clone());
+    let mut study = ask(&mut engine, question)?;
     if arguments.sources.is_empty() {
         study.sql.clear();
     }
@@ -113,8 +114,9 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
             },
         )?;
     }
-    let trial = (!study.sql.is_empty())
-        .then(|| try_out(&mut engine, &study, question))
+    let again = again.filter(|_| !study.sql.is_empty());
+    let trial = again
+        .map(|question| try_out(&mut engine, &study, question))
         .transpose()?;
 
     if global.json {

@@ -152,6 +152,40 @@ fn inference_puts_the_demos_wiped_phases_back() {
 }
 
 #[test]
+fn an_earlier_quest_is_assumed_only_where_it_brings_no_new_difference() {
+    // The raid would never end. Had 9013 been turned in, it would never have begun.
+    let patch = "
+        UPDATE conditions SET ConditionValue1 = 9013 WHERE SourceGroup = 171 AND NegativeCondition = 1;
+        INSERT INTO conditions (SourceTypeOrReferenceId, SourceGroup, SourceEntry, ConditionTypeOrReference, ConditionValue1)
+        VALUES (26, 170, 9001, 8, 9011);";
+    let folder = demo(&[("patch.sql", patch)]);
+    let answer = study(folder.path(), "Demo patch.sql --file walk.txt");
+    let phases = |answer: &Value| {
+        Vec::from_iter(
+            brief(&answer["differences"])
+                .into_iter()
+                .filter(|it| it.starts_with("phases")),
+        )
+    };
+    assert_eq!(
+        phases(&answer),
+        [
+            "phases +[] -[171]: Turns in Hold the Quay",
+            "phases +[] -[176]: Completes Crows in the Wheat"
+        ]
+    );
+    assert!(answer["notes"].to_string().contains("(9011) turned in"));
+    let told = study(
+        folder.path(),
+        "Demo patch.sql --file walk.txt --quest 9011=none",
+    );
+    assert_eq!(
+        phases(&told)[0],
+        "phases +[170] -[]: Logs in on Larkspur Isle"
+    );
+}
+
+#[test]
 fn the_parsers_lists_are_intersected_and_mended() {
     let sql = |phases: &str| {
         format!(
