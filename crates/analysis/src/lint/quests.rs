@@ -19,6 +19,8 @@ use crate::{Node, QuestGraph, Text, text, why, words};
 
 /// How many of a quest's hidden spawns are explained.
 const EXPLAINED: usize = 2;
+/// How many branches a node of that explanation keeps.
+const BRANCHES: usize = 20;
 
 /// A need, with the spawns that could meet it.
 struct Cast<'a> {
@@ -354,7 +356,19 @@ fn explained(reach: &Reachability, session: &Session, spawn: &Spawn) -> Node {
     explanation.summary.text.pop();
     Node::test(explanation.verdict, explanation.summary)
         .citing(realm, [spawn.origin])
-        .with(explanation.tree)
+        .with(abridged(explanation.tree))
+}
+
+/// Each quest of an area would otherwise repeat all of its conditions. `why` gives them whole.
+fn abridged(mut nodes: Vec<Node>) -> Vec<Node> {
+    let rest = nodes.len().saturating_sub(BRANCHES);
+    nodes.truncate(BRANCHES);
+    for node in &mut nodes {
+        node.children = abridged(std::mem::take(&mut node.children));
+    }
+    nodes.extend((rest > 0).then(|| Node::fact(format!("And {rest} more, which `why` lists"))));
+    nodes.shrink_to_fit();
+    nodes
 }
 
 fn stranding(reach: &Reachability, cohort: LocalCohort) -> Text {

@@ -320,3 +320,17 @@ fn the_demo_has_only_its_two_planted_faults() {
     );
     assert_eq!(lint.unchecked, NONE);
 }
+
+#[test]
+fn evidence_does_not_repeat_a_long_list_of_conditions() {
+    let rules = Rules::Trinity;
+    let groups = Vec::from_iter((0..100).map(|group| [group, 8, 1, 0, 0]));
+    let world = spawns(rules, &[[100, 11, 2, 0]])
+        + "INSERT INTO phase_area VALUES (11, 2); INSERT INTO creature_questender VALUES (100, 1);"
+        + &gate(11, 2, &groups);
+    let finding = Bench::world(rules, &world)
+        .findings(Code::QuestEnderHidden)
+        .remove(0);
+    assert!(finding.rows().len() < 30, "{finding:?}");
+    assert!(format!("{finding:?}").contains("And 80 more"));
+}
