@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
-use phasescope_core::Realm;
+use phasescope_core::{MapId, Realm, SpellId};
 
+use crate::memo::Memo;
 use crate::lint::Vocabulary;
 use crate::needs::Shortcuts;
 use crate::sources::Parts;
@@ -14,6 +15,10 @@ pub(crate) struct Indexes {
     pub sources: Parts,
     pub shortcuts: OnceLock<Shortcuts>,
     pub vocabulary: OnceLock<Vocabulary>,
+    /// The spells that `spell_area` or a quest casts anywhere.
+    pub castable: OnceLock<Vec<SpellId>>,
+    /// Whether rows that grant something may apply on a map.
+    pub ruled_maps: Memo<MapId, bool>,
 }
 
 impl Indexes {

@@ -13,7 +13,7 @@ pub mod how;
 mod indexes;
 pub mod lint;
 pub mod logic;
-
+mod memo;
 mod needs;
 mod passages;
 mod quest_graph;

@@ -36,6 +36,14 @@ pub fn run_to_end<Output>(work: impl Future<Output = Output>) -> Output {
     }
 }
 
+/// How many pieces of a few milliseconds make one step. Threads are worth starting only for several each.
+pub(crate) fn pieces_per_step() -> usize {
+    match phasescope_parallel::cores() {
+        1 => 1,
+        cores => 24 * cores,
+    }
+}
+
 /// Ends the present step.
 pub async fn pause() {
     let mut has_paused = false;

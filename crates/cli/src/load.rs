@@ -22,7 +22,7 @@ impl Sources {
     }
 
     pub fn project(&self) -> Result<Arc<Project>> {
-        project(self.open()?)
+        project(self.open()?).inspect(keep_until_exit)
     }
 
     /// An engine whose player has logged in and run `saved`, and what that player sees.
@@ -33,6 +33,7 @@ impl Sources {
     /// An engine for a check, whose result would mean nothing on a broken source.
     pub fn checked_engine(&self, global: &Global) -> Result<Engine> {
         let project = checked_project(self.open()?, global)?;
+        keep_until_exit(&project);
         Ok(play(project, global.saved_session())?.0)
     }
 }
@@ -51,6 +52,11 @@ pub fn checked_project(sources: Vec<Source>, global: &Global) -> Result<Arc<Proj
         ),
         _ => Ok(project),
     }
+}
+
+/// The system takes a world's memory back faster than it can be freed row by row.
+pub fn keep_until_exit(project: &Arc<Project>) {
+    std::mem::forget(project.clone());
 }
 
 fn load(mut loading: Loading) -> Result<Arc<Project>> {

@@ -17,6 +17,10 @@ use clap::Parser;
 use crate::arguments::Global;
 use crate::commands::Subcommand;
 
+// A load spends a fifth of its time in the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A map viewer and phase debugger for World of Warcraft server emulators.
 #[derive(Parser)]
 #[command(
@@ -39,7 +43,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     // Windows gives the main thread an eighth of what the limits on nesting are set for.
-    let thread = thread::Builder::new().stack_size(phasescope_server::STACK_BYTES);
+    let thread = thread::Builder::new().stack_size(phasescope_parallel::STACK_BYTES);
     let running = thread.spawn(run).expect("a thread can be started");
     running
         .join()

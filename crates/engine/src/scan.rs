@@ -28,7 +28,7 @@ pub struct Scan {
 
 impl Scan {
     pub fn new(files: Arc<Vfs>) -> Self {
-        let paths = files.list("");
+        let paths = files.list_all("");
         let unnamed = files.unnamed(&paths);
         let mut report = ScanReport::default();
         for source in files.reports() {

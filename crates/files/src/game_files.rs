@@ -17,6 +17,7 @@ pub trait GameFiles: Send + Sync {
 
     fn contains(&self, path: &str) -> bool;
 
-    /// Known paths that start with `prefix`. An archive without a listfile can hold more.
+    /// Known paths that start with `prefix`. Archives can hold more: some have no listfile, and
+    /// those of a whole client take too long to read.
     fn list(&self, prefix: &str) -> Vec<String>;
 }

@@ -16,6 +16,9 @@ use crate::version::{self, ClientVersion, Clues};
 const CASC: &str = "it holds a CASC client (6.0 or later, or Classic), which is not read yet. \
     Use the dbc, maps and vmaps folders of the server's data";
 
+/// Archives with this many files in all are taken for a client, in which each map has its WDT.
+const WHOLE_CLIENT: usize = 20_000;
+
 /// The game files of one source.
 struct Layer {
     /// Lowest priority first.
@@ -230,6 +233,28 @@ impl Vfs {
         FileCopy::stored(&path, archive.nameless(file.block), Vec::new())
     }
 
+    /// Every known path that starts with `prefix`, however large the archives.
+    pub fn list_all(&self, prefix: &str) -> Vec<String> {
+        self.listed(prefix, true)
+    }
+
+    /// Sorted, with `/` separators, and spelled as in the source that first has each.
+    fn listed(&self, prefix: &str, reads_listfiles: bool) -> Vec<String> {
+        let prefix = key(prefix);
+        let mut paths = BTreeMap::new();
+        for layer in &self.layers {
+            let archives = layer.archives.iter().filter(|_| reads_listfiles);
+            let archived = archives.flat_map(MountedArchive::listed_paths);
+            let archived = archived.filter(|path| strip_prefix(path, &prefix).is_some());
+            let loose = layer.loose.under(&prefix).map(|loose| loose.path.as_str());
+            for path in archived.chain(loose) {
+                paths.entry(key(path)).or_insert(path);
+            }
+        }
+        let present = paths.into_values().filter(|path| self.contains(path));
+        present.map(str::to_owned).collect()
+    }
+
     fn archives(&self) -> impl Iterator<Item = &MountedArchive> {
         self.layers.iter().flat_map(|layer| &layer.archives)
     }
@@ -299,19 +324,8 @@ impl GameFiles for Vfs {
         entries(&self.layers, &key(path)).next().is_some()
     }
 
-    /// Sorted, with `/` separators, and spelled as in the source that first has each.
     fn list(&self, prefix: &str) -> Vec<String> {
-        let prefix = key(prefix);
-        let mut paths = BTreeMap::new();
-        for layer in &self.layers {
-            let archived = layer.archives.iter().flat_map(MountedArchive::listed_paths);
-            let archived = archived.filter(|path| strip_prefix(path, &prefix).is_some());
-            let loose = layer.loose.under(&prefix).map(|loose| loose.path.as_str());
-            for path in archived.chain(loose) {
-                paths.entry(key(path)).or_insert(path);
-            }
-        }
-        let present = paths.into_values().filter(|path| self.contains(path));
-        present.map(str::to_owned).collect()
+        let archives = self.reports.iter().flat_map(|source| &source.archives);
+        self.listed(prefix, archives.map(|archive| archive.files).sum::<usize>() < WHOLE_CLIENT)
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use phasescope_core::world::Citation;
-use phasescope_files::{FileCopy, GameFiles, Vfs};
+use phasescope_files::{FileCopy,  Vfs};
 use phasescope_formats::dbc::{self, Dbc, Kind};
 use phasescope_sql::{Column, Key, Place, Schema, Table, Type, Value, quote_name};
 
@@ -98,7 +98,7 @@ pub(crate) fn client_table(files: &Vfs, name: &str) -> Result<Table, ExportError
     // An archive without a listfile holds tables that are not listed.
     let known = dbc::SCHEMAS.iter().map(|schema| schema.name().to_owned());
     let listed = files
-        .list("DBFilesClient/")
+        .list_all("DBFilesClient/")
         .into_iter()
         .map(|path| stem(&path));
     let mut names = [wanted.clone()]

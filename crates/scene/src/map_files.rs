@@ -95,11 +95,10 @@ impl<'a> MapFiles<'a> {
             };
         }
         let mut tiles = self.listed_tiles();
-        // An archive without a listfile shows its tiles only when asked for each by name.
+        // Archives may show their tiles only when asked for each by name.
         for (row, column) in index.iter().flat_map(Wdt::tiles) {
             let tile = TileId { row, column };
-            let is_there = |path: String| self.reader.files.contains(&path);
-            if !tiles.contains(&tile) && self.client_tile_path(tile).is_some_and(is_there) {
+            if !tiles.contains(&tile) && self.has_client_tile(tile) {
                 tiles.insert(tile);
             }
         }
@@ -108,6 +107,20 @@ impl<'a> MapFiles<'a> {
         } else {
             Layout::Tiles(tiles)
         }
+    }
+
+    fn has_client_tile(&self, tile: TileId) -> bool {
+        self.client_tile_path(tile).is_some_and(|path| self.reader.files.contains(&path))
+    }
+
+    /// Whether its WDT names a tile or a building that is at hand.
+    fn has_indexed_ground(&self) -> bool {
+        let file = self.client_file("wdt");
+        let index = file.as_ref().and_then(|file| self.reader.parse(file, Wdt::parse));
+        index.is_some_and(|index| match global_building(&index) {
+            Some(building) => self.has_root_of(&building),
+            None => (index.tiles()).any(|(row, column)| self.has_client_tile(TileId { row, column })),
+        })
     }
 
     fn collision_mesh(&self) -> Option<Layout> {
@@ -157,10 +170,7 @@ pub(crate) fn loaded_maps(reader: &Reader) -> BTreeSet<u32> {
     let folders = tiles.filter_map(|path| Some(path.split('/').nth(2)?.to_owned()));
     let folders: BTreeSet<String> = folders.collect();
     for (&id, row) in &reader.maps().by_key {
-        let files = MapFiles::new(reader, id);
-        let is_indexed = || {
-            files.has_index() && matches!(files.layout(), Layout::Tiles(_) | Layout::Building(_))
-        };
+        let is_indexed = || MapFiles::new(reader, id).has_indexed_ground();
         if folders.contains(&canonical(&row.directory)) || (!maps.contains(&id) && is_indexed()) {
             maps.insert(id);
         }

@@ -25,9 +25,6 @@ use phasescope_engine::api::ChangedTable;
 pub use server::Server;
 pub use site::Site;
 
-/// The engine's limits on nesting are set for a stack of this size.
-pub const STACK_BYTES: usize = 8 << 20;
-
 /// What the person who runs the server should know.
 pub enum News<'a> {
     Reloaded(&'a [ChangedTable]),

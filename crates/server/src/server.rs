@@ -14,7 +14,7 @@ use tokio::task::JoinHandle;
 use crate::follow::Following;
 use crate::http::{self, Guard};
 use crate::hub::{self, Hub};
-use crate::{Follower, Listener, STACK_BYTES, Site, limits};
+use crate::{Follower, Listener, Site, limits};
 
 /// How long clients get to finish when the server stops.
 const GRACE: Duration = Duration::from_secs(3);
@@ -40,7 +40,7 @@ impl Server {
         rlimit::increase_nofile_limit(4 * limits::SESSIONS as u64).ok();
         let runtime = Builder::new_multi_thread()
             .enable_all()
-            .thread_stack_size(STACK_BYTES)
+            .thread_stack_size(phasescope_parallel::STACK_BYTES)
             .build()?;
         let (run, is_demo) = (hub::random(), follower.is_demo());
         let (snapshots, following) = follower.start(project, run);

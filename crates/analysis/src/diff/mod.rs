@@ -18,6 +18,7 @@ use phasescope_core::{Realm, SharedGround};
 use serde::{Deserialize, Serialize};
 pub use summary::DiffStep;
 
+use crate::resumable::pieces_per_step;
 use crate::lint::{Finding, Linter, Setup};
 use crate::reachability::Reachability;
 use crate::{Node, Text};
@@ -61,8 +62,7 @@ impl Note {
 /// A comparison of two worlds, in steps.
 pub struct Differ {
     linters: [Linter; 2],
-    /// Of those that are done.
-    findings: Vec<Vec<Finding>>,
+    findings: [Option<Vec<Finding>>; 2],
     /// Once both worlds are linted.
     places: Option<places::Places>,
     found: steps::Found,
@@ -75,7 +75,7 @@ impl Differ {
         };
         Self {
             linters: [0, 1].map(linter),
-            findings: Vec::new(),
+            findings: [None, None],
             places: None,
             found: steps::Found::default(),
         }
@@ -83,28 +83,38 @@ impl Differ {
 
     /// Works for a few milliseconds, and gives the result after the last step.
     pub fn step(&mut self) -> Option<Difference> {
-        if let Some(linter) = self.linters.get_mut(self.findings.len()) {
-            self.findings.extend(linter.step());
+        let [Some(before), Some(after)] = &self.findings else {
+            // In turns, so that the second finds the first one's tiles still in memory.
+            for (linter, findings) in self.linters.iter_mut().zip(&mut self.findings) {
+                if findings.is_none() {
+                    *findings = linter.step();
+                }
+            }
             return None;
-        }
+        };
         let versions = self.linters.each_ref().map(Linter::reachability);
         let places = self
             .places
             .get_or_insert_with(|| places::Places::new(versions));
-        if !places.is_done() {
-            if let Some(place) = places.next(versions) {
+        let regions = places.take(pieces_per_step());
+        if !regions.is_empty() {
+            let looked_at = phasescope_parallel::map(regions, |region| places.look_at(versions, region));
+            for place in looked_at.into_iter().flatten() {
                 steps::compare(versions, &place, &mut self.found);
             }
             return None;
         }
         let found = std::mem::take(&mut self.found);
-        let (added, mended) = findings::compare(versions, [&self.findings[0], &self.findings[1]]);
+        let (moves, ((added, mended), scripts, offers, portals)) = phasescope_parallel::both(
+            || moves::moves(versions),
+            || (findings::compare(versions, [before, after]), scripts::untold(versions), offers::compare(versions), portals::compare(versions)),
+        );
         Some(Difference {
-            moves: moves::moves(versions),
-            untold: [summary::untold(versions, &found), scripts::untold(versions)].concat(),
+            moves,
+            untold: [summary::untold(versions, &found), scripts].concat(),
             steps: summary::merge(versions, found.diffs),
-            offers: offers::compare(versions),
-            portals: portals::compare(versions),
+            offers,
+            portals,
             added,
             mended,
         })
@@ -112,11 +122,12 @@ impl Differ {
 
     /// What it is doing, and how far it is, from 0 to 1.
     pub fn progress(&self) -> (String, f32) {
-        let comparing = ("Comparing what players see".to_owned(), 0.5);
-        let (task, done) = self
-            .linters
-            .get(self.findings.len())
-            .map_or(comparing, Linter::progress);
-        (task, (self.findings.len() as f32 + done) / 3.0)
+        match self.findings[1] {
+            Some(_) => ("Comparing what players see".to_owned(), 0.9),
+            None => {
+                let (task, done) = self.linters[1].progress();
+                (task, done * 0.9)
+            }
+        }
     }
 }

@@ -34,8 +34,7 @@ pub(super) struct Place {
 pub(super) struct Places {
     /// The regions that are still to be looked at, the last first.
     regions: Vec<Region>,
-    /// In each version, the rows of the spawns whose area is unknown, by the regions that they are
-    /// likely in. That is the whole map where no terrain is loaded.
+    /// In each version, [`Reachability::likely_regions`].
     strays: [BTreeMap<Region, Vec<u32>>; 2],
 }
 
@@ -59,7 +58,7 @@ impl Pair {
 
 impl Places {
     pub fn new(versions: Versions) -> Self {
-        let strays = versions.map(strays);
+        let strays = versions.map(Reachability::likely_regions);
         let homes = strays.iter().flat_map(BTreeMap::keys).copied();
         let regions: BTreeSet<Region> = versions
             .into_iter()
@@ -72,13 +71,13 @@ impl Places {
         }
     }
 
-    pub fn is_done(&self) -> bool {
-        self.regions.is_empty()
+    /// Takes up to `count` of the regions that are still to be looked at.
+    pub fn take(&mut self, count: usize) -> Vec<Region> {
+        std::iter::from_fn(|| self.regions.pop()).take(count).collect()
     }
 
-    /// Looks at one more region, and gives it if something has changed there.
-    pub fn next(&mut self, versions: Versions) -> Option<Place> {
-        let region = self.regions.pop()?;
+    /// `None` if nothing has changed there.
+    pub fn look_at(&self, versions: Versions, region: Region) -> Option<Place> {
         let mut pairs = self.pairs(versions, region);
         let rows = [0, 1].map(|side| switches(versions, side, region, &pairs, false));
         let has_other_rows = changed(&rows).any(
@@ -195,29 +194,6 @@ pub(super) fn spawn(versions: Versions<'_>, id: SpawnId) -> Option<&Spawn> {
     versions[1].realm.spawn(id).or(versions[0].realm.spawn(id))
 }
 
-fn strays(reach: &Reachability) -> BTreeMap<Region, Vec<u32>> {
-    let mut strays: BTreeMap<Region, Vec<u32>> = BTreeMap::new();
-    for (cohort, rows) in reach
-        .cohorts
-        .iter()
-        .filter(|(cohort, _)| cohort.region.area.is_none())
-    {
-        for &row in rows {
-            let areas = reach.likely_areas(reach.realm.spawn_at(row));
-            let anywhere = areas.is_empty().then_some(None);
-            for area in areas.into_iter().map(Some).chain(anywhere) {
-                strays
-                    .entry(Region {
-                        area,
-                        ..cohort.region
-                    })
-                    .or_default()
-                    .push(row);
-            }
-        }
-    }
-    strays
-}
 
 /// Where a difference could show: at spawns, and under rows.
 fn regions(reach: &Reachability) -> Vec<Region> {
@@ -239,5 +215,5 @@ fn regions(reach: &Reachability) -> Vec<Region> {
         })
     };
     let areas = ruled.into_iter().filter(|area| area.0 != 0);
-    areas.map(region).chain(reach.regions()).collect()
+    areas.map(region).chain(reach.regions().iter().copied()).collect()
 }

@@ -7,7 +7,7 @@ use phasescope_core::{Footing, Location, MAP_HALF_SIZE, Probe, Profile, QuestId,
 
 use super::cite;
 use crate::logic::{Formula, simplify};
-use crate::reachability::{LocalCohort, Means, Reachability, Region};
+use crate::reachability::{LocalCohort, Means, Reachability, Region, Target};
 use crate::sight_rule::Requirement;
 use crate::sources::{Grant, Lead, Outcome, grants_of, knows_code};
 use crate::why::effect_files;
@@ -171,7 +171,7 @@ impl<'a> Hidden<'a> {
             };
             let mut around = realm.rows_around(place.map, place.point, DOORSTEP).map(|row| realm.spawn_at(row));
             let text = match reach.stored_area(spawn) {
-                Some(stored) if sight(Some(stored)) != sight(Some(own)) => {
+                Some(stored) if stored != own && sight(Some(stored)) != sight(Some(own)) => {
                     text!(realm; "The row of ", spawn.id, " says ", stored, ", which a building that is not loaded could make true.")
                 }
                 None if reach.is_stranded(cohort) && sight(None) != Formula::FALSE && around.any(is_fellow_indoors) => {
@@ -252,7 +252,7 @@ impl<'a> Hidden<'a> {
         let uncast: Vec<SpellId> = self.spells().collect();
         let is_never_shown = |&cohort: &LocalCohort| {
             reach.profile(cohort).absence.is_none()
-                && reach.sight(cohort, Means::Routine) == Formula::FALSE
+                && *reach.routine_sight(&[Target::Seen(cohort)]).formula() == Formula::FALSE
         };
         let text = if let Some(outcome) = self.outcomes.iter().copied().find(has_source) {
             text!(realm; "A player could bring ", self.name(outcome), " from elsewhere.")

@@ -31,7 +31,7 @@ struct Endless {
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     // A row applies only below its topmost area, so each such tree is checked by itself.
     let mut zones: BTreeMap<AreaId, Vec<Region>> = BTreeMap::new();
-    for region in reach.regions() {
+    for &region in reach.regions() {
         let top = region
             .area
             .and_then(|area| reach.realm.ancestry(area).pop());

@@ -20,7 +20,7 @@ pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     let realm = &reach.realm;
     let listed = realm.world().areas.iter().map(|area| area.id);
     let mut children_of: BTreeMap<AreaId, BTreeSet<AreaId>> = BTreeMap::new();
-    for area in listed.chain(reach.regions().into_iter().filter_map(|region| region.area)) {
+    for area in listed.chain(reach.regions().iter().filter_map(|region| region.area)) {
         realm
             .parent(area)
             .into_iter()

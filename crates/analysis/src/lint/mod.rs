@@ -8,6 +8,7 @@ mod doubts;
 mod dropped;
 mod duplicates;
 mod endings;
+mod evidence;
 mod fellows;
 mod finding;
 mod gaps;
@@ -38,6 +39,7 @@ pub(crate) use names::Vocabulary;
 use phasescope_core::world::Origin;
 use phasescope_core::{Realm, SharedGround};
 
+use crate::resumable::pieces_per_step;
 use crate::reachability::Reachability;
 use crate::{Node, Text};
 
@@ -45,7 +47,7 @@ use crate::{Node, Text};
 const CITED: usize = 12;
 
 /// A few milliseconds of one check.
-type Task = Box<dyn FnOnce(&Reachability) -> Vec<Finding>>;
+type Task = Box<dyn FnOnce(&Reachability) -> Vec<Finding> + Send>;
 
 /// Cuts one check into tasks.
 type Plan = fn(&Reachability) -> Vec<Task>;
@@ -101,11 +103,16 @@ impl Linter {
     pub fn step(&mut self) -> Option<Vec<Finding>> {
         if !self.is_surveyed {
             self.is_surveyed = self.reach.survey();
-        } else if let Some(task) = self.tasks.pop_front() {
-            self.findings.extend(task(&self.reach));
-        } else if let Some((_, plan)) = CHECKS.get(self.begun) {
-            self.tasks = plan(&self.reach).into();
-            self.begun += 1;
+        } else if self.tasks.len() < pieces_per_step() && self.begun < CHECKS.len() {
+            let checks = CHECKS[self.begun..].iter().take(phasescope_parallel::cores());
+            for tasks in phasescope_parallel::map(checks, |(_, plan)| plan(&self.reach)) {
+                self.tasks.extend(tasks);
+                self.begun += 1;
+            }
+        } else if !self.tasks.is_empty() {
+            let tasks = self.tasks.drain(..pieces_per_step().min(self.tasks.len()));
+            let found = phasescope_parallel::map(tasks, |task| task(&self.reach));
+            self.findings.extend(found.into_iter().flatten());
         } else {
             self.findings
                 .sort_by_key(|finding| (finding.severity, finding.code, finding.subject));
@@ -137,7 +144,7 @@ impl Linter {
 }
 
 /// One task for each `size` items.
-fn batches<Item: Clone + 'static, Found: IntoIterator<Item = Finding> + 'static>(
+fn batches<Item: Clone + Send + 'static, Found: IntoIterator<Item = Finding> + 'static>(
     items: impl IntoIterator<Item = Item>,
     size: usize,
     check: fn(&Reachability, Item) -> Found,

@@ -1,26 +1,28 @@
 //! `quest-giver-hidden`, `quest-objective-hidden` and `quest-ender-hidden`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use phasescope_core::unstable::Goal;
 use phasescope_core::world::{Spawn, Table};
 use phasescope_core::{
-    Absence, Login, QuestId, QuestState, Session, SpawnKind, TemplateId, Verdict,
+    Absence, Login, QuestId, QuestState,  SpawnKind, TemplateId, Verdict,
 };
 
 use super::doubts::{Doubt, Hidden};
+use super::evidence::{explained, proven, stranding};
 use super::ways::{blind_way, lasting};
 use super::{Code, Edit, Finding, Ids, Task, batches, cite, missing};
-use crate::logic::{Formula, Literal, Solved, simplify};
+use crate::logic::{Formula, Indexed, Literal, Solved};
 use crate::needs::{Need, Part, needy_quests};
-use crate::reachability::{LocalCohort, Means, Reachability, login_beside};
+use crate::reachability::{LocalCohort, Reachability, Target, login_beside};
 use crate::sources::knows_code;
 use crate::{Node, QuestGraph, Text, text, why, words};
 
 /// How many of a quest's hidden spawns are explained.
 const EXPLAINED: usize = 2;
-/// How many branches a node of that explanation keeps.
-const BRANCHES: usize = 20;
+/// How many earlier quests set up a finding that is not played.
+const SHORT_PAST: usize = 8;
 
 /// A need, with the spawns that could meet it.
 struct Cast<'a> {
@@ -29,6 +31,14 @@ struct Cast<'a> {
     spawns: Vec<&'a Spawn>,
     /// One spawn of each cohort, since the others have the same verdict.
     samples: BTreeMap<LocalCohort, &'a Spawn>,
+}
+
+/// A player who misses the spawns, and why.
+struct Case {
+    login: Login,
+    evidence: Vec<Node>,
+    /// What leaves a verdict undetermined for that player.
+    undecided: Option<Text>,
 }
 
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
@@ -96,8 +106,8 @@ impl<'a> Cast<'a> {
         let (reach, need) = (self.reach, self.need);
         let is_unjudged =
             |cohort: &LocalCohort| reach.profile(*cohort).absence == Some(Absence::NoGameObjects);
-        let (seen, lacking) = (self.seen(Means::Routine), self.lacking_difficulties());
-        if seen == Formula::TRUE && lacking == 0
+        let (seen, lacking) = (self.seen(), self.lacking_difficulties());
+        if *seen.formula() == Formula::TRUE && lacking == 0
             || self.samples.keys().any(is_unjudged)
             || need.has_stand_in(&reach.realm, &reach.sources)
         {
@@ -108,8 +118,8 @@ impl<'a> Cast<'a> {
         let Solved::Yes(facts) = reach.quests.solve(needed.clone()) else {
             return None;
         };
-        if reach.quests.solve(Formula::All(vec![needed, seen.clone()])) == Solved::No {
-            return self.report(&facts, self.never_shown(&seen));
+        if reach.quests.solve_with(&needed, &seen) == Solved::No {
+            return self.report(&facts, self.never_shown(seen.formula()));
         }
         if lacking != 0 {
             return Some(self.off_difficulty(&facts, lacking));
@@ -123,8 +133,7 @@ impl<'a> Cast<'a> {
         let way = blind_way(
             &reach.quests,
             need.quest,
-            &giver.seen(Means::Routine),
-            &seen,
+            giver.seen().formula(), seen.formula(),
         )?;
         let realm = &reach.realm;
         let history = Text::list(
@@ -149,10 +158,9 @@ impl<'a> Cast<'a> {
     }
 
     /// When one of the spawns could be seen.
-    fn seen(&self, means: Means) -> Formula {
+    fn seen(&self) -> Arc<Indexed> {
         let (reach, realm) = (self.reach, &self.reach.realm);
-        let sight = |(&cohort, spawn): (&LocalCohort, &&Spawn)| {
-            // A spell or a script needs its target only to be in the same phase.
+        let target = |(&cohort, spawn): (&LocalCohort, &&Spawn)| {
             let is_prop = reach.profile(cohort).absence == Some(Absence::ServerOnly)
                 || realm
                     .world()
@@ -161,11 +169,11 @@ impl<'a> Cast<'a> {
                     .is_some_and(|row| row.is_trigger())
                 || !realm.appearance(spawn, false).selectable();
             match self.need.part {
-                Part::Objective(_) if is_prop => reach.phase_sight(cohort.region, cohort, means),
-                _ => reach.sight(cohort, means),
+                Part::Objective(_) if is_prop => Target::InPhase(cohort),
+ _ => Target::Seen(cohort),
             }
         };
-        simplify(Formula::Any(self.samples.iter().map(sight).collect()))
+        reach.routine_sight(&Vec::from_iter(self.samples.iter().map(target)))
     }
 
     /// The difficulties of its dungeon that lack it. What is only on a higher one is meant for that one.
@@ -241,11 +249,44 @@ impl<'a> Cast<'a> {
         )
     }
 
-    /// Confirms the finding in a session with these facts, which also gives the evidence.
     fn report(&self, facts: &[Literal], (message, cause): (Text, Text)) -> Option<Finding> {
-        let (reach, realm) = (self.reach, &self.reach.realm);
-        let (_, first) = self.first();
-        let login = login_for(reach, self.need.quest, first, facts);
+        let (realm, (_, first)) = (&self.reach.realm, self.first());
+        let Case { login, evidence, undecided } = self.proof(facts).or_else(|| self.play(facts))?;
+        let undecided = undecided
+            .map(|doubt| Doubt::until(doubt.text, "What the player has there is undetermined."));
+        let doubts = [self.doubt(), undecided].into_iter().flatten();
+        let finding = Finding::new(self.code(), need_ids(self.need), message)
+            .because(cause)
+            .showing(evidence)
+            .showing([self.relations()])
+            .doubted(realm, doubts.min_by_key(|doubt| doubt.settled_by.is_none()));
+        Some(finding.about(self.spawns.iter().copied()).set_up(login, first.id))
+    }
+
+    /// Where nothing is played: a player with these facts, and the part of the rows that they fail.
+    fn proof(&self, facts: &[Literal]) -> Option<Case> {
+        let (reach, quest, (cohort, first)) = (self.reach, self.need.quest, self.first());
+        let seen = self.seen();
+        if self.samples.len() > 1 || !reach.is_left_to_proof(cohort.region, &seen) {
+            return None;
+        }
+        let mut login = login_beside(first, facts);
+        for earlier in reach.quests.nearest_ancestors(quest, SHORT_PAST) {
+            login.quests.entry(earlier).or_insert(QuestState::Rewarded);
+        }
+        let casts = |&quest: &QuestId| reach.realm.quest_spells(quest).next().is_some();
+        let failing = seen.excluding(&login.quests, quest).filter(|_| !login.quests.keys().any(casts))?;
+        Some(Case {
+            evidence: vec![proven(reach, first, failing)],
+            undecided: None,
+            login,
+        })
+    }
+
+    /// Confirms the finding in a session with these facts, which also gives the evidence.
+    fn play(&self, facts: &[Literal]) -> Option<Case> {
+        let reach = self.reach;
+        let login = login_for(reach, self.need.quest, self.first().1, facts);
         let (mut evidence, mut undecided) = (Vec::new(), None);
         for (cohort, spawn) in &self.samples {
             let mut beside = login.clone();
@@ -262,19 +303,7 @@ impl<'a> Cast<'a> {
                 evidence.push(explained(reach, &session, spawn));
             }
         }
-        let undecided = undecided
-            .map(|doubt| Doubt::until(doubt.text, "What the player has there is undetermined."));
-        let doubts = [self.doubt(), undecided].into_iter().flatten();
-        let finding = Finding::new(self.code(), need_ids(self.need), message)
-            .because(cause)
-            .showing(evidence)
-            .showing([self.relations()])
-            .doubted(realm, doubts.min_by_key(|doubt| doubt.settled_by.is_none()));
-        Some(
-            finding
-                .about(self.spawns.iter().copied())
-                .set_up(login, first.id),
-        )
+        Some(Case { login, evidence, undecided })
     }
 
     /// What could show one of the spawns, or another copy, although no routine does.
@@ -343,40 +372,4 @@ impl<'a> Cast<'a> {
             self.need.rows.iter().copied(),
         )
     }
-}
-
-fn explained(reach: &Reachability, session: &Session, spawn: &Spawn) -> Node {
-    let (realm, cohort) = (session.realm(), reach.cohort(spawn));
-    // A database can have hundreds of these, and a full explanation would add nothing.
-    if reach.is_stranded(cohort) {
-        return Node::test(false, text!(realm; spawn.id, " ", stranding(reach, cohort)))
-            .citing(realm, [spawn.origin]);
-    }
-    let mut explanation = why::judged(session, spawn);
-    explanation.summary.text.pop();
-    Node::test(explanation.verdict, explanation.summary)
-        .citing(realm, [spawn.origin])
-        .with(abridged(explanation.tree))
-}
-
-/// Each quest of an area would otherwise repeat all of its conditions. `why` gives them whole.
-fn abridged(mut nodes: Vec<Node>) -> Vec<Node> {
-    let rest = nodes.len().saturating_sub(BRANCHES);
-    nodes.truncate(BRANCHES);
-    for node in &mut nodes {
-        node.children = abridged(std::mem::take(&mut node.children));
-    }
-    nodes.extend((rest > 0).then(|| Node::fact(format!("And {rest} more, which `why` lists"))));
-    nodes.shrink_to_fit();
-    nodes
-}
-
-fn stranding(reach: &Reachability, cohort: LocalCohort) -> Text {
-    let realm = &reach.realm;
-    let phases = reach
-        .profile(cohort)
-        .shift
-        .iter()
-        .flat_map(|shift| shift.ids());
-    text!(realm; "is in ", Text::phases(realm, phases), ", which no row grants ", cohort.region.words(realm))
 }

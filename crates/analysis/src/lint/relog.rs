@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use phasescope_core::world::Spawn;
 use phasescope_core::{Command, Gated, QuestId, QuestState, Session, Verdict};
 
+use super::evidence::abridged;
 use super::quests::{login_for, needed_when};
 use super::{Code, Finding, Ids, Task, batches};
 use crate::logic::{Formula, Solved};
 use crate::needs::{Need, Part};
-use crate::reachability::{Means, Reachability};
+use crate::reachability::{Reachability, Target};
 use crate::{Node, Text, text, why, words};
 
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
@@ -88,20 +89,24 @@ fn stale(reach: &Reachability, done: &Need, state: QuestState, next: &Need) -> O
             && !wanted.is_empty()
             && wanted.iter().all(|spawn| reach.region(spawn) == region)
     })?;
-    if wanted
-        .iter()
-        .any(|spawn| reach.sight(reach.cohort(spawn), Means::Routine) == Formula::TRUE)
-    {
+    let sight = |spawn: &Spawn| reach.routine_sight(&[Target::Seen(reach.cohort(spawn))]);
+    if wanted.iter().any(|spawn| *sight(spawn).formula() == Formula::TRUE) {
         return None;
     }
-    let needed = Formula::All(vec![
-        needed_when(&reach.quests, done),
-        reach.sight(reach.cohort(host), Means::Routine),
-    ]);
-    let Solved::Yes(facts) = reach.quests.solve(needed) else {
+    let Solved::Yes(facts) = (reach.quests).solve_with(&needed_when(&reach.quests, done), &sight(host)) else {
         return None;
     };
     let login = login_for(reach, done.quest, host, &facts);
+    let mut quests = login.quests.clone();
+    let states = [quests.insert(done.quest, state).unwrap_or_default(), state];
+    let cannot_be_stale = |spawn: &&Spawn| {
+        let sight = sight(spawn);
+        reach.is_left_to_proof(reach.region(spawn), &sight)
+            && (!sight.tells_apart(done.quest, states) || sight.excluding(&quests, done.quest).is_some())
+    };
+    if wanted.iter().all(cannot_be_stale) {
+        return None;
+    }
     let step = Command::Quest(done.quest, state);
     let mut session = reach.enter(reach.region(host), &login)?;
     session.run(&step).ok()?;
@@ -123,7 +128,7 @@ fn stale(reach: &Reachability, done: &Need, state: QuestState, next: &Need) -> O
     let region = reach.region(spawn);
     let message = text!(realm; "Once ", done.quest, " is ", words::state(state), ", ", spawn.id, ", the ", next.words(realm), ", stays hidden until a relog: the server does not look at the rows ", region.words(realm), " again.");
     let node = |heading: &str, session: &Session| {
-        Node::fact(heading).with(why::judged(session, spawn).tree)
+        Node::fact(heading).with(abridged(why::judged(session, spawn).tree))
     };
     let finding = Finding::new(Code::NeedsRelog, Ids::of(done.quest).and(spawn.id), message)
         .unless(realm, Text::from("Leaving the area and coming back may do as well."))

@@ -10,7 +10,7 @@ use super::doubts::{Doubt, Hidden};
 use super::{Code, Finding, Ids, Task, batches, cite, spawn_nodes};
 use crate::logic::{Formula, Solved};
 use crate::reachability::{
-    LocalCohort, Means, Reachability, Region, login_beside, may_be_transport,
+    LocalCohort, Means, Reachability, Region, login_beside, 
 };
 use crate::{Text, counted, text};
 
@@ -47,7 +47,7 @@ fn never_granted(
     ((map, phase), cohorts): ((MapId, PhaseId), Vec<LocalCohort>),
 ) -> Vec<Finding> {
     let (realm, world) = (&reach.realm, reach.realm.world());
-    let may_be_transport = may_be_transport(realm, map);
+    let may_be_transport = reach.may_be_transport(map);
     let lacks_rows = !world.has(Table::PhaseAreas) && !realm.behaviour().uses_masks();
     // Those that something could explain are told apart from the rest.
     let mut kinds: BTreeMap<Option<String>, (Option<Doubt>, Vec<LocalCohort>)> = BTreeMap::new();

@@ -74,6 +74,13 @@ impl Fact {
         }
     }
 
+    pub fn quest(self) -> Option<QuestId> {
+        match self {
+            Self::Quest(quest) => Some(quest),
+            _ => None,
+        }
+    }
+
     pub fn of(self, player: &Player) -> u32 {
         match self {
             Self::Race => player.race,

@@ -2,15 +2,14 @@
 
 mod fact;
 mod read;
+mod solve;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Not;
 
 pub use fact::{Fact, Literal, MAX_VALUE, Values, each, only};
 use phasescope_core::{QuestId, Session, Test, Truth};
-
-/// How many assignments [`Formula::solve`] tries.
-const MAX_TRIES: usize = 20_000;
+pub use solve::{Indexed, Solved};
 
 /// Negation is pushed down to the leaves, so a formula only gets truer as they do.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,14 +21,6 @@ pub enum Formula {
     Open(Test, bool),
     /// Decided by a script, or by a kind of test that is not described here.
     Unknown,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Solved {
-    /// It can hold for the players who have the lowest value of each of these.
-    Yes(Vec<Literal>),
-    No,
-    TooHard,
 }
 
 /// Decides the leaves of a formula.
@@ -127,11 +118,7 @@ impl Formula {
 
     /// The quests that it reads.
     pub fn quests(&self) -> BTreeSet<QuestId> {
-        let quest = |literal: Literal| match literal.fact {
-            Fact::Quest(quest) => Some(quest),
-            _ => None,
-        };
-        self.literals().filter_map(quest).collect()
+        self.literals().filter_map(|literal| literal.fact.quest()).collect()
     }
 
     /// The same, with each leaf that `replace` has a formula for replaced by it.
@@ -144,37 +131,6 @@ impl Formula {
         }
     }
 
-    /// Whether it can hold, when facts are independent and each open test may have either value.
-    pub fn solve(&self) -> Solved {
-        let mut open = vec![BTreeMap::<Fact, Values>::new()];
-        for _ in 0..MAX_TRIES {
-            let Some(mut allowed) = open.pop() else {
-                return Solved::No;
-            };
-            let values = |allowed: &BTreeMap<Fact, Values>, fact: Fact| {
-                allowed.get(&fact).copied().unwrap_or_else(|| fact.values())
-            };
-            let lowest =
-                |literal: Literal| literal.allows(values(&allowed, literal.fact).trailing_zeros());
-            if !self.truth(&lowest).is_no() {
-                let read: BTreeSet<Fact> = self.literals().map(|one| one.fact).collect();
-                let chosen = read
-                    .into_iter()
-                    .map(|fact| fact.among(values(&allowed, fact)));
-                return Solved::Yes(chosen.collect());
-            }
-            // Each branch rules out those before it, so no assignment is met twice.
-            for wanted in self.wants(&lowest) {
-                let before = values(&allowed, wanted.fact);
-                if before & wanted.values != 0 {
-                    allowed.insert(wanted.fact, before & wanted.values);
-                    open.push(allowed.clone());
-                }
-                allowed.insert(wanted.fact, before & !wanted.values);
-            }
-        }
-        Solved::TooHard
-    }
 
     fn literal(&self) -> Option<Literal> {
         match self {

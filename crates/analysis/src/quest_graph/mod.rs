@@ -2,13 +2,14 @@
 
 mod acceptance;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::collections::{BTreeMap,  HashSet};
+use std::sync::{Arc,  OnceLock};
 
 pub(crate) use acceptance::has_unmodelled_obstacle;
 use phasescope_core::{Login, Player, QuestId, QuestState, Realm};
 
-use crate::logic::{Formula, Literal, Solved};
+use crate::memo::Memo;
+use crate::logic::{Formula, Indexed, Literal, Solved};
 
 /// How far back prerequisites are followed. Stopping early only leaves more states possible.
 const MAX_ANCESTORS: usize = 256;
@@ -16,13 +17,11 @@ const MAX_ANCESTORS: usize = 256;
 /// The quests of one realm. Each part is worked out when it is first asked for.
 pub struct QuestGraph {
     realm: Arc<Realm>,
-    acceptance: Cache<Formula>,
-    required: Cache<Vec<QuestId>>,
+    acceptance: Memo<QuestId, Formula>,
+    required: Memo<QuestId, Vec<QuestId>>,
 
     links: OnceLock<Links>,
 }
-
-type Cache<Value> = Mutex<HashMap<QuestId, Arc<Value>>>;
 
 /// The order of the story, which has links that no server enforces, such as a breadcrumb's.
 #[derive(Default)]
@@ -35,8 +34,8 @@ impl QuestGraph {
     pub fn new(realm: &Arc<Realm>) -> Self {
         Self {
             realm: realm.clone(),
-            acceptance: Cache::default(),
-            required: Cache::default(),
+            acceptance: Memo::default(),
+            required: Memo::default(),
 
             links: OnceLock::new(),
         }
@@ -44,7 +43,7 @@ impl QuestGraph {
 
     /// When a player who has not taken a quest can take it.
     pub fn acceptance(&self, quest: QuestId) -> Arc<Formula> {
-        cached(&self.acceptance, quest, || {
+        self.acceptance.get(quest, || {
             acceptance::formula(&self.realm, quest)
         })
     }
@@ -95,7 +94,7 @@ impl QuestGraph {
 
     /// The direct prerequisites that are turned in whichever way the quest is opened.
     pub fn required(&self, quest: QuestId) -> Arc<Vec<QuestId>> {
-        cached(&self.required, quest, || {
+        self.required.get(quest, || {
             let histories = self.realm.prerequisites(quest);
             let is_in_all = |need: &&(QuestId, QuestState)| {
                 need.1 == QuestState::Rewarded
@@ -108,7 +107,12 @@ impl QuestGraph {
 
     /// The quests that must be turned in before this one can be taken, nearest first.
     pub fn ancestors(&self, quest: QuestId) -> Vec<QuestId> {
-        walk(quest, MAX_ANCESTORS, |from| self.required(from).to_vec())
+        self.nearest_ancestors(quest, MAX_ANCESTORS)
+    }
+
+    /// It stops once it has `limit` or more.
+    pub fn nearest_ancestors(&self, quest: QuestId, limit: usize) -> Vec<QuestId> {
+        walk(quest, limit, |from| self.required(from).to_vec())
     }
 
     /// Turns in the ancestors of the login's quests.
@@ -122,34 +126,31 @@ impl QuestGraph {
     /// Solves `formula` over the states in which no quest is ahead of its prerequisites, and no two
     /// of an exclusive group are taken.
     pub fn solve(&self, formula: Formula) -> Solved {
+        self.solve_with(&formula, &Indexed::new(Formula::TRUE))
+    }
+
+    /// The same for `formula` and `shared` together.
+    pub fn solve_with(&self, formula: &Formula, shared: &Indexed) -> Solved {
         let quests = formula.quests();
-        let is_lasting = |other: &QuestId| quests.contains(other) && !self.is_repeatable(*other);
+        let is_lasting = |&other: &QuestId| {
+            (quests.contains(&other) || shared.reads(other)) && !self.is_repeatable(other)
+        };
         let untaken = |quest| Formula::from(Literal::quest(quest, [QuestState::None]));
-        let mut parts = vec![formula];
-        for &quest in &quests {
+        formula.solve_with(shared, |quest| {
             // What lies behind another quest of the formula follows from that one's own clauses.
-            let back = |from| {
-                if from != quest && is_lasting(&from) {
-                    return Vec::new();
-                }
-                self.required(from).to_vec()
+            let back = |from| match from != quest && is_lasting(&from) {
+                true => Vec::new(),
+                false => self.required(from).to_vec(),
             };
-            for other in walk(quest, MAX_ANCESTORS, back)
-                .into_iter()
-                .filter(is_lasting)
-            {
-                let rewarded = Literal::quest(other, [QuestState::Rewarded]).into();
-                parts.push(Formula::Any(vec![untaken(quest), rewarded]));
-            }
+            let earlier = walk(quest, MAX_ANCESTORS, back).into_iter().filter(is_lasting);
+            let earlier = earlier.map(|other| Literal::quest(other, [QuestState::Rewarded]).into());
             let row = self.realm.world().quests.get(&quest);
             let group = row.map_or(0, |row| row.exclusive_group.max(0));
-            for &other in self.realm.exclusive_group(group) {
-                if other > quest && is_lasting(&other) && is_lasting(&quest) {
-                    parts.push(Formula::Any(vec![untaken(quest), untaken(other)]));
-                }
-            }
-        }
-        Formula::All(parts).solve()
+            let rivals = self.realm.exclusive_group(group).iter().copied();
+            let rivals = rivals.filter(|other| *other > quest && is_lasting(other) && is_lasting(&quest));
+            let demands = earlier.chain(rivals.map(untaken));
+            demands.map(|demand| Formula::Any(vec![untaken(quest), demand])).collect()
+        })
     }
 
     /// The quests of every history that opens this one.
@@ -178,10 +179,6 @@ impl QuestGraph {
     }
 }
 
-fn cached<Value>(cache: &Cache<Value>, quest: QuestId, work: impl FnOnce() -> Value) -> Arc<Value> {
-    let mut known = cache.lock().expect("nothing has panicked under the lock");
-    known.entry(quest).or_insert_with(|| work().into()).clone()
-}
 
 /// A breadth-first search from `start`, which is left out. It stops once it has `limit` quests.
 fn walk(start: QuestId, limit: usize, edges: impl Fn(QuestId) -> Vec<QuestId>) -> Vec<QuestId> {

@@ -1,7 +1,7 @@
 //! When a player in one region could hold a phase or have an aura.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use phasescope_core::world::{Origin, SpellArea};
 use phasescope_core::{AreaId, Gated, PhaseId, Phasing, Realm, SpellId};
@@ -77,9 +77,11 @@ impl AreaRow {
 impl Reachability {
     /// When something loaded could give this to a player in `region`.
     pub fn grant(&self, region: Region, grant: Grant, means: Means) -> Formula {
-        if let Some(known) = self.grants.borrow().get(&(region, grant, means)) {
-            return known.clone();
-        }
+        let find = || self.find_grant(region, grant, means);
+        Formula::clone(&self.grants.get((region, grant, means), find))
+    }
+
+    fn find_grant(&self, region: Region, grant: Grant, means: Means) -> Formula {
         let mut ways = Vec::new();
         for source in self.phase_sources(region).iter() {
             if Grant::Phase(source.phase) == grant && matches!(source.row, AreaRow::PhaseArea(_)) {
@@ -94,11 +96,7 @@ impl Reachability {
             Means::Routine => self.by_routine_chains(region, grant),
             Means::Any => self.is_scripted(region, grant).into(),
         });
-        let formula = simplify(Formula::Any(ways));
-        self.grants
-            .borrow_mut()
-            .insert((region, grant, means), formula.clone());
-        formula
+        simplify(Formula::Any(ways))
     }
 
     /// The rows that apply in a region, whether or not they bear on sight.
@@ -120,12 +118,8 @@ impl Reachability {
         by_phase.chain(by_spell.map(AreaRow::SpellArea)).collect()
     }
 
-    pub fn phase_sources(&self, region: Region) -> Rc<[PhaseSource]> {
-        let mut known = self.phase_sources.borrow_mut();
-        known
-            .entry(region)
-            .or_insert_with(|| self.find_phase_sources(region).into())
-            .clone()
+    pub fn phase_sources(&self, region: Region) -> Arc<Vec<PhaseSource>> {
+        self.phase_sources.get(region, || self.find_phase_sources(region))
     }
 
     /// The spells that `spell_area` casts in a region, each with when it does.

@@ -6,24 +6,25 @@
 //! solution is only a candidate.
 
 mod grants;
+mod plain;
 mod scripted;
 mod sight;
 mod strays;
 mod survey;
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::rc::Rc;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, };
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use grants::{AreaRow, Means, PhaseSource};
-use phasescope_core::world::{Spawn, Table, Template};
+pub(crate) use sight::Target;
+use phasescope_core::world::{Spawn, Table, };
 use phasescope_core::{
     AreaId, Holding, Location, Login, MapId, NoGround, Player, Profile, Realm, Scope, Session,
     SharedGround, Test, Truth,
 };
 
-use crate::logic::{Formula, Literal, each};
+use crate::logic::{Formula, Indexed, Literal, each};
+use crate::memo::Memo;
 use crate::sources::{Grant, SourceIndex};
 use crate::{QuestGraph, Text, text};
 
@@ -55,11 +56,15 @@ pub(crate) struct Reachability {
     /// Those that are off the terrain, and for their maps, the areas that a building there can have.
     strays: BTreeMap<u32, strays::Stray>,
     rooms: BTreeMap<MapId, BTreeSet<AreaId>>,
-    surveyed: usize,
+    survey: survey::Progress,
     /// Another version of the world, in which the same spawns must come out in the same areas.
     pub peer: Option<Arc<Realm>>,
-    phase_sources: RefCell<HashMap<Region, Rc<[PhaseSource]>>>,
-    grants: RefCell<BTreeMap<(Region, Grant, Means), Formula>>,
+    phase_sources: Memo<Region, Vec<PhaseSource>>,
+    grants: Memo<(Region, Grant, Means), Formula>,
+    sights: Memo<Vec<Target>, Indexed>,
+    plain_rows: Memo<Region, Option<plain::QuestRows>>,
+    regions: OnceLock<Vec<Region>>,
+    transports: OnceLock<BTreeSet<MapId>>,
 }
 
 impl LocalCohort {
@@ -123,15 +128,19 @@ impl Reachability {
             quests: QuestGraph::new(&realm),
             sources: SourceIndex::new(&realm),
             areas: vec![None; realm.world().spawns.len()],
+            survey: survey::Progress::new(&realm),
             realm,
             ground,
             cohorts: BTreeMap::new(),
             strays: BTreeMap::new(),
             rooms: BTreeMap::new(),
-            surveyed: 0,
             peer: None,
-            phase_sources: RefCell::default(),
-            grants: RefCell::default(),
+            phase_sources: Memo::default(),
+            grants: Memo::default(),
+            sights: Memo::default(),
+            plain_rows: Memo::default(),
+            regions: OnceLock::new(),
+            transports: OnceLock::new(),
         }
     }
 
@@ -192,11 +201,28 @@ impl Reachability {
         near.map(|other| self.region(other)).collect()
     }
 
-    /// Every region that has a spawn.
-    pub fn regions(&self) -> Vec<Region> {
-        let mut regions: Vec<Region> = self.cohorts.keys().map(|cohort| cohort.region).collect();
-        regions.dedup();
-        regions
+    /// Every region that has a spawn. The survey must be complete.
+    pub fn regions(&self) -> &[Region] {
+        self.regions.get_or_init(|| {
+            let mut regions = Vec::from_iter(self.cohorts.keys().map(|cohort| cohort.region));
+            regions.dedup();
+            regions
+        })
+    }
+
+    /// A ship or a zeppelin is a map of its own. Its passengers have the phases and the difficulty of where it is.
+    pub fn may_be_transport(&self, map: MapId) -> bool {
+        const SHIP: u32 = 15;
+        const ITS_MAP: usize = 6;
+        let transports = self.transports.get_or_init(|| {
+            let world = self.realm.world();
+            let ships = world.templates.values().filter(|row| row.object_type == SHIP);
+            let carried = ships.map(|row| MapId(row.datum(ITS_MAP))).filter(|map| map.0 != 0);
+            let with_areas = BTreeSet::from_iter(world.areas.iter().map(|area| area.map));
+            let lacks_areas = |map: &MapId| world.has_all(Table::Areas) && !with_areas.contains(map);
+            carried.chain(self.realm.populated_maps().filter(lacks_areas)).collect()
+        });
+        transports.contains(&map)
     }
 
     /// A player beside one of the area's spawns, or else one who is only said to be in it.
@@ -248,14 +274,4 @@ pub(crate) fn login_beside(spawn: &Spawn, facts: &[Literal]) -> Login {
 /// A bit for each difficulty that a map has, or may have.
 pub(crate) fn possible_difficulties(realm: &Realm, map: MapId) -> u32 {
     (0..4).fold(0, |mask, wanted| mask | realm.difficulties(map, wanted))
-}
-
-/// A ship or a zeppelin is a map of its own. Its passengers have the phases and the difficulty of where it is.
-pub(crate) fn may_be_transport(realm: &Realm, map: MapId) -> bool {
-    const SHIP: u32 = 15;
-    const ITS_MAP: usize = 6;
-    let world = realm.world();
-    let carries_it = |row: &Template| row.object_type == SHIP && row.datum(ITS_MAP) == map.0;
-    map.0 != 0 && world.templates.values().any(carries_it)
-        || world.has_all(Table::Areas) && world.areas.iter().all(|area| area.map != map)
 }

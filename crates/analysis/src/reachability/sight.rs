@@ -1,15 +1,34 @@
 //! The sight rule as a formula: when a player in one region could see a spawn.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use phasescope_core::{PhaseId, PhaseShift, flag};
 
 use super::{LocalCohort, Means, Reachability, Region};
-use crate::logic::{Formula, simplify};
+use crate::logic::{Formula, Indexed, simplify};
 use crate::sight_rule::{Phases, Requirement};
 use crate::sources::Grant;
 
+/// What a player has to make out of a cohort.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Target {
+    Seen(LocalCohort),
+    /// A spell or a script needs its target only to be in the same phase.
+    InPhase(LocalCohort),
+}
+
 impl Reachability {
+    /// When routine means could show any of these. Every quest of an area may ask the same.
+    pub fn routine_sight(&self, targets: &[Target]) -> Arc<Indexed> {
+        let sight = |&target: &Target| match target {
+            Target::Seen(cohort) => self.sight(cohort, Means::Routine),
+            Target::InPhase(cohort) => self.phase_sight(cohort.region, cohort, Means::Routine),
+        };
+        let any = || Indexed::new(Formula::Any(targets.iter().map(sight).collect()));
+        self.sights.get(targets.to_vec(), any)
+    }
+
     /// What seeing a cohort asks, wherever the player is.
     pub fn requirement(&self, cohort: LocalCohort) -> Requirement {
         Requirement::of_profile(&self.realm, self.profile(cohort))

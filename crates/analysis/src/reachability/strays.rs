@@ -1,6 +1,6 @@
 //! Spawns that are off the terrain where no buildings are loaded, and the areas that they are likely in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use phasescope_core::world::Spawn;
 use phasescope_core::{AreaId, Profile, Realm};
@@ -33,12 +33,34 @@ impl Reachability {
         stray.height.is_some_and(|height| height <= ALOFT) && self.has_rows_for(spawn, stray.area)
     }
 
-    /// For a spawn whose area is unknown: the terrain's, or the rooms whose rows are there to show it.
-    pub fn likely_areas(&self, spawn: &Spawn) -> Vec<AreaId> {
-        let Some(stray) = self.strays.get(&self.row_of(spawn)) else {
-            return Vec::new();
-        };
+    /// The rows of the spawns whose area is unknown, by the regions that they are likely in. That is
+    /// the whole map where no terrain is loaded.
+    pub fn likely_regions(&self) -> BTreeMap<Region, Vec<u32>> {
+        let mut regions: BTreeMap<Region, Vec<u32>> = BTreeMap::new();
+        for (cohort, rows) in self.cohorts.iter().filter(|(cohort, _)| cohort.region.area.is_none()) {
+            // Within a cohort, only the terrain tells spawns apart.
+            let mut known = BTreeMap::new();
+            for &row in rows {
+                let stray = self.strays.get(&row);
+                let terrain = stray.map(|stray| (stray.area, stray.height.is_some()));
+                let areas = known.entry(terrain).or_insert_with(|| match stray {
+                    Some(stray) => self.likely_areas(self.realm.spawn_at(row), stray).into_iter().map(Some).collect(),
+                    None => vec![None],
+                });
+                for &area in &*areas {
+                    regions.entry(Region { area, ..cohort.region }).or_default().push(row);
+                }
+            }
+        }
+        regions
+    }
+
+    /// The terrain's, or the rooms whose rows are there to show the spawn.
+    fn likely_areas(&self, spawn: &Spawn, stray: &Stray) -> Vec<AreaId> {
         let (realm, map) = (&self.realm, spawn.location.map);
+        if asked_by(realm, self.profile(self.cohort(spawn))).is_empty() {
+            return vec![stray.area];
+        }
         let is_only_a_room = |&area: &AreaId| {
             self.landmark(Region {
                 map,
@@ -120,7 +142,7 @@ impl Reachability {
             })
     }
 
-    fn versions(&self) -> impl Iterator<Item = &Realm> {
+    pub(super) fn versions(&self) -> impl Iterator<Item = &Realm> {
         self.peer.iter().chain([&self.realm]).map(|realm| &**realm)
     }
 }

@@ -1,43 +1,70 @@
 //! Finds the area that each spawn stands in.
 
+use std::collections::{BTreeSet, VecDeque};
+use std::ops::Range;
+
 use phasescope_core::unstable::AreaLookup;
 use phasescope_core::world::Spawn;
 use phasescope_core::{AreaId, Footing, Location, MapId, Point, Probe, Reading, Realm, TILE_SIZE};
 
 use super::Reachability;
 use super::strays::Stray;
+use crate::resumable::pieces_per_step;
+use crate::indexes::Indexes;
 use crate::sources::grants_of;
 
-/// How many spawns one step handles, if it has no tile to read.
-const BATCH: usize = 4096;
+pub(super) struct Progress {
+    /// Those still to do, each as a range of its map's rows.
+    tiles: VecDeque<(MapId, Range<usize>)>,
+    spawns: usize,
+    /// The maps and areas for which the possible rooms have been noted.
+    with_rooms: BTreeSet<(MapId, AreaId)>,
+}
 
-impl Reachability {
-    /// How many spawns have their area, and how many there are.
-    pub fn surveyed(&self) -> (usize, usize) {
-        (self.surveyed, self.areas.len())
-    }
-
-    /// Finds the areas of some more spawns, tile by tile. Returns whether all are done.
-    pub fn survey(&mut self) -> bool {
-        let realm = self.realm.clone();
-        let mut skipped = self.surveyed;
-        let mut maps = realm.populated_maps().map(|map| realm.rows_on(map));
-        let rest = maps.find_map(|rows| {
-            let rest = rows.get(skipped..).filter(|rest| !rest.is_empty());
-            skipped = skipped.saturating_sub(rows.len());
-            rest
-        });
+impl Progress {
+    pub fn new(realm: &Realm) -> Self {
         let tile = |row: &u32| {
             let Point { x, y, .. } = realm.spawn_at(*row).location.point;
             [x, y].map(|axis| (32.0 - axis / TILE_SIZE) as u8)
         };
-        let first = self.surveyed;
-        for rows in rest.unwrap_or_default().chunk_by(|a, b| tile(a) == tile(b)) {
-            if self.survey_tile(rows) || self.surveyed - first >= BATCH {
-                break;
+        let mut tiles = VecDeque::new();
+        for map in realm.populated_maps() {
+            let mut end = 0;
+            for rows in realm.rows_on(map).chunk_by(|a, b| tile(a) == tile(b)) {
+                end += rows.len();
+                tiles.push_back((map, end - rows.len()..end));
             }
         }
-        self.surveyed == self.areas.len()
+        Self {
+            tiles,
+            spawns: 0,
+            with_rooms: BTreeSet::new(),
+        }
+    }
+}
+
+impl Reachability {
+    /// How many spawns have their area, and how many there are.
+    pub fn surveyed(&self) -> (usize, usize) {
+        (self.survey.spawns, self.areas.len())
+    }
+
+    /// Finds the areas of some more spawns, tile by tile. Returns whether all are done.
+    pub fn survey(&mut self) -> bool {
+        let (realm, cores) = (self.realm.clone(), phasescope_parallel::cores());
+        if self.survey.spawns == 0 && cores > 1 {
+            // Else every thread would group the map that they all start on.
+            let maps = self.versions().flat_map(|realm| realm.populated_maps().map(move |map| (realm, map)));
+            phasescope_parallel::map(maps, |(realm, map)| _ = realm.cohorts(map));
+        }
+        let tiles = self.survey.tiles.drain(..pieces_per_step().min(self.survey.tiles.len()));
+        let tiles = Vec::from_iter(tiles.map(|(map, range)| &realm.rows_on(map)[range]));
+        let readings = phasescope_parallel::map(&tiles, |rows| self.read_tile(rows));
+        for (rows, readings) in tiles.into_iter().zip(readings) {
+            rows.iter().zip(readings).for_each(|(&row, reading)| self.place(row, reading));
+            self.survey.spawns += rows.len();
+        }
+        self.survey.tiles.is_empty()
     }
 
     /// The area underfoot at a point, on the terrain that `spawn` stands on. Where a building that
@@ -97,61 +124,38 @@ impl Reachability {
         };
         self.strays.insert(self.row_of(spawn), stray);
         // Each reading lists the map's rooms, and the terrain's own area.
-        let rooms = reading
-            .possible_areas
-            .into_iter()
-            .filter(|&area| area != stray.area);
-        self.rooms
-            .entry(spawn.location.map)
-            .or_default()
-            .extend(rooms);
+        let (map, areas) = (spawn.location.map, reading.possible_areas);
+        if !areas.is_empty() && self.survey.with_rooms.insert((map, stray.area)) {
+            let rooms = areas.into_iter().filter(|&area| area != stray.area);
+            self.rooms.entry(map).or_default().extend(rooms);
+        }
         self.is_at_home(spawn, stray).then_some(stray.area)
     }
 
-    /// Returns whether it read a file.
-    fn survey_tile(&mut self, rows: &[u32]) -> bool {
-        let realm = self.realm.clone();
+    fn read_tile(&self, rows: &[u32]) -> Vec<Reading> {
         // A whole client has thousands of tiles, and on most of them the area decides nothing.
-        let at = realm.spawn_at(rows[0]).location;
-        let reads_ground = self
-            .peer
-            .iter()
-            .chain([&realm])
-            .any(|realm| areas_may_matter(realm, at));
-        let mut has_read = false;
-        for &row in rows {
-            let spawn = realm.spawn_at(row);
-            let reading = match reads_ground {
-                true => self.read_near(spawn, spawn.location.point),
-                false => Reading::new(Footing::NotLoaded, None),
-            };
-            has_read |= reading.footing != Footing::NotLoaded;
-            let of_map = || {
-                realm
-                    .world()
-                    .maps
-                    .get(&spawn.location.map)
-                    .map(|map| map.area)
-            };
-            let area = match reading.decides_area() {
-                true => reading.footing.area().or_else(of_map),
-                false => self
-                    .stored_area(spawn)
-                    .or_else(|| self.place_stray(spawn, reading)),
-            };
-            self.areas[row as usize] =
-                area.filter(|area| area.0 != 0)
-                    .map(|area| match realm.behaviour().area {
-                        AreaLookup::Reported => realm.resolve_hint(spawn.location.map, area),
-                        AreaLookup::Position => area,
-                    });
-            self.cohorts
-                .entry(self.cohort(spawn))
-                .or_default()
-                .push(row);
-        }
-        self.surveyed += rows.len();
-        has_read
+        let at = self.realm.spawn_at(rows[0]).location;
+        let reads_ground = self.versions().any(|realm| areas_may_matter(realm, at));
+        let read = |spawn: &Spawn| match reads_ground {
+            true => self.read_near(spawn, spawn.location.point),
+            false => Reading::new(Footing::NotLoaded, None),
+        };
+        rows.iter().map(|&row| read(self.realm.spawn_at(row))).collect()
+    }
+
+    fn place(&mut self, row: u32, reading: Reading) {
+        let realm = self.realm.clone();
+        let (spawn, map) = (realm.spawn_at(row), realm.spawn_at(row).location.map);
+        let of_map = || realm.world().maps.get(&map).map(|map| map.area);
+        let area = match reading.decides_area() {
+            true => reading.footing.area().or_else(of_map),
+            false => self.stored_area(spawn).or_else(|| self.place_stray(spawn, reading)),
+        };
+        self.areas[row as usize] = area.filter(|area| area.0 != 0).map(|area| match realm.behaviour().area {
+            AreaLookup::Reported => realm.resolve_hint(map, area),
+            AreaLookup::Position => area,
+        });
+        self.cohorts.entry(self.cohort(spawn)).or_default().push(row);
     }
 }
 
@@ -159,17 +163,7 @@ impl Reachability {
 fn areas_may_matter(realm: &Realm, at: Location) -> bool {
     let has_rows =
         |area| !realm.phase_rows(area).is_empty() || !realm.spell_rows_in(area).is_empty();
-    let is_on_map = |area| realm.area_map(area).is_none_or(|map| map == at.map);
-    let world = realm.world();
-    let map_has_rows = std::cell::LazyCell::new(|| {
-        let by_spell = realm.all_spell_rows().map(|row| &world.spell_areas[row]);
-        let by_spell =
-            by_spell.filter(|row| is_on_map(row.area) && !grants_of(realm, row.spell).is_empty());
-        let mut by_phase = realm
-            .all_phase_rows()
-            .map(|row| world.phase_areas[row].area);
-        by_phase.any(is_on_map) || by_spell.count() > 0
-    });
+    let map_has_rows = *Indexes::of(realm).ruled_maps.get(at.map, || has_rows_on(realm, at.map));
     realm.rows_around(at.map, at.point, 0.0).any(|row| {
         let spawn = realm.spawn_at(row);
         let profile = &realm.cohorts(at.map)[realm.cohort_index(row)].profile;
@@ -187,6 +181,14 @@ fn areas_may_matter(realm: &Realm, at: Location) -> bool {
         is_phased
             || has_rows(spawn.zone)
             || has_rows(spawn.area)
-            || spawn.area.0 == 0 && (has_quests() || *map_has_rows)
+            || spawn.area.0 == 0 && (map_has_rows || has_quests())
     })
+}
+
+/// Whether any row that grants something may apply on a map.
+fn has_rows_on(realm: &Realm, map: MapId) -> bool {
+    let (world, is_on_map) = (realm.world(), |area| realm.area_map(area).is_none_or(|own| own == map));
+    let mut by_spell = realm.all_spell_rows().map(|row| &world.spell_areas[row]);
+    realm.all_phase_rows().any(|row| is_on_map(world.phase_areas[row].area))
+        || by_spell.any(|row| is_on_map(row.area) && !grants_of(realm, row.spell).is_empty())
 }

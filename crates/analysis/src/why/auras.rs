@@ -1,6 +1,6 @@
 //! What casts an aura on the player, or could.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use phasescope_core::QuestState;
 use phasescope_core::world::Table;
@@ -12,6 +12,7 @@ use super::conditions::{dropped, gate_nodes};
 use super::doubts::effect_files;
 use super::scripts::{chain_node, script_words, site_node};
 use super::{SHOWN, has};
+use crate::indexes::Indexes;
 use crate::sources::{Lead, Outcome, SourceIndex, may_apply, runs_here, sites_naming};
 use crate::{Node, Text, text, words};
 use phasescope_core::unstable::{Bounds, CodeId};
@@ -25,22 +26,21 @@ pub(super) fn castable(session: &Session) -> Vec<SpellId> {
         .chain(player.zone)
         .flat_map(|area| realm.spell_rows_in(area))
         .copied();
-    let by_area = here
-        .chain(realm.all_spell_rows())
-        .map(|row| world.spell_areas[row].spell);
-    let by_quest = world
-        .quests
-        .keys()
-        .flat_map(|&quest| realm.quest_spells(quest).map(|(spell, _)| spell));
-    let mut seen = HashSet::new();
-    let all = player
-        .auras
-        .iter()
-        .map(|aura| aura.spell)
-        .chain(by_area)
-        .chain(by_quest);
-    all.filter(|&spell| spell.0 != 0 && seen.insert(spell))
-        .collect()
+    let anywhere = Indexes::of(realm).castable.get_or_init(|| {
+        let by_area = realm.all_spell_rows().map(|row| world.spell_areas[row].spell);
+        let by_quest = (world.quests.keys()).flat_map(|&quest| realm.quest_spells(quest));
+        distinct(by_area.chain(by_quest.map(|(spell, _)| spell)))
+    });
+    let own = player.auras.iter().map(|aura| aura.spell);
+    let mut spells = distinct(own.chain(here.map(|row| world.spell_areas[row].spell)));
+    let near = BTreeSet::from_iter(spells.iter().copied());
+    spells.extend(anywhere.iter().filter(|spell| !near.contains(spell)));
+    spells
+}
+
+fn distinct(spells: impl Iterator<Item = SpellId>) -> Vec<SpellId> {
+    let mut seen = BTreeSet::new();
+    spells.filter(|&spell| spell.0 != 0 && seen.insert(spell)).collect()
 }
 
 /// Takes out the spells that may be only in other places, and gives one node for them.

@@ -76,14 +76,10 @@ pub(super) fn invisibility_node(
             node.with(scripted_detection(session, needed.kind, &cast))
         };
     }
-    let known = realm.world().spells.iter().filter(|(_, spell)| {
-        spell
-            .effects
-            .iter()
-            .any(|effect| of_type(effect.detection()))
-    });
-    let known =
-        Some(Text::list(realm, known.map(|(id, _)| *id), "or")).filter(|spells| !spells.is_empty());
+    let sources = SourceIndex::new(realm);
+    let known = sources.spells(Grant::Detection(needed.kind)).iter();
+    let known = known.filter(|&&spell| effects(spell).any(|effect| of_type(effect.detection())));
+    let known = Some(Text::list(realm, known, "or")).filter(|spells| !spells.is_empty());
     let known = known.map(|spells| text!(realm; "; ", spells, " would"));
     node.with([Node::fact(
         text!(realm; "No spell_area row or quest casts a spell that detects it", known),

@@ -63,6 +63,7 @@ pub fn run(arguments: Arguments, global: &Global) -> Result<ExitCode> {
         None => engine.patch(patches),
     };
     finish(&mut engine, patching)?;
+    load::keep_until_exit(engine.project());
     let diff = ask(&mut engine, question::Diff)?;
 
     let fails = arguments.verdict.diff_fails(&diff);

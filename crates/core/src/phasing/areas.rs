@@ -39,6 +39,7 @@ impl Phasing {
         if !realm.behaviour().uses_masks() {
             self.scripted.clear();
         }
+        let mut maybe_more = false;
         for (row, applies) in rows_for(realm, player) {
             if realm
                 .disabled_phase(realm.world().phase_areas[row].phase)
@@ -46,10 +47,6 @@ impl Phasing {
             {
                 continue;
             }
-            let maybe_more = self
-                .checks
-                .iter()
-                .any(|check| check.truth() == Truth::Unknown);
             let conditions = self.evaluate(realm, player, row, maybe_more);
             let applies = if realm.is_unread(realm.world().phase_areas[row].origin) {
                 applies & Truth::Unknown
@@ -68,6 +65,7 @@ impl Phasing {
             } else if applies.is_yes() && realm.behaviour().refresh == Refresh::Edit {
                 self.suppressed.add(entry);
             }
+            maybe_more |= check.truth() == Truth::Unknown;
             self.checks.push(check);
         }
         for phase in aura_phases(realm, player) {

@@ -66,14 +66,15 @@ impl Realm {
     /// The changes that the spawn's own script, the scripts of others and its code make unaided.
     #[doc(hidden)]
     pub fn standing_changes(&self, spawn: &Spawn) -> Vec<SpawnChange> {
+        let own = self.spawn_script(spawn);
         let mut walk = Walk {
             realm: self,
             changes: Vec::new(),
             seen: Vec::new(),
-            stage: self.resting_stage(spawn),
+            stage: own.clone().next().map_or(Some(0), |_| self.resting_stage(spawn)),
         };
         let rows = self.smart_rows();
-        for row in self.spawn_script(spawn) {
+        for row in own {
             if let Some(made) = unaided(rows[row].cue()) {
                 walk.own_row(row, made);
             }

@@ -3,19 +3,32 @@
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::sync::atomic::{AtomicU32, Ordering};
 
 use once_cell::race::OnceBox;
 
 use super::{Profile, Realm};
 use crate::{MapId, SpawnKind};
 
-pub(super) type Cohorts = BTreeMap<MapId, OnceBox<Grouping>>;
+#[derive(Debug, Default)]
+pub(super) struct Cohorts {
+    maps: BTreeMap<MapId, OnceBox<Grouping>>,
+    /// The cohort of each row of `World::spawns` whose map has been grouped.
+    members: Vec<AtomicU32>,
+}
+
+impl Cohorts {
+    pub(super) fn new(realm: &Realm) -> Self {
+        Self {
+            maps: realm.populated_maps().map(|map| (map, OnceBox::new())).collect(),
+            members: realm.world.spawns.iter().map(|_| AtomicU32::new(0)).collect(),
+        }
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Grouping {
     cohorts: Vec<Cohort>,
-    /// Each row with its cohort, sorted.
-    members: Vec<(u32, u32)>,
     /// The rows that have a range of their own, sorted.
     ranged: Vec<u32>,
 }
@@ -42,10 +55,9 @@ impl Realm {
 
     /// The place, among its map's [`Realm::cohorts`], of the spawn at `row`.
     pub fn cohort_index(&self, row: u32) -> usize {
-        let members = self
-            .grouping(self.spawn_at(row).location.map)
-            .map_or(&[][..], |grouping| &grouping.members);
-        members[members.partition_point(|member| member.0 < row)].1 as usize
+        // Its cell orders these loads after the stores of whichever thread filled it.
+        self.grouping(self.spawn_at(row).location.map);
+        self.cohorts.members[row as usize].load(Ordering::Relaxed) as usize
     }
 
     /// The rows of a map that have an [own range](Realm::own_range), sorted.
@@ -55,8 +67,7 @@ impl Realm {
 
     fn grouping(&self, map: MapId) -> Option<&Grouping> {
         Some(
-            self.cohorts
-                .get(&map)?
+            self.cohorts.maps.get(&map)?
                 .get_or_init(|| Box::new(self.group_spawns(map))),
         )
     }
@@ -66,7 +77,6 @@ impl Realm {
         rows.sort_by_cached_key(|&row| self.spawn_at(row).id);
         let Grouping {
             mut cohorts,
-            mut members,
             mut ranged,
         } = Grouping::default();
         let mut known: BTreeMap<(SpawnKind, Profile), usize> = BTreeMap::new();
@@ -85,16 +95,14 @@ impl Realm {
                 });
             cohorts[index].rows.push(row);
             cohorts[index].guids.push(spawn.id.guid);
-            members.push((row, index as u32));
+            self.cohorts.members[row as usize].store(index as u32, Ordering::Relaxed);
             if self.own_range(spawn).is_some() {
                 ranged.push(row);
             }
         }
-        members.sort_unstable();
         ranged.sort_unstable();
         Grouping {
             cohorts,
-            members,
             ranged,
         }
     }

@@ -129,10 +129,7 @@ impl Realm {
             options,
             scripts: self.scripts.clone(),
             spawns: self.spawns.clone(),
-            cohorts: self
-                .populated_maps()
-                .map(|map| (map, Default::default()))
-                .collect(),
+            cohorts: cohorts::Cohorts::new(self),
             ..Self::default()
         };
         // Each step may read what the earlier ones loaded.

@@ -95,7 +95,7 @@ impl Realm {
         if !is_creature && !is_full {
             return Some(Absence::NoGameObjects);
         }
-        if lacks(spawn.template()) {
+        if template.is_none() && self.world.has_all(table) {
             return Some(Absence::NoTemplate);
         }
         if !is_full {
@@ -103,7 +103,7 @@ impl Realm {
         }
         let skips_second = self.behaviour().sight.picks_among_entries
             && matches!(spawn.other_entries, [0, 1..=u32::MAX]);
-        if self.entries(spawn).any(lacks) || skips_second {
+        if self.entries(spawn).skip(1).any(lacks) || skips_second {
             Some(Absence::BadOtherEntry)
         } else if self
             .entries(spawn)

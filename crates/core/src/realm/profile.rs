@@ -106,6 +106,10 @@ impl Realm {
         if !self.behaviour().filters_spawns() || profile.absence.is_some() {
             return profile;
         }
+        let row = self.world.templates.get(&spawn.template());
+        if row.is_none_or(|row| row.difficulty_entries == [0; 3]) && self.entries(spawn).count() == 1 {
+            return profile;
+        }
         let mut variants = Vec::new();
         for entry in self.entries(spawn) {
             let spawn = Spawn {
@@ -193,8 +197,12 @@ impl Realm {
     /// The profile of a spawn whose flags and addon are those of `flags_from`.
     fn form(&self, spawn: &Spawn, flags_from: TemplateId, changes: &[SpawnChange]) -> Profile {
         let template = self.world.templates.get(&flags_from);
+        let own = match flags_from == spawn.template() {
+            true => template,
+            false => self.world.templates.get(&spawn.template()),
+        };
         let mut profile = Profile {
-            absence: self.absence(spawn, self.world.templates.get(&spawn.template())),
+            absence: self.absence(spawn, own),
             is_creature: spawn.id.kind == SpawnKind::Creature,
             unread: self.options.is_guess
                 || !self.world.unread.columns().is_empty()

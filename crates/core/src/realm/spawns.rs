@@ -10,11 +10,13 @@ use crate::{MapId, Point, SpawnId, SpawnKind, TILE_SIZE, TemplateId, World};
 #[derive(Debug, Default)]
 pub(super) struct Spawns {
     /// Rows of `World::spawns`, sorted by id.
-    by_id: Vec<u32>,
+    by_id: Vec<(SpawnId, u32)>,
     /// The same rows, sorted by template.
-    by_template: Vec<u32>,
+    by_template: Vec<(TemplateId, u32)>,
     /// The same rows, sorted by map and tile.
     by_place: Vec<u32>,
+    /// Each tile that has spawns, ascending, and where they start among those.
+    places: Vec<(Place, usize)>,
     /// The rows by which a creature or game object changes its own phases.
     pub(super) scripts: Index<(SpawnKind, i64)>,
     pub(super) pool_sizes: BTreeMap<u32, PoolSize>,
@@ -33,17 +35,22 @@ pub(super) struct PoolSize {
 
 impl Spawns {
     pub(super) fn new(world: &World) -> Self {
-        let spawn = |row: &u32| &world.spawns[*row as usize];
-        let mut by_id: Vec<u32> = (0..world.spawns.len() as u32).collect();
-        by_id.sort_by_key(|row| spawn(row).id);
-        let (mut by_template, mut by_place) = (by_id.clone(), by_id.clone());
-        by_template.sort_by_cached_key(|row| spawn(row).template());
-        by_place.sort_by_cached_key(|row| place(spawn(row)));
+        let mut by_id: Vec<_> = world.spawns.iter().map(|spawn| spawn.id).zip(0..).collect();
+        by_id.sort();
+        let rows = || by_id.iter().map(|&(_, row)| (&world.spawns[row as usize], row));
+        let mut by_template: Vec<_> = rows().map(|(spawn, row)| (spawn.template(), row)).collect();
+        by_template.sort_by_key(|&(template, _)| template);
+        let mut placed: Vec<_> = rows().map(|(spawn, row)| (place(spawn), row)).collect();
+        placed.sort_by_key(|&((map, row, column), _)| u64::from(map.0) << 16 | u64::from(row) << 8 | u64::from(column));
+        let mut places: Vec<_> = placed.iter().map(|&(place, _)| place).zip(0..).collect();
+        places.dedup_by_key(|&mut (place, _)| place);
+        places.shrink_to_fit();
 
         let mut spawns = Self {
             by_id,
             by_template,
-            by_place,
+            by_place: placed.iter().map(|&(_, row)| row).collect(),
+            places,
             ..Self::default()
         };
         for (index, script) in world.scripts.iter().enumerate() {
@@ -107,8 +114,8 @@ impl Realm {
 
     pub(crate) fn spawn_row(&self, id: SpawnId) -> Option<u32> {
         let rows = &self.spawns.by_id;
-        let found = rows.binary_search_by_key(&id, |&row| self.spawn_at(row).id);
-        Some(rows[found.ok()?])
+        let found = rows.binary_search_by_key(&id, |&(id, _)| id);
+        Some(rows[found.ok()?].1)
     }
 
     /// Every spawn that is of a template, or that the server may make one by its [`Realm::entries`].
@@ -131,9 +138,9 @@ impl Realm {
     /// Every spawn of a template, by ascending guid.
     pub fn spawns_of(&self, template: TemplateId) -> impl Iterator<Item = &Spawn> + Clone {
         let rows = &self.spawns.by_template;
-        let first = rows.partition_point(|&row| self.spawn_at(row).template() < template);
-        let from_first = rows[first..].iter().map(|&row| self.spawn_at(row));
-        from_first.take_while(move |spawn| spawn.template() == template)
+        let first = rows.partition_point(|&(own, _)| own < template);
+        let own = rows[first..].iter().take_while(move |&&(own, _)| own == template);
+        own.map(|&(_, row)| self.spawn_at(row))
     }
 
     /// The rows of a map's spawns, tile by tile.
@@ -166,8 +173,9 @@ impl Realm {
     }
 
     fn rows_between(&self, first: Place, last: Place) -> &[u32] {
-        let rows = &self.spawns.by_place;
-        let from_first = &rows[rows.partition_point(|&row| place(self.spawn_at(row)) < first)..];
-        &from_first[..from_first.partition_point(|&row| place(self.spawn_at(row)) <= last)]
+        let Spawns { by_place, places, .. } = &*self.spawns;
+        let start = |tile: usize| places.get(tile).map_or(by_place.len(), |&(_, start)| start);
+        let from = start(places.partition_point(|&(place, _)| place < first));
+        &by_place[from..start(places.partition_point(|&(place, _)| place <= last)).max(from)]
     }
 }

@@ -11,7 +11,7 @@ use std::{io, thread};
 use serde::Serialize;
 
 use crate::path::{key, strip_prefix};
-use crate::{FileCopy, GameFiles, ReadError, Source, Vfs};
+use crate::{FileCopy,  ReadError, Source, Vfs};
 use destination::{Destination, Written};
 
 /// What [`extract`] did.
@@ -76,7 +76,7 @@ pub fn extract(sources: &[Source], options: &ExtractOptions) -> io::Result<Extra
 }
 
 fn chosen<'a>(files: &'a Vfs, only: &[String]) -> Vec<FileCopy<'a>> {
-    let paths = files.list("");
+    let paths = files.list_all("");
     let unnamed = files.unnamed(&paths);
     let named = paths.iter().filter_map(|path| files.winner(path));
     let copies = named.chain(unnamed.iter().map(|file| files.unnamed_copy(file)));

@@ -1,5 +1,8 @@
 //! A table's rows as the fields that the catalog names, whatever the core calls its columns.
 
+use std::cell::Cell;
+use std::fmt::Display;
+
 use phasescope_core::unstable::Schema;
 use phasescope_core::world::{FileKind, Origin, Place, Table};
 use phasescope_core::{Location, MapId, Point, SpawnId, SpawnKind, World};
@@ -25,6 +28,17 @@ pub(super) struct Columns {
     by_name: FxHashMap<&'static str, usize>,
     /// The table's other columns.
     others: Vec<(usize, String)>,
+    /// What was found for each name, by its address. Every row asks for the same names.
+    recent: Box<[Cell<(&'static str, Found)>; RECENT]>,
+}
+
+const RECENT: usize = 512;
+
+#[derive(Clone, Copy)]
+enum Found {
+    Column(usize),
+    Default(i64),
+    Null,
 }
 
 pub(super) struct Fields<'t> {
@@ -34,16 +48,31 @@ pub(super) struct Fields<'t> {
 }
 
 impl Columns {
-    // Inlined down to the literal name, so that it is hashed when compiled and not for each row.
-    #[inline(always)]
-    fn find(&self, name: &str) -> Option<(&'static Field, Option<usize>)> {
-        self.by_name.get(name).map(|&at| self.fields[at])
+    #[inline]
+    fn find(&self, name: &'static str) -> Found {
+        let place = &self.recent[name.as_ptr().addr() % RECENT];
+        match place.get() {
+            (known, found) if std::ptr::eq(known, name) => found,
+            _ => {
+                place.set((name, self.look_up(name)));
+                place.get().1
+            }
+        }
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        let found = self.find(name);
+    #[cold]
+    fn look_up(&self, name: &str) -> Found {
+        let found = self.by_name.get(name).map(|&at| self.fields[at]);
         debug_assert!(found.is_some(), "{name} is not in tables.txt");
-        found.is_some_and(|(_, column)| column.is_some())
+        match found {
+            Some((_, Some(column))) => Found::Column(column),
+            Some((field, None)) if field.kind.is_numeric() => Found::Default(field.default),
+            _ => Found::Null,
+        }
+    }
+
+    pub fn has(&self, name: &'static str) -> bool {
+        matches!(self.find(name), Found::Column(_))
     }
 }
 
@@ -60,6 +89,7 @@ impl Tables<'_> {
             others: names
                 .filter(|(_, name)| !fields.clone().any(|field| field.is_named(name)))
                 .collect(),
+            recent: Box::new([const { Cell::new(("", Found::Null)) }; RECENT]),
             by_name: fields.clone().map(Field::name).zip(0..).collect(),
             fields: fields.map(|field| (field, field.column(schema))).collect(),
         })
@@ -158,8 +188,8 @@ impl Tables<'_> {
                 file: (place.file.checked_sub(CLIENT_FILES)).unwrap_or(*first_file + place.file),
                 line: place.line,
             };
-            let (mut inserted, mut changed) =
-                (place(row.origin().inserted), place(row.origin().changed));
+            let written = row.origin();
+            let (mut inserted, mut changed) = (place(written.inserted), place(written.changed));
             if world.provenance.files[inserted.file as usize].1 == FileKind::Database {
                 let was_changed = changed != inserted;
                 inserted.line = world.provenance.keys.len() as u32;
@@ -230,53 +260,62 @@ impl Tables<'_> {
 
 /// Whether a cell says anything: its column's default, NULL, 0 and an empty text do not.
 fn holds_value(value: Value<'_>, column: &Column) -> bool {
+    if value.is_null() || column.default.as_ref() == Some(&value) {
+        return false;
+    }
     let text = value.to_string();
     let is_default = (column.default.as_ref()).is_some_and(|default| default.to_string() == text);
-    !(value.is_null() || is_default || text.trim().is_empty() || text.parse() == Ok(0.0))
+    !(is_default || text.trim().is_empty() || text.parse() == Ok(0.0))
 }
 
 impl Fields<'_> {
-    pub fn has(&self, name: &str) -> bool {
+    pub fn has(&self, name: &'static str) -> bool {
         self.columns.has(name)
     }
 
+    /// The name of one of a run of fields, such as `AreaId3`.
+    pub fn nth(&self, stem: &str, suffix: impl Display) -> &'static str {
+        let name = format!("{stem}{suffix}");
+        let known = self.columns.by_name.get_key_value(&*name);
+        debug_assert!(known.is_some(), "{name} is not in tables.txt");
+        known.map_or("", |(name, _)| name)
+    }
+
     /// NULL where the field's table has no such field, and its default where it has no column.
-    #[inline(always)]
-    fn value(&self, name: &str) -> Value<'_> {
+    #[inline]
+    fn value(&self, name: &'static str) -> Value<'_> {
         match self.columns.find(name) {
-            Some((_, Some(column))) => self.row.get(column),
-            Some((field, None)) if field.kind.is_numeric() => Value::Int(field.default),
-            found => {
-                debug_assert!(found.is_some(), "{name} is not in tables.txt");
-                Value::Null
-            }
+            Found::Column(column) => self.row.get(column),
+            Found::Default(number) => Value::Int(number),
+            Found::Null => Value::Null,
         }
     }
 
-    #[inline(always)]
-    pub fn i64(&self, name: &str) -> i64 {
-        self.value(name).to_integer() as i64
+    pub fn i64(&self, name: &'static str) -> i64 {
+        match self.value(name) {
+            Value::Int(number) => number,
+            Value::Unsigned(number) => number.cast_signed(),
+            other => other.to_integer() as i64,
+        }
     }
 
     /// Wraps around, as the servers' casts do.
-    #[inline(always)]
-    pub fn u32(&self, name: &str) -> u32 {
+    pub fn u32(&self, name: &'static str) -> u32 {
         self.i64(name) as u32
     }
 
-    #[inline(always)]
-    pub fn i32(&self, name: &str) -> i32 {
+    pub fn i32(&self, name: &'static str) -> i32 {
         self.i64(name) as i32
     }
 
     /// Both halves of a mask of 64 bits, the lower first.
-    pub fn halves(&self, name: &str) -> (u32, u32) {
+    pub fn halves(&self, name: &'static str) -> (u32, u32) {
         let mask = self.i64(name);
         (mask as u32, (mask >> 32) as u32)
     }
 
     /// The spawn that a column of guids names. A wide guid that no spawn has names none.
-    pub fn spawn(&self, world: &World, kind: SpawnKind, name: &str) -> SpawnId {
+    pub fn spawn(&self, world: &World, kind: SpawnKind, name: &'static str) -> SpawnId {
         let guid = self.i64(name);
         let own = u64::try_from(guid).map_or(
             Some(SpawnId {
@@ -298,26 +337,26 @@ impl Fields<'_> {
     }
 
     /// Never infinite, which JSON has no way to write.
-    #[inline(always)]
-    pub fn f32(&self, name: &str) -> f32 {
+    pub fn f32(&self, name: &'static str) -> f32 {
         (self.value(name).to_double() as f32).clamp(f32::MIN, f32::MAX)
     }
 
-    pub fn text(&self, name: &str) -> String {
+    pub fn text(&self, name: &'static str) -> String {
         match self.value(name) {
             Value::Null => String::new(),
+            Value::Text(text) => text.into_owned(),
             other => other.to_string(),
         }
     }
 
     /// The numbers of a list. The servers pass over what is not one.
-    pub fn numbers(&self, name: &str, separator: char) -> Vec<u32> {
+    pub fn numbers(&self, name: &'static str, separator: char) -> Vec<u32> {
         let list = self.text(name);
         let words = list.split(|letter: char| letter == separator || letter.is_ascii_whitespace());
         words.filter_map(|word| word.parse().ok()).collect()
     }
 
-    pub fn point(&self, names: [&str; 3]) -> Point {
+    pub fn point(&self, names: [&'static str; 3]) -> Point {
         let [x, y, z] = names.map(|name| self.f32(name));
         Point::new(x, y, z)
     }

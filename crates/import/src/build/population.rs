@@ -18,7 +18,7 @@ pub(super) const KINDS: [(SpawnKind, &str); 2] = [
 pub(super) fn typed_spawn(
     world: &World,
     row: &Fields<'_>,
-    [kind, guid]: [&str; 2],
+    [kind, guid]: [&'static str; 2],
 ) -> Option<SpawnId> {
     let (kind, _) = *KINDS.get(row.u32(kind) as usize)?;
     Some(row.spawn(world, kind, guid))

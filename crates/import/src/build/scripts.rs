@@ -117,7 +117,7 @@ pub(super) fn other_scripts(tables: &mut Tables<'_>) {
     }
 }
 
-pub(super) fn script_name(row: &Fields<'_>, field: &str) -> ScriptName {
+pub(super) fn script_name(row: &Fields<'_>, field: &'static str) -> ScriptName {
     build!(ScriptName {
         name: row.text(field),
         origin: row.origin,

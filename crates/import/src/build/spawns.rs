@@ -8,6 +8,7 @@ use phasescope_core::world::{Addon, Invisibility, Spawn, Table, Template};
 use phasescope_core::{
     AreaId, GroupId, MapId, PhaseId, SpawnId, SpawnKind, SpellId, TemplateId, World,
 };
+use phasescope_sql::Type;
 
 use super::content::{self, Looted};
 use super::fields::{Fields, Tables};
@@ -45,6 +46,9 @@ pub(super) fn wide_guids(tables: &mut Tables<'_>) {
         let Some(column) = table.schema().column("guid") else {
             continue;
         };
+        if matches!(table.schema().columns[column].kind, Type::Integer { bits: ..=32, .. }) {
+            continue;
+        }
         let guids = table
             .rows()
             .filter_map(|row| u64::try_from(row.get(column).to_integer()).ok());
@@ -174,7 +178,7 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
             let template = build!(Template {
                 name: row.text("name"),
                 displays: [row.u32("displayId"), 0, 0, 0],
-                lacks_display: row.text("displayId") == "0" && row.has("displayId"),
+                lacks_display: row.u32("displayId") == 0 && row.text("displayId") == "0" && row.has("displayId"),
                 scale: row.f32("size"),
                 object_type: row.u32("type"),
                 data: data(&row),
@@ -264,7 +268,7 @@ fn spawn_mask(row: &Fields<'_>) -> Option<u32> {
 }
 
 /// Later cores list rows of Difficulty.db2, which stand for the modes of a mask.
-pub(super) fn difficulty_mask(row: &Fields<'_>, field: &str) -> u32 {
+pub(super) fn difficulty_mask(row: &Fields<'_>, field: &'static str) -> u32 {
     let modes = row
         .numbers(field, ',')
         .into_iter()

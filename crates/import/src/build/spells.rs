@@ -81,14 +81,14 @@ pub(super) fn read(tables: &mut Tables<'_>) {
     });
     tables.each("areagroup_dbc", |world, row| {
         let group = build!(AreaGroup {
-            areas: std::array::from_fn(|slot| AreaId(row.u32(&format!("AreaID_{}", slot + 1)))),
+            areas: std::array::from_fn(|slot| AreaId(row.u32(row.nth("AreaID_", slot + 1)))),
             next: row.u32("NextAreaID"),
         });
         world.area_groups.insert(row.u32("ID"), group);
     });
     tables.cover(Table::AreaGroups, "area_group_template", |world, row| {
         let group = build!(AreaGroup {
-            areas: std::array::from_fn(|slot| AreaId(row.u32(&format!("AreaId{}", slot + 1)))),
+            areas: std::array::from_fn(|slot| AreaId(row.u32(row.nth("AreaId", slot + 1)))),
             next: row.u32("NextGroup"),
         });
         world.area_groups.insert(row.u32("Id"), group);
@@ -121,7 +121,7 @@ pub(super) fn traits(row: &Fields<'_>) -> SpellTraits {
     let word = |index| match index {
         0 => row.u32("Attributes"),
         1 => row.u32("AttributesEx"),
-        _ => row.u32(&format!("AttributesEx{index}")),
+        _ => row.u32(row.nth("AttributesEx", index)),
     };
     build!(SpellTraits {
         attributes: std::array::from_fn(word),
@@ -138,7 +138,7 @@ pub(super) fn traits(row: &Fields<'_>) -> SpellTraits {
 
 /// The effect whose fields' names end with `suffix`.
 fn effect(row: &Fields<'_>, index: u32, suffix: &str, aura_field: &str) -> Effect {
-    let field = |name: &str| row.i32(&format!("{name}{suffix}"));
+    let field = |name: &str| row.i32(row.nth(name, suffix));
     build!(Effect {
         index: index,
         effect: field("Effect").cast_unsigned(),

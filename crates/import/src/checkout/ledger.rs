@@ -112,15 +112,21 @@ pub(super) fn update_name(path: &str) -> String {
 /// Of the bytes as they are, and with LF for CRLF, which is how a server on Windows reads them.
 fn hashes(input: &Input) -> io::Result<[String; 2]> {
     const PIECE: u64 = 1 << 20;
-    let mut bytes = BufReader::with_capacity(256 << 10, input.bytes(Arc::default())?);
-    let (mut exact, mut as_text, mut line) = (Sha1::new(), Sha1::new(), Vec::new());
+    let mut bytes = BufReader::with_capacity(64 << 10, input.bytes(Arc::default())?);
+    // The two are the same up to the first CRLF.
+    let (mut exact, mut as_text, mut line) = (Sha1::new(), None::<Sha1>, Vec::new());
     while io::Read::take(&mut bytes, PIECE).read_until(b'\n', &mut line)? > 0 {
-        exact.update(&line);
-        if line.ends_with(b"\r\n") {
-            line.remove(line.len() - 2);
+        match line.strip_suffix(b"\r\n") {
+            Some(text) => {
+                let as_text = as_text.get_or_insert_with(|| exact.clone());
+                as_text.update(text);
+                as_text.update(b"\n");
+            }
+            None => as_text.iter_mut().for_each(|as_text| as_text.update(&line)),
         }
-        as_text.update(&line);
+        exact.update(&line);
         line.clear();
     }
-    Ok([exact, as_text].map(|hasher| format!("{:x}", hasher.finalize())))
+    let hashers = [as_text.unwrap_or_else(|| exact.clone()), exact];
+    Ok(hashers.map(|hasher| format!("{:x}", hasher.finalize())))
 }

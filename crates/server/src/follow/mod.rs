@@ -125,7 +125,7 @@ impl Follower {
             trouble: None,
         }));
         let following = Following(Sender::clone(&self.sender));
-        let thread = thread::Builder::new().stack_size(crate::STACK_BYTES);
+        let thread = thread::Builder::new().stack_size(phasescope_parallel::STACK_BYTES);
         thread
             .spawn(move || self.run(&publisher))
             .expect("a thread can be started");

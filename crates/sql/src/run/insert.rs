@@ -1,14 +1,13 @@
 //! INSERT and REPLACE. Rows of `VALUES` go from the text into the table one at a time.
 
-use memchr::{memchr_iter, memrchr};
-
 use super::change::bind_assignments;
+use super::position::Position;
 use super::writer::Writer;
 use super::{Run, Verb};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Binder;
 use crate::schema::Schema;
-use crate::storage::{Place, RowOrigin};
+use crate::storage::{ RowOrigin};
 use crate::syntax::tree::{Expr, Join, Name, Relation, Rows, Select, Selection};
 use crate::syntax::{Assignment, Insert, InsertSource, Parser};
 
@@ -155,19 +154,18 @@ impl Run<'_> {
         mut parser: Parser<'a>,
         origin: RowOrigin,
     ) -> Result<()> {
+        if self.depth == 0 && writer.write_in_bulk(self, &parser, origin) {
+            return Ok(());
+        }
         let (first_row, width) = (parser.clone(), writer.width());
         writer.values = Some(parser.clone());
-        let mut position = Position {
-            at: 0,
-            place: origin.inserted,
-            offset: origin.offset,
-        };
+        let mut position = Position::new(origin);
         for number in 1u64.. {
             let (start, is_empty) = parser.open_row()?;
             if self.depth == 0 {
                 position.advance(parser.text(), start);
             }
-            let origin = RowOrigin::at(position.place, position.offset);
+            let origin = position.origin();
             let written = writer
                 .read_row(self, &mut parser, is_empty, origin)
                 .and_then(|()| {
@@ -208,28 +206,6 @@ impl Run<'_> {
         let rows = query.rows(select, None)?;
         self.outcome.matched = Some(rows.len() as u64);
         Ok(rows)
-    }
-}
-
-/// A spot in a statement's text, with its line in the file.
-struct Position {
-    at: usize,
-    place: Place,
-    offset: u32,
-}
-
-impl Position {
-    fn advance(&mut self, text: &str, to: usize) {
-        let passed = &text.as_bytes()[self.at..to];
-        self.offset = match memrchr(b'\n', passed) {
-            Some(newline) => {
-                let lines = memchr_iter(b'\n', &passed[..=newline]).count();
-                self.place.line = self.place.line.saturating_add(lines as u32);
-                (passed.len() - newline - 1) as u32
-            }
-            None => self.offset.saturating_add(passed.len() as u32),
-        };
-        self.at = to;
     }
 }
 

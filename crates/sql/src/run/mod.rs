@@ -1,12 +1,14 @@
 //! Runs statements, each as a whole or not at all.
 
 mod alter;
+mod bulk;
 mod catalog;
 mod change;
 mod counter;
 mod define;
 mod insert;
 mod outcome;
+mod position;
 mod procedure;
 mod program;
 mod writer;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Run;
+use super::bulk::Bulk;
 use super::change::assign;
 use super::counter::Counter;
 use super::insert::{check_rows, check_width, only};
@@ -84,6 +85,18 @@ impl<'a> Writer<'a> {
             self.set(run, self.columns[position].0, cell, origin)?;
         }
         self.store(run, origin)
+    }
+
+    /// Writes all of `VALUES` the quick way if it can, and tells whether it did.
+    pub fn write_in_bulk(&mut self, run: &mut Run<'_>, parser: &Parser<'_>, origin: RowOrigin) -> bool {
+        let bulk = Bulk {
+            columns: &Vec::from_iter(self.columns.iter().map(|column| column.0)),
+            keeps_zero_ids: run.session.keeps_zero_ids,
+        };
+        let table = run.database.table_mut(&self.schema.name);
+        let written = table.and_then(|table| bulk.insert(table, parser, origin));
+        self.written += written.unwrap_or(0);
+        written.is_some()
     }
 
     /// Fills the row from the cells of `VALUES` that `parser` has just opened.

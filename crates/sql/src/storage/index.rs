@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hasher};
 
 use foldhash::quality::FixedState;
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
 
 use crate::value::Value;
 
@@ -40,6 +40,20 @@ impl UniqueIndex {
     pub fn insert(&mut self, hash: u32, slot: u32) {
         self.0
             .insert_unique(widen(hash), (hash, slot), |&(hash, _)| widen(hash));
+    }
+
+    /// Tells whether the key is new. If not, nothing is inserted.
+    pub fn insert_new(&mut self, hash: u32, slot: u32, is_match: impl Fn(u32) -> bool) -> bool {
+        let is_same = |&(stored, other): &(u32, u32)| stored == hash && is_match(other);
+        match self.0.entry(widen(hash), is_same, |&(hash, _)| widen(hash)) {
+            Entry::Vacant(place) => _ = place.insert((hash, slot)),
+            Entry::Occupied(_) => return false,
+        }
+        true
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more, |&(hash, _)| widen(hash));
     }
 
     pub fn remove(&mut self, hash: u32, slot: u32) {

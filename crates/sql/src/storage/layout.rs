@@ -84,6 +84,11 @@ impl Layout {
 }
 
 impl Field {
+    /// Its word, if that holds all of it.
+    pub(super) fn sole_word(&self) -> Option<usize> {
+        (self.packing != Packing::Tagged).then_some(self.word)
+    }
+
     /// `value` must have been coerced to the column. Its string, if any, is added to `text`.
     #[inline]
     pub(super) fn write(&self, row: &mut [u32], text: &mut String, value: &Value<'_>) {
@@ -168,6 +173,10 @@ impl NewRow {
 
     pub fn start_next(&mut self) {
         self.text.truncate(self.shared_text);
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     pub fn field(&self, column: usize) -> &Field {

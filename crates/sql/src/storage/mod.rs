@@ -1,5 +1,6 @@
 //! Tables in memory. Copies share whatever neither has changed.
 
+mod batch;
 mod changes;
 mod index;
 mod layout;
@@ -12,6 +13,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub(crate) use batch::Batch;
 pub use changes::RowChange;
 pub(crate) use index::text_rank;
 pub(crate) use layout::{Field, NewRow};

@@ -1,6 +1,6 @@
 //! A few hundred rows: the unit in which tables are packed, shared and copied.
 
-use super::layout::{Layout, NewRow, ORIGIN_WORDS, TEXT};
+use super::layout::{Layout, ORIGIN_WORDS, TEXT};
 use super::words::Words;
 use crate::value::Value;
 
@@ -43,8 +43,15 @@ pub(super) struct Page {
 }
 
 impl Page {
-    /// Packs this page, which is full, and starts the one after it.
-    pub fn next(&mut self, layout: &Layout) -> Self {
+    pub fn with_room(words: usize) -> Self {
+        Self {
+            words: Words::Plain(Vec::with_capacity(words)),
+            ..Self::default()
+        }
+    }
+
+    /// Packs this page, which is full, and gives an empty one in the memory that this frees.
+    pub fn pack(&mut self, layout: &Layout) -> Self {
         self.text.shrink_to_fit();
         Self {
             words: Words::Plain(self.words.pack(layout.width, self.rows)),
@@ -52,18 +59,20 @@ impl Page {
         }
     }
 
-    pub fn push(&mut self, layout: &Layout, new: &NewRow, origin: RowOrigin) {
+    /// Adds a row, whose words place its strings within `text`.
+    pub fn push(&mut self, layout: &Layout, new: &[u32], text: &str) {
         let (row, words) = (self.rows, self.words.plain(layout.width, self.rows));
-        words.extend_from_slice(&new.words);
-        for &tag in &layout.tags {
-            if let [TEXT, start, (1..), ..] = &mut words[row * layout.width + tag..] {
-                *start += self.text.len() as u32;
+        words.extend_from_slice(new);
+        if !text.is_empty() {
+            for &tag in &layout.tags {
+                if let [TEXT, start, (1..), ..] = &mut words[row * layout.width + tag..] {
+                    *start += self.text.len() as u32;
+                }
             }
+            self.text.push_str(text);
         }
-        self.text.push_str(&new.text);
         self.rows += 1;
         self.set_live(row, true);
-        self.set(layout, row, &[], origin);
     }
 
     /// The rows that go must have been deleted.
@@ -96,18 +105,7 @@ impl Page {
         origin: RowOrigin,
     ) {
         let words = &mut self.words.plain(layout.width, self.rows)[row * layout.width..];
-        let RowOrigin {
-            inserted,
-            offset,
-            changed,
-        } = origin;
-        words[..ORIGIN_WORDS].copy_from_slice(&[
-            inserted.file,
-            inserted.line,
-            offset,
-            changed.file,
-            changed.line,
-        ]);
+        write_origin(words, origin);
         for (column, value) in changes {
             layout.fields[*column].write(words, &mut self.text, value);
         }
@@ -116,6 +114,11 @@ impl Page {
     #[inline]
     pub fn get(&self, layout: &Layout, row: usize, column: usize) -> Value<'_> {
         layout.fields[column].read(|at| self.words.get(layout.width, row, at), &self.text)
+    }
+
+    #[inline]
+    pub fn word(&self, layout: &Layout, row: usize, at: usize) -> u32 {
+        self.words.get(layout.width, row, at)
     }
 
     pub fn origin(&self, layout: &Layout, row: usize) -> RowOrigin {
@@ -132,4 +135,8 @@ impl Page {
             },
         }
     }
+}
+
+pub(super) fn write_origin(row: &mut [u32], RowOrigin { inserted, offset, changed }: RowOrigin) {
+    row[..ORIGIN_WORDS].copy_from_slice(&[inserted.file, inserted.line, offset, changed.file, changed.line]);
 }

@@ -1,9 +1,12 @@
 //! Rows that come from elsewhere than a statement: another shape of the table, or a caller.
 
-use super::{Place, Refusal, RowOrigin, Table};
+use super::{Batch, Place, Refusal, Row, RowOrigin, Table};
 use crate::error::{Error, Result};
 use crate::schema::{Column, Schema, Type};
 use crate::value::Value;
+
+/// How many rows one thread converts at a time.
+const BATCH_ROWS: usize = 2048;
 
 impl Table {
     /// The same rows under `schema`, whose columns are matched by name. Of rows that come to share
@@ -25,6 +28,9 @@ impl Table {
         mut complain: impl FnMut(String),
     ) -> Result<Self> {
         let mut table = self.emptied(schema);
+        if let Some(whole) = self.converted_without_loss(table.clone(), sources) {
+            return Ok(whole);
+        }
         let schema = table.shared_schema();
         let mut values = Vec::with_capacity(sources.len());
         for row in self.rows() {
@@ -46,6 +52,45 @@ impl Table {
             }
         }
         Ok(table)
+    }
+
+    /// The quick way, for rows that all fit the empty `table` and need no numbers.
+    fn converted_without_loss(&self, mut table: Self, sources: &[Option<usize>]) -> Option<Self> {
+        let (schema, counted) = (table.shared_schema(), table.counted_column);
+        let (mut given, mut copied, mut coerced) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, (column, &source)) in schema.columns.iter().zip(sources).enumerate() {
+            let Some(source) = source else {
+                let is_plain = counted != Some(at) && column.coerce(&mut column.fallback()).is_none();
+                is_plain.then_some(())?;
+                continue;
+            };
+            given.push(at);
+            let words = (self.layout.fields[source].sole_word()).zip(table.layout.fields[at].sole_word());
+            match words.filter(|_| self.schema().columns[source].kind == column.kind) {
+                Some(words) => copied.push(words),
+                None => coerced.push((source, at, column)),
+            }
+        }
+        let rows = Vec::from_iter(self.rows());
+        for round in rows.chunks(BATCH_ROWS * 4 * phasescope_parallel::cores()) {
+            let convert = |rows: &[Row<'_>]| {
+                let (mut batch, mut new) = (Batch::default(), table.new_row(&given));
+                for row in rows {
+                    copied.iter().for_each(|&(from, to)| new.words[to] = row.word(from));
+                    for &(source, at, column) in &coerced {
+                        let mut value = row.get(source);
+                        column.coerce(&mut value).is_none().then_some(())?;
+                        new.set(at, &value);
+                    }
+                    batch.push(&schema, counted, &new, row.origin());
+                    new.start_next();
+                }
+                Some(batch)
+            };
+            let batches = phasescope_parallel::map(round.chunks(BATCH_ROWS), convert);
+            table.append(&batches.into_iter().collect::<Option<Vec<_>>>()?)?;
+        }
+        Some(table)
     }
 
     /// A query's result as a table. A column of whole numbers is typed, so that it can be indexed.

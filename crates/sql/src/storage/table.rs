@@ -15,23 +15,23 @@ use crate::value::Value;
 #[derive(Clone)]
 pub struct Table {
     schema: Arc<Schema>,
-    layout: Arc<Layout>,
+    pub(super) layout: Arc<Layout>,
     pub(super) pages: Vec<Arc<Page>>,
     /// Rows ever inserted. A row keeps its slot for as long as the columns stay the same.
-    slots: u32,
-    len: usize,
-    text_bytes: usize,
+    pub(super) slots: u32,
+    pub(super) len: usize,
+    pub(super) text_bytes: usize,
     /// One for each key. Those of keys that are not unique stay empty.
-    unique: Vec<Arc<UniqueIndex>>,
+    pub(super) unique: Vec<Arc<UniqueIndex>>,
     /// One for each column, built when first searched.
     lookups: Vec<OnceLock<Arc<Lookup>>>,
     searched: OnceLock<()>,
     /// Whether the slots are known to be in key order, as they are after a dump.
-    is_sorted: bool,
+    pub(super) is_sorted: bool,
     is_skipped: bool,
     /// The next AUTO_INCREMENT value.
     pub(crate) next_id: u64,
-    counted_column: Option<usize>,
+    pub(super) counted_column: Option<usize>,
     /// The database that was in use when it was created.
     pub(crate) database: String,
 }
@@ -48,6 +48,11 @@ impl<'a> Row<'a> {
     pub fn get(&self, column: usize) -> Value<'a> {
         self.page
             .get(self.layout, self.slot as usize % PAGE_ROWS, column)
+    }
+
+    #[inline]
+    pub(super) fn word(&self, at: usize) -> u32 {
+        self.page.word(self.layout, self.slot as usize % PAGE_ROWS, at)
     }
 
     pub fn origin(&self) -> RowOrigin {
@@ -163,16 +168,7 @@ impl Table {
 
     pub(crate) fn key_order(&self, left: u32, right: u32) -> Ordering {
         let (left_row, right_row) = (self.at(left), self.at(right));
-        let mut orders = self.schema.identity().iter().map(|&column| {
-            match (left_row.get(column), right_row.get(column)) {
-                (Value::Unsigned(left), Value::Unsigned(right)) => left.cmp(&right),
-                (Value::Int(left), Value::Int(right)) => left.cmp(&right),
-                (left, right) => left.order(&right),
-            }
-        });
-        orders
-            .find(|order| order.is_ne())
-            .unwrap_or(left.cmp(&right))
+        key_order(&self.schema, |at| left_row.get(at), |at| right_row.get(at)).then(left.cmp(&right))
     }
 
     /// The slots of the rows whose rank in `column` is within `ranks`.
@@ -254,10 +250,13 @@ impl Table {
             let next = self
                 .pages
                 .last_mut()
-                .map(|full| Arc::make_mut(full).next(&self.layout));
+                .map(|full| Arc::make_mut(full).pack(&self.layout));
             self.pages.push(Arc::new(next.unwrap_or_default()));
         }
-        self.write(slot, |page, layout| page.push(layout, row, origin));
+        self.write(slot, |page, layout| {
+ page.push(layout, &row.words, &row.text);
+ page.set(layout, slot as usize % PAGE_ROWS, &[], origin);
+ });
         self.slots += 1;
         self.len += 1;
         self.is_sorted = self.is_sorted && (slot == 0 || self.key_order(slot - 1, slot).is_lt());
@@ -371,20 +370,20 @@ impl Table {
         }
         let keys = self.schema.keys.iter().enumerate();
         for (number, key) in keys.filter(|(_, key)| key.is_unique) {
-            let is_rival = |slot| {
-                Some(slot) != own
-                    && key.columns.iter().all(|&column| {
-                        let is_binary = self.schema.columns[column].kind.is_binary();
-                        let order = self.at(slot).get(column).compare(&value(column), is_binary);
-                        order == Some(Ordering::Equal)
-                    })
-            };
+            let is_rival = |slot| Some(slot) != own && self.has_key(slot, key, &value);
             let hash = key_hash(key.columns.iter().map(|&column| value(column)));
             if let Some(slot) = hash.and_then(|hash| self.unique[number].find(hash, is_rival)) {
                 return Err(Refusal::Duplicate { slot, key: number });
             }
         }
         Ok(())
+    }
+
+    pub(super) fn has_key<'v>(&self, slot: u32, key: &Key, value: impl Fn(usize) -> Value<'v>) -> bool {
+        key.columns.iter().all(|&column| {
+            let is_binary = self.schema.columns[column].kind.is_binary();
+            self.at(slot).get(column).compare(&value(column), is_binary) == Some(Ordering::Equal)
+        })
     }
 
     fn overwrite(&mut self, slot: u32, changes: &[(usize, Value<'_>)], origin: RowOrigin) {
@@ -439,9 +438,18 @@ impl Table {
                 None => {}
             }
         }
+        self.index_lookups(slot, is_affected, adds);
+    }
+
+    pub(super) fn index_lookups(&mut self, slot: u32, is_affected: impl Fn(usize) -> bool, adds: bool) {
         if self.searched.get().is_none() {
             return;
         }
+        let row = Row {
+            page: &self.pages[slot as usize / PAGE_ROWS],
+            layout: &self.layout,
+            slot,
+        };
         for (column, lookup) in self.lookups.iter_mut().enumerate() {
             if let Some(lookup) = lookup.get_mut()
                 && is_affected(column)
@@ -454,4 +462,18 @@ impl Table {
             }
         }
     }
+}
+
+/// How two rows sort by the schema's key.
+pub(super) fn key_order<'l, 'r>(
+    schema: &Schema,
+    left: impl Fn(usize) -> Value<'l>,
+    right: impl Fn(usize) -> Value<'r>,
+) -> Ordering {
+    let mut orders = schema.identity().iter().map(|&column| match (left(column), right(column)) {
+        (Value::Unsigned(left), Value::Unsigned(right)) => left.cmp(&right),
+        (Value::Int(left), Value::Int(right)) => left.cmp(&right),
+        (left, right) => left.order(&right),
+    });
+    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::lexer::Token;
+use super::lexer::{Lexer, Token};
 use super::parser::Parser;
 use super::tree::{ColumnName, Expr, Name, Select, Selection};
 use crate::error::{Error, Result};
@@ -101,6 +101,12 @@ impl<'a> Parser<'a> {
             self.advance();
         }
         Ok((start, is_empty))
+    }
+
+    /// The lexer, and where the row starts that the parser stands at.
+    pub fn at_first_row(&self) -> Option<(Lexer<'a>, usize)> {
+        let is_plain = self.token == Token::Symbol("(") && !self.lexer.is_in_comment();
+        is_plain.then(|| (self.lexer.clone(), self.start))
     }
 
     /// The next cell if it is a whole number within `range`, and whether it ends its row.

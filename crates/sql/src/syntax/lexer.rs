@@ -118,6 +118,27 @@ impl<'a> Lexer<'a> {
         Some((number, end == b')'))
     }
 
+    /// After a row of `VALUES`: where the next starts, or that the statement ends. `None` if neither.
+    #[inline]
+    pub fn next_row(&mut self) -> Option<Option<usize>> {
+        let gap = match self.rest() {
+            [b',', b'(', ..] => 1,
+            [b',', b'\n', b'(', ..] => 2,
+            _ => {
+                return match (self.next().0, self.next()) {
+                    (Token::End, _) => Some(None),
+                    (Token::Symbol(","), (Token::Symbol("("), start)) if !self.in_comment => Some(Some(start)),
+                    _ => None,
+                };
+            }
+        };
+        Some(Some(self.at + gap))
+    }
+
+    pub(super) fn is_in_comment(&self) -> bool {
+        self.in_comment
+    }
+
     fn skip_comments(&mut self) -> Option<()> {
         loop {
             let rest = self.rest();

@@ -471,7 +471,7 @@ fn event_ai(tables: &mut Tables<'_>, relays: &mut Relays) {
         };
         for [action, first, second] in slots
             .iter()
-            .map(|fields| fields.each_ref().map(|field| row.u32(field)))
+            .map(|fields| fields.each_ref().map(|field| row.u32(row.nth(field, ""))))
         {
             let whom = |target| match target {
                 0 => OWNER,

@@ -76,7 +76,7 @@ fn parts(row: &Fields<'_>) -> Vec<Clause> {
         ("AreaID", "AreaLogic", |id| Test::Area(AreaId(id))),
     ];
     for (name, logic, item) in lists {
-        let ids = [1, 2, 3, 4].map(|slot| row.u32(&format!("{name}{slot}")));
+        let ids = [1, 2, 3, 4].map(|slot| row.u32(row.nth(name, slot)));
         parts.extend((ids[0] != 0).then(|| fold(ids, row.u32(logic), item)));
     }
     parts.extend(

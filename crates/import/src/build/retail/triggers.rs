@@ -86,10 +86,10 @@ fn client_trigger(row: &Fields<'_>) -> Trigger {
     trigger
 }
 
-fn form(row: &Fields<'_>, kind: &str, data: &str) -> Form {
+fn form(row: &Fields<'_>, kind: &'static str, data: &str) -> Form {
     (
         row.u32(kind),
-        std::array::from_fn(|at| row.f32(&format!("{data}{at}"))),
+        std::array::from_fn(|at| row.f32(row.nth(data, at))),
     )
 }
 
@@ -98,7 +98,7 @@ fn placed(tables: &mut Tables<'_>) {
     let (mut templates, mut properties, mut actions) =
         (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     let mut corners: BTreeMap<Key, BTreeMap<u32, [f32; 2]>> = BTreeMap::new();
-    let key = |row: &Fields<'_>, id: &str| (row.u32(id), row.u32("IsCustom"));
+    let key = |row: &Fields<'_>, id: &'static str| (row.u32(id), row.u32("IsCustom"));
     tables.each("areatrigger_template", |_, row| {
         templates.extend(
             row.has("Type")
