@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use phasescope_files::{Source, SourceFile, Vfs, is_game_file};
+use phasescope_parallel::Aside;
 use serde::{Deserialize, Serialize};
 
 use crate::build::Builder;
 use crate::checkout::Checkouts;
-use crate::client::laid_over;
+use crate::client::{ClientTables, laid_over};
 use crate::code::Indexer;
 use crate::delimited::{CsvReader, is_mounted};
 use crate::input::{self, Input};
@@ -39,9 +40,13 @@ pub struct Load {
     /// What the result will keep. Its `replay` is the state after the inputs so far.
     makings: Makings,
     previous: Option<Arc<Makings>>,
+    /// The client's tables, while another thread reads them.
+    client: Option<Aside<ClientTables>>,
     stage: Stage,
     patch: Option<Patch>,
     restarts: u32,
+    /// How many leading inputs the previous load had too.
+    unchanged: usize,
     bytes_read: Arc<AtomicU64>,
     total_bytes: u64,
 }
@@ -115,12 +120,14 @@ impl Load {
                 ..Makings::default()
             },
             previous: None,
+            client: None,
             stage: Stage::Listing(Listing {
                 sources,
                 ..Listing::default()
             }),
             patch: None,
             restarts: 0,
+unchanged: 0,
             bytes_read: Arc::default(),
             total_bytes: 0,
         }
@@ -195,8 +202,12 @@ impl Load {
 
     /// Works for a few milliseconds, and gives the result after the last step.
     pub fn step(&mut self) -> Option<Loaded> {
-        if !self.makings.client.is_complete() {
-            Arc::make_mut(&mut self.makings.client).read_next(&self.makings.files);
+        if self.client.is_none() && !self.makings.client.is_complete() {
+            let files = self.makings.files.clone();
+            self.client = Aside::start(move || ClientTables::read(&files));
+            if self.client.is_none() {
+                Arc::make_mut(&mut self.makings.client).read_next(&self.makings.files);
+            }
             return None;
         }
         self.stage = match std::mem::replace(&mut self.stage, Stage::Replaying(None)) {
@@ -296,6 +307,7 @@ impl Load {
             let shared = pairs
                 .take_while(|(ours, theirs)| Arc::ptr_eq(ours, theirs))
                 .count();
+            self.unchanged = shared;
             let states = previous.checkpoints.iter().chain([&previous.replay]);
             makings.checkpoints = states
                 .filter(|state| state.files.len() <= shared)
@@ -364,8 +376,10 @@ impl Load {
         self.close(report)
     }
 
-    /// Keeps the state after the dumps, and before each of the last few inputs.
+    /// Keeps the state after the dumps, before each of the last few inputs, and before the one that
+    /// was just edited, since that is likely to be edited again.
     fn keep_checkpoint(&mut self, done: usize) {
+        let unchanged = self.unchanged;
         let Makings {
             inputs,
             checkpoints,
@@ -376,7 +390,7 @@ impl Load {
             |input: &Arc<Input>| matches!(input.role, FileRole::Dump | FileRole::Database);
         let after_dumps = inputs.iter().rposition(is_dump).map(|last| last + 1);
         let is_wanted = |done: usize| {
-            done > 0 && (Some(done) == after_dumps || done + RECENT_CHECKPOINTS >= inputs.len())
+            done > 0 && (Some(done) == after_dumps || done == unchanged || done + RECENT_CHECKPOINTS >= inputs.len())
         };
         if is_wanted(done)
             && checkpoints
@@ -469,6 +483,9 @@ impl Load {
             }
             None => {}
         }
+        if let Some(client) = self.client.take() {
+ self.makings.client = Arc::new(client.finish());
+ }
         self.makings.laid = laid_over(&self.makings.client.later, &self.makings.replay);
         Stage::Building(Box::new(Builder::new(
             &self.makings.client,

@@ -5,11 +5,12 @@
 
 use std::panic::resume_unwind;
 use std::sync::{LazyLock, Mutex, PoisonError};
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::thread::{self, JoinHandle, Scope, ScopedJoinHandle};
 
 /// The stack that the limits on nesting are set for. Every thread that runs the engine needs it.
 pub const STACK_BYTES: usize = 8 << 20;
 
+#[inline]
 pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
@@ -51,6 +52,21 @@ pub fn both<First, Second: Send>(
         let helper = spawn(scope, second);
         (first(), join(helper))
     })
+}
+
+/// Work that goes on while its starter does something else. Dropping it does not stop it.
+pub struct Aside<Done>(JoinHandle<Done>);
+
+impl<Done: Send + 'static> Aside<Done> {
+    /// `None`, with nothing done, where there is no other core to do it.
+    pub fn start(work: impl FnOnce() -> Done + Send + 'static) -> Option<Self> {
+        let thread = (cores() > 1).then(|| thread::Builder::new().stack_size(STACK_BYTES))?;
+        thread.spawn(work).ok().map(Self)
+    }
+
+    pub fn finish(self) -> Done {
+        self.0.join().unwrap_or_else(|cause| resume_unwind(cause))
+    }
 }
 
 fn spawn<'scope, Done: Send + 'scope>(

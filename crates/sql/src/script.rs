@@ -236,7 +236,8 @@ fn find_delimiter(text: &[u8], mut at: usize, delimiter: &[u8]) -> Option<usize>
     let first = *delimiter.first()?;
     loop {
         let is_notable = |&byte: &u8| OPENERS[usize::from(byte)] | (byte == first);
-        at += text.get(at..)?.iter().position(is_notable)?;
+        at += plain_length(text.get(at..)?, first);
+        at += text[at..].iter().position(is_notable)?;
         let rest = &text[at..];
         at += match rest {
             _ if rest[0] == first && rest.starts_with(delimiter) => return Some(at),
@@ -246,6 +247,22 @@ fn find_delimiter(text: &[u8], mut at: usize, delimiter: &[u8]) -> Option<usize>
             _ => 1,
         };
     }
+}
+
+/// How many bytes, in whole blocks, hold no quote, comment or `delimiter`. Most of a dump is numbers.
+fn plain_length(text: &[u8], delimiter: u8) -> usize {
+    const BLOCK: usize = 16;
+    // Without branches, so that a block is tested at once.
+    let is_plain = |(bytes, next): &(&[u8; BLOCK], &[u8; BLOCK])| {
+        let notable = |at: usize| {
+            let is = |byte| u8::from(bytes[at] == byte);
+            is(b'\'') | is(b'"') | is(b'`') | is(b'#') | is(b'/') | is(delimiter) | is(b'-') & u8::from(next[at] == b'-')
+        };
+        std::array::from_fn::<_, BLOCK, _>(notable) == [0; BLOCK]
+    };
+    let shifted = text.get(1..).unwrap_or_default();
+    let blocks = text.as_chunks().0.iter().zip(shifted.as_chunks().0);
+    blocks.take_while(is_plain).count() * BLOCK
 }
 
 /// Whether the comment that starts `text` holds code, as in `/*!40101 SET NAMES utf8 */`.

@@ -20,6 +20,14 @@ pub(super) fn moves(versions: Versions) -> Vec<Note> {
         .iter()
         .filter_map(|new| Some((before.spawn(new.id)?, new)));
     let kept: Vec<(&Spawn, &Spawn)> = kept.collect();
+    let mut notes = phase_moves(versions, &kept);
+    let looks = |realm: &Realm, spawn: &Spawn| realm.appearance(spawn, false);
+    let differs = |&&(old, new): &&(&Spawn, &Spawn)| {
+        (old.location, old.entry, old.other_entries) != (new.location, new.entry, new.other_entries)
+            || looks(before, old) != looks(after, new)
+            || before.own_range(old) != after.own_range(new)
+    };
+    let kept = phasescope_parallel::map(kept.chunks(4096), |kept| Vec::from_iter(kept.iter().filter(differs).copied())).concat();
     let those = |is_so: &dyn Fn(&Spawn, &Spawn) -> bool, verbs| {
         let ids: Vec<SpawnId> = kept
             .iter()
@@ -32,8 +40,6 @@ pub(super) fn moves(versions: Versions) -> Vec<Note> {
         old.location.map != new.location.map
             || old.location.point.distance(new.location.point) >= NUDGE
     };
-    let looks = |realm: &Realm, spawn: &Spawn| realm.appearance(spawn, false);
-    let mut notes = phase_moves(versions, &kept);
     notes.extend(those(
         &is_elsewhere,
         ["stands elsewhere", "stand elsewhere"],

@@ -59,9 +59,8 @@ pub fn is_capture_name(path: &str) -> bool {
 
 /// What a file that starts with `head` holds, if it can be a capture.
 pub fn form_of(head: &[u8]) -> Option<Form> {
-    let mut text = Vec::new();
-    // Reading from memory cannot fail.
-    _ = decoded(head).read_to_end(&mut text);
+    // The marks are ASCII, which UTF-16 only pads with zeros.
+    let text = Vec::from_iter(head.iter().copied().filter(|&byte| byte != 0));
     let has = |words: &str| memmem::find(&text, words.as_bytes()).is_some();
     if head.starts_with(b"PKT") && head.get(3..5).is_some_and(|it| it[0] < 10 && it[1] < 10) {
         Some(Form::Pkt)

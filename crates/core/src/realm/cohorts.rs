@@ -10,6 +10,12 @@ use once_cell::race::OnceBox;
 use super::{Profile, Realm};
 use crate::{MapId, SpawnKind};
 
+/// Gives the profile of each of some rows.
+pub(super) type Profiler = fn(&Realm, &[u32]) -> Vec<Profile>;
+
+/// How many profiles are held at a time while a map is grouped.
+const ROUND_ROWS: usize = 4096;
+
 #[derive(Debug, Default)]
 pub(super) struct Cohorts {
     maps: BTreeMap<MapId, OnceBox<Grouping>>,
@@ -48,6 +54,13 @@ pub struct Cohort {
 }
 
 impl Realm {
+    /// Lets a host that has threads work out [`Realm::profile`] for many spawns at once.
+    #[doc(hidden)]
+    pub fn with_profiler(mut self, profiler: Profiler) -> Self {
+        self.profiler = Some(profiler);
+        self
+    }
+
     /// The cohorts of a map. A change of state judges these, not every spawn.
     pub fn cohorts(&self, map: MapId) -> &[Cohort] {
         self.grouping(map).map_or(&[], |grouping| &grouping.cohorts)
@@ -80,10 +93,14 @@ impl Realm {
             mut ranged,
         } = Grouping::default();
         let mut known: BTreeMap<(SpawnKind, Profile), usize> = BTreeMap::new();
-        for row in rows {
+        let profiles = rows.chunks(ROUND_ROWS).flat_map(|rows| match self.profiler {
+            Some(profiler) => profiler(self, rows),
+            None => rows.iter().map(|&row| self.profile(self.spawn_at(row))).collect(),
+        });
+        for (&row, profile) in rows.iter().zip(profiles) {
             let spawn = self.spawn_at(row);
             let index = *known
-                .entry((spawn.id.kind, self.profile(spawn)))
+                .entry((spawn.id.kind, profile))
                 .or_insert_with_key(|(kind, profile)| {
                     cohorts.push(Cohort {
                         kind: *kind,

@@ -93,6 +93,7 @@ pub struct Realm {
     triggers: triggers::Triggers,
     spawns: Arc<spawns::Spawns>,
     cohorts: cohorts::Cohorts,
+    profiler: Option<cohorts::Profiler>,
     /// It is only a cache, so a panic leaves nothing half done.
     attachment: AssertUnwindSafe<OnceBox<Box<dyn Any + Send + Sync>>>,
 }
@@ -130,6 +131,7 @@ impl Realm {
             scripts: self.scripts.clone(),
             spawns: self.spawns.clone(),
             cohorts: cohorts::Cohorts::new(self),
+            profiler: self.profiler,
             ..Self::default()
         };
         // Each step may read what the earlier ones loaded.

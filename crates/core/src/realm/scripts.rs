@@ -142,22 +142,19 @@ impl Realm {
     /// The rows that a template's spawns run, unless they have their own.
     #[doc(hidden)]
     pub fn template_script(&self, template: TemplateId) -> &[usize] {
-        if self.is_smart(template) {
-            self.script(source_type(template.kind), template.entry.into())
-        } else {
-            &[]
-        }
+        self.script_as(template, template.entry.into())
+    }
+
+    fn script_as(&self, template: TemplateId, owner: i64) -> &[usize] {
+        let rows = self.script(source_type(template.kind), owner);
+        if rows.is_empty() || self.is_smart(template) { rows } else { &[] }
     }
 
     /// The rows that a spawn runs (`SmartScript::GetScript`).
     #[doc(hidden)]
     pub fn spawn_script(&self, spawn: &Spawn) -> impl Iterator<Item = usize> + Clone + use<'_> {
         let template = spawn.template();
-        let own = if self.is_smart(template) {
-            self.script(source_type(template.kind), -i64::from(spawn.id.guid))
-        } else {
-            &[]
-        };
+        let own = self.script_as(template, -i64::from(spawn.id.guid));
         let adds = || {
             (self.world.templates.get(&template))
                 .is_some_and(|row| row.extra_flags & self.behaviour().adds_scripts_flag != 0)

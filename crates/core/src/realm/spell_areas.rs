@@ -94,6 +94,21 @@ impl Realm {
         }
     }
 
+    /// [`Fit::truth`], without the rest.
+    pub(crate) fn fits(&self, row: &SpellArea, player: &Player, holding: Holding<'_>) -> Truth {
+        if self.is_unread(row.origin) {
+            return Truth::Unknown;
+        }
+        let mut truth = Truth::Yes;
+        for part in self.parts(row) {
+            truth = truth & self.part_holds(part, player);
+            if truth.is_no() {
+                return truth;
+            }
+        }
+        truth & self.evaluate(self.conditions(row.gated()), player, holding).truth
+    }
+
     /// Everything that a row asks on this server: its columns, then the server's code.
     pub fn parts(&self, row: &SpellArea) -> impl Iterator<Item = FitPart> + use<> {
         let is =

@@ -20,7 +20,7 @@ impl Session {
                 || realm
                     .parts(row)
                     .all(|part| matches!(part, FitPart::Area(_)));
-            realm.fit(row, player, self.phasing.holding()).truth & suits.into()
+            realm.fits(row, player, self.phasing.holding()) & suits.into()
         };
         realm.is_in_bounds(spell, player)
             & (Truth::any(rows.iter().map(fits)) | rows.is_empty().into())
@@ -208,12 +208,7 @@ impl Session {
     }
 
     fn fits(&self, row: usize) -> Truth {
-        self.realm
-            .fit(
-                &self.realm.world().spell_areas[row],
-                &self.player,
-                self.phasing.holding(),
-            )
-            .truth
+        let row = &self.realm.world().spell_areas[row];
+        self.realm.fits(row, &self.player, self.phasing.holding())
     }
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use phasescope_core::{Options, Realm};
+use phasescope_core::{Options, Profile, Realm};
 use phasescope_files::{Source, Vfs};
 use phasescope_import::{Load, Loaded};
 use phasescope_scene::Terrain;
@@ -48,7 +48,7 @@ impl Project {
         }
         let realm = Arc::new(match realms.first() {
             Some(first) => first.under(options),
-            None => Realm::new(self.loaded.world.clone(), options),
+            None => Realm::new(self.loaded.world.clone(), options).with_profiler(profiles),
         });
         realms.push(realm.clone());
         realm
@@ -80,6 +80,13 @@ impl Project {
             sight_items: Mutex::default(),
         }
     }
+}
+
+fn profiles(realm: &Realm, rows: &[u32]) -> Vec<Profile> {
+    const PIECE_ROWS: usize = 256;
+    let profile = |&row: &u32| realm.profile(realm.spawn_at(row));
+    let pieces = phasescope_parallel::map(rows.chunks(PIECE_ROWS), |rows| Vec::from_iter(rows.iter().map(profile)));
+    pieces.into_iter().flatten().collect()
 }
 
 /// No sources at all.

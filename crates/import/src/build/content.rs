@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use phasescope_core::unstable::{Goal, ItemDrop, Movement, PathId, Waypoint};
-use phasescope_core::{QuestId, SpawnId, SpawnKind, TemplateId, World};
+use phasescope_core::world::Origin;
+use phasescope_core::{QuestId,  SpawnKind, TemplateId, World};
 
-use super::fields::{Fields, Tables};
+use super::fields::{Fields};
+use super::tables::Tables;
 use super::spawns::{creature, gameobject};
 
 const TARGETS: [&str; 4] = [
@@ -34,7 +36,7 @@ const HINTS: [&str; 6] = [
 const LOOTED_TYPES: [u32; 2] = [3, 25];
 
 /// What a row of `quest_template` asks for.
-pub(super) fn add_objectives(world: &mut World, row: &Fields<'_>) {
+pub(super) fn objectives(row: &Fields<'_>) -> Vec<Goal> {
     let target = |id: i32| match id {
         0 => None,
         1.. => Some(creature(id.unsigned_abs())),
@@ -45,29 +47,15 @@ pub(super) fn add_objectives(world: &mut World, row: &Fields<'_>) {
         .iter()
         .map(|field| row.u32(field))
         .filter(|&item| item != 0);
-    let goals: Vec<Goal> = targets
-        .map(Goal::Template)
-        .chain(items.map(Goal::Item))
-        .collect();
-    if !goals.is_empty() {
-        world
-            .content
-            .objectives
-            .insert(QuestId(row.u32("ID")), goals);
-    }
+    targets.map(Goal::Template).chain(items.map(Goal::Item)).collect()
 }
 
-/// What a row of `creature` or `gameobject` says of its making and its movement.
-pub(super) fn add_spawn(world: &mut World, id: SpawnId, row: &Fields<'_>) {
-    if row.i32("VerifiedBuild") > 0 {
-        world.content.verified.insert(id);
-    }
-    if id.kind == SpawnKind::Creature {
-        match row.u32("MovementType") {
-            0 => None,
-            1 => world.content.movers.insert(id, Movement::Wanders),
-            _ => world.content.movers.insert(id, Movement::Patrols),
-        };
+/// What a row of `creature` says of its movement.
+pub(super) fn movement(row: &Fields<'_>) -> Option<Movement> {
+    match row.u32("MovementType") {
+        0 => None,
+        1 => Some(Movement::Wanders),
+        _ => Some(Movement::Patrols),
     }
 }
 
@@ -125,33 +113,33 @@ impl Looted {
 }
 
 /// What a row of either template table says of kills and drops.
-pub(super) fn add_template(
-    world: &mut World,
-    looted: &mut Looted,
-    id: TemplateId,
-    row: &Fields<'_>,
-) {
-    for field in HINTS {
-        add_drop(world, row.u32(field), id, true, row);
+pub(super) struct Yields {
+    pub id: TemplateId,
+    items: [u32; 6],
+    credits: [u32; 2],
+    loot: u32,
+    origin: Origin,
+}
+
+impl Yields {
+    pub fn read(id: TemplateId, row: &Fields<'_>) -> Self {
+        let (credits, loot) = match id.kind {
+            SpawnKind::Creature => ([row.u32("KillCredit1"), row.u32("KillCredit2")], row.u32("lootid")),
+            SpawnKind::GameObject if LOOTED_TYPES.contains(&row.u32("type")) => ([0; 2], row.u32("Data1")),
+            SpawnKind::GameObject => ([0; 2], 0),
+        };
+        Self { id, items: HINTS.map(|field| row.u32(field)), credits, loot, origin: row.origin }
     }
-    let loot = match id.kind {
-        SpawnKind::Creature => {
-            for credited in [row.u32("KillCredit1"), row.u32("KillCredit2")] {
-                if credited != 0 {
-                    world
-                        .content
-                        .credited_by
-                        .entry(credited)
-                        .or_default()
-                        .push(id.entry);
-                }
-            }
-            row.u32("lootid")
+
+    pub fn add_to(self, world: &mut World, looted: &mut Looted) {
+        for item in self.items {
+            add_drop(world, item, self.id, true, self.origin);
         }
-        SpawnKind::GameObject if LOOTED_TYPES.contains(&row.u32("type")) => row.u32("Data1"),
-        SpawnKind::GameObject => 0,
-    };
-    looted.add(id, loot);
+        for credited in self.credits.into_iter().filter(|&entry| entry != 0) {
+            world.content.credited_by.entry(credited).or_default().push(self.id.entry);
+        }
+        looted.add(self.id, self.loot);
+    }
 }
 
 pub(super) fn drops(tables: &mut Tables<'_>) {
@@ -168,8 +156,7 @@ pub(super) fn drops(tables: &mut Tables<'_>) {
                 world,
                 row.u32("ItemId"),
                 TemplateId { kind, entry },
-                true,
-                &row,
+                true, row.origin,
             );
         });
         tables.each(&format!("{name}_loot_template"), |world, row| {
@@ -181,7 +168,7 @@ pub(super) fn drops(tables: &mut Tables<'_>) {
                     .into_iter()
                     .flatten()
                 {
-                    add_drop(world, item, source, row.u32("QuestRequired") != 0, &row);
+                    add_drop(world, item, source, row.u32("QuestRequired") != 0, row.origin);
                 }
             }
         });
@@ -193,10 +180,9 @@ fn add_drop(
     item: u32,
     source: TemplateId,
     is_for_quest: bool,
-    row: &Fields<'_>,
+    origin: Origin,
 ) {
     if item != 0 {
-        let origin = row.origin;
         world.content.drops.entry(item).or_default().push(ItemDrop {
             source,
             is_for_quest,

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use phasescope_core::world::{Spawn, Table};
 use phasescope_core::{SpawnKind, TemplateId, World};
 
-use super::fields::Tables;
+use super::tables::Tables;
 
 /// Fewer missing rows than this are faults in the data, whatever their share.
 const FEW: usize = 50;
@@ -25,6 +25,7 @@ const NEVER_EMPTY: [Table; 7] = [
 pub(super) fn judge(tables: &mut Tables<'_>) {
     let builder = &mut *tables.builder;
     let mut spawned: Vec<TemplateId> = builder.world.spawns.iter().map(Spawn::template).collect();
+    spawned.dedup();
     spawned.sort_unstable();
     spawned.dedup();
     for &(table, entry) in &builder.covered_by {

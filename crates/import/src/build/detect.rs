@@ -5,7 +5,7 @@ use phasescope_core::Rules::{
 };
 use phasescope_sql::Database;
 
-use super::fields::Tables;
+use super::tables::Tables;
 
 struct Sign {
     /// Tables, or `table.column`, which must all be there. One that starts with `!` must not.

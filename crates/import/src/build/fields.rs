@@ -3,26 +3,15 @@
 use std::cell::Cell;
 use std::fmt::Display;
 
-use phasescope_core::unstable::Schema;
-use phasescope_core::world::{FileKind, Origin, Place, Table};
+use phasescope_core::world::Origin;
 use phasescope_core::{Location, MapId, Point, SpawnId, SpawnKind, World};
-use phasescope_sql::{Column, Row, Value};
+use phasescope_sql::{Row, Schema, Value};
 use rustc_hash::FxHashMap;
 
-use super::Builder;
 use crate::catalog::{Field, spec_of};
-use crate::client::retail::CLIENT_FILES;
-use crate::loaded::describe_key;
-use crate::replay::Replay;
-use crate::report::{TableReport, WarningKind};
-
-/// The replayed tables, and the world that is being built from them.
-pub(super) struct Tables<'b> {
-    pub builder: &'b mut Builder,
-    pub replay: &'b Replay,
-}
 
 /// Each field of a table, with its column if it has one.
+#[derive(Clone)]
 pub(super) struct Columns {
     fields: Vec<(&'static Field, Option<usize>)>,
     by_name: FxHashMap<&'static str, usize>,
@@ -48,6 +37,27 @@ pub(super) struct Fields<'t> {
 }
 
 impl Columns {
+    pub fn new(schema: &Schema) -> Option<Self> {
+        let fields = spec_of(schema)?.fields.iter();
+        let names = (0..).zip(schema.columns.iter().map(|column| column.name.clone()));
+        Some(Self {
+            others: names.filter(|(_, name)| !fields.clone().any(|field| field.is_named(name))).collect(),
+            recent: Box::new([const { Cell::new(("", Found::Null)) }; RECENT]),
+            by_name: fields.clone().map(Field::name).zip(0..).collect(),
+            fields: fields.map(|field| (field, field.column(schema))).collect(),
+        })
+    }
+
+    /// The fields that are needed and have no column.
+    pub fn missing(&self) -> Vec<&str> {
+        let missing = self.fields.iter().filter(|(field, column)| field.is_required && column.is_none());
+        missing.map(|(field, _)| field.name()).collect()
+    }
+
+    pub fn of<'t>(&'t self, row: Row<'t>, origin: Origin) -> Fields<'t> {
+        Fields { columns: self, row, origin }
+    }
+
     #[inline]
     fn find(&self, name: &'static str) -> Found {
         let place = &self.recent[name.as_ptr().addr() % RECENT];
@@ -76,198 +86,6 @@ impl Columns {
     }
 }
 
-impl Tables<'_> {
-    pub fn world(&mut self) -> &mut World {
-        &mut self.builder.world
-    }
-
-    pub fn columns(&self, name: &str) -> Option<Columns> {
-        let schema = self.replay.database.table(name)?.schema();
-        let fields = spec_of(schema)?.fields.iter();
-        let names = (0..).zip(schema.columns.iter().map(|column| column.name.clone()));
-        Some(Columns {
-            others: names
-                .filter(|(_, name)| !fields.clone().any(|field| field.is_named(name)))
-                .collect(),
-            recent: Box::new([const { Cell::new(("", Found::Null)) }; RECENT]),
-            by_name: fields.clone().map(Field::name).zip(0..).collect(),
-            fields: fields.map(|field| (field, field.column(schema))).collect(),
-        })
-    }
-
-    /// The server family that the columns point to.
-    pub fn schema(&self) -> Option<Schema> {
-        let detected = self.builder.world.extras.detected;
-        detected.map(|(rules, _)| rules.behaviour().schema)
-    }
-
-    /// Whether the table of this name is one of the catalog's variants.
-    pub fn is_variant(&self, name: &str) -> bool {
-        let spec = self
-            .replay
-            .database
-            .table(name)
-            .and_then(|table| spec_of(table.schema()));
-        spec.is_some_and(|spec| !spec.telltales.is_empty())
-    }
-
-    /// Whether a dump declared the table, and nothing has shown it to lack rows.
-    pub fn is_complete(&self, name: &str) -> bool {
-        self.replay
-            .histories
-            .get(name)
-            .is_some_and(|history| history.partial.is_none())
-    }
-
-    pub fn len(&self, name: &str) -> usize {
-        self.replay
-            .database
-            .table(name)
-            .map_or(0, |table| table.len())
-    }
-
-    /// Calls `add` with each row of a table, if it is loaded and has the columns that are needed.
-    pub fn each(&mut self, name: &str, add: impl FnMut(&mut World, Fields<'_>)) {
-        self.read(name, add);
-    }
-
-    /// The same, for a table that makes up the world's `table`.
-    pub fn cover(&mut self, table: Table, name: &str, add: impl FnMut(&mut World, Fields<'_>)) {
-        if let Some(entry) = self.read(name, add) {
-            self.builder.covered_by.push((table, entry));
-        }
-    }
-
-    /// Gives the table's place in the report.
-    fn read(&mut self, name: &str, mut add: impl FnMut(&mut World, Fields<'_>)) -> Option<usize> {
-        let (table, columns) = (self.replay.database.table(name)?, self.columns(name)?);
-        let schema = table.schema();
-        let missing = columns
-            .fields
-            .iter()
-            .filter(|(field, column)| field.is_required && column.is_none());
-        let missing: Vec<&str> = missing.map(|(field, _)| field.name()).collect();
-        if schema.is_assumed
-            && table.is_empty()
-            && self.replay.histories.get(name)?.partial.is_some()
-        {
-            return None;
-        }
-        if !missing.is_empty() {
-            let is = match name {
-                "phase_area" if schema.column("entry").is_some() => "is ArkCORE's".to_owned(),
-                _ => format!("lacks these columns: {}", missing.join(", ")),
-            };
-            self.unsupported(name, &is);
-            return None;
-        }
-        let Builder {
-            world,
-            report,
-            first_file,
-            ..
-        } = &mut *self.builder;
-        // Some tables are read twice, and their rows keep their origins.
-        let known = world
-            .provenance
-            .tables
-            .iter()
-            .position(|own| *own == schema.name);
-        let number = known.unwrap_or(world.provenance.tables.len()) as u32;
-        world
-            .provenance
-            .tables
-            .extend(known.is_none().then(|| schema.name.clone()));
-        let spec = spec_of(schema)?;
-        let unknown: Vec<_> = (0..)
-            .zip(&schema.columns)
-            .filter(|(_, column)| known.is_none() && !spec.knows(&column.name))
-            .collect();
-        for row in table.rows() {
-            let place = |place: phasescope_sql::Place| Place {
-                file: (place.file.checked_sub(CLIENT_FILES)).unwrap_or(*first_file + place.file),
-                line: place.line,
-            };
-            let written = row.origin();
-            let (mut inserted, mut changed) = (place(written.inserted), place(written.changed));
-            if world.provenance.files[inserted.file as usize].1 == FileKind::Database {
-                let was_changed = changed != inserted;
-                inserted.line = world.provenance.keys.len() as u32;
-                changed = if was_changed { changed } else { inserted };
-                world.provenance.keys.push(describe_key(schema, row));
-            }
-            let origin = Origin {
-                table: number,
-                row: row.slot(),
-                inserted,
-                changed,
-            };
-            for &(at, column) in &unknown {
-                if holds_value(row.get(at), column) {
-                    world.unread.add(&column.name, origin);
-                }
-            }
-            add(
-                world,
-                Fields {
-                    columns: &columns,
-                    row,
-                    origin,
-                },
-            );
-        }
-        let partial = self
-            .replay
-            .histories
-            .get(name)
-            .and_then(|history| history.partial.clone());
-        let entry = report.tables.iter().position(|own| own.name == schema.name);
-        Some(entry.unwrap_or_else(|| {
-            report.tables.push(TableReport {
-                name: schema.name.clone(),
-                rows: table.len(),
-                partial,
-            });
-            report.tables.len() - 1
-        }))
-    }
-
-    /// Warns that a table `is` something that cannot be used.
-    pub fn unsupported(&mut self, name: &str, is: &str) {
-        let message =
-            format!("`{name}` {is}. That schema is not supported, so the table is not used");
-        self.warn(name, WarningKind::Unsupported, &message);
-    }
-
-    /// Warns at the place where a table was defined.
-    pub fn warn(&mut self, name: &str, kind: WarningKind, message: &str) {
-        let last_file = self.replay.files.len().saturating_sub(1);
-        let (file, line) = self
-            .replay
-            .histories
-            .get(name)
-            .map_or((last_file, None), |history| history.defined_at);
-        if let Some(report) = self
-            .builder
-            .report
-            .files
-            .get_mut(self.builder.first_report + file)
-        {
-            report.warn(kind, line, message);
-        }
-    }
-}
-
-/// Whether a cell says anything: its column's default, NULL, 0 and an empty text do not.
-fn holds_value(value: Value<'_>, column: &Column) -> bool {
-    if value.is_null() || column.default.as_ref() == Some(&value) {
-        return false;
-    }
-    let text = value.to_string();
-    let is_default = (column.default.as_ref()).is_some_and(|default| default.to_string() == text);
-    !(is_default || text.trim().is_empty() || text.parse() == Ok(0.0))
-}
-
 impl Fields<'_> {
     pub fn has(&self, name: &'static str) -> bool {
         self.columns.has(name)
@@ -292,10 +110,10 @@ impl Fields<'_> {
     }
 
     pub fn i64(&self, name: &'static str) -> i64 {
-        match self.value(name) {
-            Value::Int(number) => number,
-            Value::Unsigned(number) => number.cast_signed(),
-            other => other.to_integer() as i64,
+        match self.columns.find(name) {
+            Found::Column(column) => self.row.integer(column),
+            Found::Default(number) => number,
+            Found::Null => 0,
         }
     }
 

@@ -12,12 +12,13 @@ mod retail;
 mod scripts;
 mod spawns;
 mod spells;
+mod tables;
 mod travel;
 
 use phasescope_core::World;
 use phasescope_core::world::{Coverage, FileKind, Table};
 
-use self::fields::Tables;
+use self::tables::Tables;
 use crate::client::ClientTables;
 use crate::replay::Replay;
 use crate::report::{FileRole, Report, WarningKind};

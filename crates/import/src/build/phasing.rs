@@ -5,7 +5,8 @@ use phasescope_core::world::{
 };
 use phasescope_core::{AreaId, GroupId, MapId, PhaseId, QuestId, SpellId};
 
-use super::fields::{Fields, Tables};
+use super::fields::{Fields};
+use super::tables::Tables;
 
 pub(super) fn read(tables: &mut Tables<'_>) {
     if tables.columns("phase_definitions").is_some() {

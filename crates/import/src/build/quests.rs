@@ -7,7 +7,8 @@ use phasescope_core::world::{Character, PoolMember, Quest, QuestPeriod, QuestRel
 use phasescope_core::{AreaId, EventId, QuestId, SpellId, TemplateId, Test, World};
 
 use super::content;
-use super::fields::{Fields, Tables};
+use super::fields::{Fields};
+use super::tables::Tables;
 use super::spawns::{creature, gameobject};
 
 const DAILY: u32 = 0x1000;
@@ -21,7 +22,7 @@ const MANGOS_MONTHLY: u32 = 0x4;
 
 pub(super) fn quests(tables: &mut Tables<'_>) {
     let schema = tables.schema();
-    tables.cover(Table::Quests, "quest_template", |world, row| {
+    let read = |_: &World, row: &Fields<'_>| {
         let spells =
             ["RewardSpellCast", "RewardSpell", "RewardDisplaySpell"].map(|field| row.i32(field));
         let periods = [(WEEKLY, QuestPeriod::Weekly), (DAILY, QuestPeriod::Daily)];
@@ -58,7 +59,7 @@ pub(super) fn quests(tables: &mut Tables<'_>) {
             origin: Some(row.origin),
         });
         quest.refreshes_phases = row.u32("Flags") & UPDATES_PHASES != 0;
-        requirements(&mut quest, &row, schema);
+        requirements(&mut quest, row, schema);
         if schema == Some(Schema::Retail) {
             // There every race is -1, and so 0 is none.
             let is_for_nobody = row.has("AllowableRaces") && quest.races() == 0;
@@ -68,9 +69,16 @@ pub(super) fn quests(tables: &mut Tables<'_>) {
                 .tests
                 .extend((tuning != 0).then_some(Test::TunedLevel(tuning)));
         }
-        content::add_objectives(world, &row);
-        world.quests.insert(QuestId(row.u32("ID")), quest);
+        (QuestId(row.u32("ID")), quest, content::objectives(row))
+    };
+    let mut quests = Vec::with_capacity(tables.len("quest_template"));
+    tables.cover_large(Table::Quests, "quest_template", read, |world, (id, quest, goals)| {
+        if !goals.is_empty() {
+            world.content.objectives.insert(id, goals);
+        }
+        quests.push((id, quest));
     });
+    tables.world().quests = BTreeMap::from_iter(quests);
     tables.each("quest_template_addon", |world, row| {
         let quest = world.quests.entry(QuestId(row.u32("ID"))).or_default();
         quest.addon_origin = Some(row.origin);

@@ -6,16 +6,17 @@ use phasescope_core::world::{
     CommandScript, GossipOption, Item, ScriptName, SmartScript, SpellClick, Summon, SummonGroup,
     Table,
 };
-use phasescope_core::{QuestId, SpellId};
+use phasescope_core::{QuestId, SpellId, World};
 
-use super::fields::{Fields, Tables};
+use super::fields::{Fields};
+use super::tables::Tables;
 use super::population::KINDS;
 use super::spawns::{creature, difficulty_mask, gameobject};
 
 pub(super) fn smart_scripts(tables: &mut Tables<'_>) {
     let count = tables.len("smart_scripts");
     tables.world().smart_scripts.reserve_exact(count);
-    tables.cover(Table::Scripts, "smart_scripts", |world, row| {
+    let read = |world: &World, row: &Fields<'_>| {
         let mut script = build!(SmartScript {
             source_type: row.u32("source_type"),
             owner: row.i64("entryorguid"),
@@ -51,7 +52,7 @@ pub(super) fn smart_scripts(tables: &mut Tables<'_>) {
             ["target_param1", "target_param2", "target_param3"].map(|field| row.u32(field));
         if row.has("Difficulties") {
             // The flags that once named difficulties are free there.
-            let listed = difficulty_mask(&row, "Difficulties") << 1;
+            let listed = difficulty_mask(row, "Difficulties") << 1;
             script.flags = script.flags & !0x1E | listed;
             if listed == 0 && !row.text("Difficulties").is_empty() {
                 script.chance = script.chance.clamp(1, 99);
@@ -64,8 +65,9 @@ pub(super) fn smart_scripts(tables: &mut Tables<'_>) {
             let own = world.spawn_id(kind, script.owner.unsigned_abs());
             script.owner = own.map_or(script.owner, |own| -i64::from(own.guid));
         }
-        world.smart_scripts.push(script);
-    });
+        script
+    };
+    tables.cover_large(Table::Scripts, "smart_scripts", read, |world, script| world.smart_scripts.push(script));
 }
 
 pub(super) fn other_scripts(tables: &mut Tables<'_>) {

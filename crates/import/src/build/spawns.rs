@@ -1,6 +1,6 @@
 //! Creatures and game objects, their templates and their addons.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use phasescope_core::unstable::difficulty_of_row;
@@ -10,8 +10,9 @@ use phasescope_core::{
 };
 use phasescope_sql::Type;
 
-use super::content::{self, Looted};
-use super::fields::{Fields, Tables};
+use super::content::{self, Looted, Yields};
+use super::fields::{Fields};
+use super::tables::Tables;
 use super::population::KINDS;
 
 const DIFFICULTY_ENTRIES: [&str; 3] = [
@@ -19,8 +20,7 @@ const DIFFICULTY_ENTRIES: [&str; 3] = [
     "difficulty_entry_2",
     "difficulty_entry_3",
 ];
-static DATA: LazyLock<Vec<String>> =
-    LazyLock::new(|| (0..20).map(|index| format!("Data{index}")).collect());
+static DATA: LazyLock<[String; 20]> = LazyLock::new(|| std::array::from_fn(|index| format!("Data{index}")));
 
 pub(super) fn creature(entry: u32) -> TemplateId {
     TemplateId {
@@ -73,32 +73,48 @@ pub(super) fn creatures(tables: &mut Tables<'_>) {
     let count = tables.len("creature") + tables.len("gameobject");
     tables.world().spawns_use_masks = has("phaseMask") && !has("PhaseId");
     tables.world().spawns.reserve_exact(count);
-    tables.cover(Table::Creatures, "creature", |world, row| {
-        let mut spawn = spawn(row.spawn(world, SpawnKind::Creature, "guid"), &row);
+    cover_spawns(tables, Table::Creatures, "creature", |world, row| {
+        let mut spawn = spawn(row.spawn(world, SpawnKind::Creature, "guid"), row);
         (spawn.display, spawn.unit_flags) = (row.u32("modelid"), row.u32("unit_flags"));
         spawn.other_entries = [row.u32("id2"), row.u32("id3")];
         spawn.npc_flags = row.u32("npcflag");
-        add_spawn(world, spawn, &row);
+        spawn
     });
 }
 
 pub(super) fn gameobjects(tables: &mut Tables<'_>) {
-    tables.cover(Table::GameObjects, "gameobject", |world, row| {
-        let mut spawn = spawn(row.spawn(world, SpawnKind::GameObject, "guid"), &row);
+    cover_spawns(tables, Table::GameObjects, "gameobject", |world, row| {
+        let mut spawn = spawn(row.spawn(world, SpawnKind::GameObject, "guid"), row);
         let rotation = ["rotation0", "rotation1", "rotation2", "rotation3"];
         spawn.bad_rotation = rotation.iter().any(|field| row.f32(field).abs() > 1.0);
         spawn.state = row.u32("state") as u8;
-        add_spawn(world, spawn, &row);
+        spawn
     });
 }
 
-fn add_spawn(world: &mut World, spawn: Spawn, row: &Fields<'_>) {
-    let script = row.text("ScriptName");
-    if !script.is_empty() {
-        world.spawn_script_names.insert(spawn.id, script);
-    }
-    content::add_spawn(world, spawn.id, row);
-    world.spawns.push(spawn);
+fn cover_spawns(tables: &mut Tables<'_>, table: Table, name: &str, read: fn(&World, &Fields<'_>) -> Spawn) {
+    let (mut verified, mut movers) = (Vec::new(), Vec::new());
+    tables.cover_large(
+        table,
+        name,
+        |world, row| {
+            let spawn = read(world, row);
+            let movement = (spawn.id.kind == SpawnKind::Creature).then(|| content::movement(row));
+            (spawn, row.text("ScriptName"), row.i32("VerifiedBuild") > 0, movement.flatten())
+        },
+        |world, (spawn, script, is_verified, movement)| {
+            if !script.is_empty() {
+                world.spawn_script_names.insert(spawn.id, script);
+            }
+            verified.extend(is_verified.then_some(spawn.id));
+            movers.extend(movement.map(|movement| (spawn.id, movement)));
+            world.spawns.push(spawn);
+        },
+    );
+    // A tree that is made at once takes half the memory, and far less time.
+    let content = &mut tables.world().content;
+    content.verified.append(&mut BTreeSet::from_iter(verified));
+    content.movers.append(&mut BTreeMap::from_iter(movers));
 }
 
 fn spawn(id: SpawnId, row: &Fields<'_>) -> Spawn {
@@ -120,36 +136,31 @@ fn spawn(id: SpawnId, row: &Fields<'_>) -> Spawn {
 }
 
 pub(super) fn templates(tables: &mut Tables<'_>) {
-    let mut looted = Looted::default();
-    tables.cover(
+    let count = tables.len("creature_template") + tables.len("gameobject_template");
+    let (mut looted, mut templates) = (Looted::default(), Vec::with_capacity(count));
+    tables.cover_large(
         Table::CreatureTemplates,
         "creature_template",
-        |world, row| {
-            let id = creature(row.u32("entry"));
-            let template = build!(Template {
-                name: row.text("name"),
-                displays: ["modelid1", "modelid2", "modelid3", "modelid4"]
-                    .map(|field| row.u32(field)),
-                scale: row.f32("scale"),
-                npc_flags: row.u32("npcflag"),
-                unit_flags: row.u32("unit_flags"),
-                extra_flags: row.u32("flags_extra"),
-                type_flags: row.u32("type_flags"),
-                difficulty_entries: DIFFICULTY_ENTRIES.map(|field| row.u32(field)),
-                gossip_menu: row.u32("gossip_menu_id"),
-                ai: ai(&row),
-                script: row.text("ScriptName"),
-                origin: row.origin,
-            });
-            world.templates.insert(id, template);
-            content::add_template(world, &mut looted, id, &row);
-            // Firelands Next keeps the addon's columns in the template.
-            let addon = creature_addon(&row);
+        // Firelands Next keeps the addon's columns in the template.
+        |_, row| (creature_template(row), Yields::read(creature(row.u32("entry")), row), creature_addon(row)),
+        |world, (template, yields, addon)| {
             if !addon.auras.is_empty() || addon.distance_type != 0 {
-                world.template_addons.insert(id, addon);
+                world.template_addons.insert(yields.id, addon);
             }
+            templates.push((yields.id, template));
+            yields.add_to(world, &mut looted);
         },
     );
+    tables.cover_large(
+        Table::GameObjectTemplates,
+        "gameobject_template",
+        |_, row| (object_template(row), Yields::read(gameobject(row.u32("entry")), row)),
+        |world, (template, yields)| {
+            templates.push((yields.id, template));
+            yields.add_to(world, &mut looted);
+        },
+    );
+    tables.world().templates = BTreeMap::from_iter(templates);
     tables.cover(
         Table::CreatureModels,
         "creature_template_model",
@@ -169,26 +180,6 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
                     template.scale = row.f32("DisplayScale");
                 }
             }
-        },
-    );
-    tables.cover(
-        Table::GameObjectTemplates,
-        "gameobject_template",
-        |world, row| {
-            let template = build!(Template {
-                name: row.text("name"),
-                displays: [row.u32("displayId"), 0, 0, 0],
-                lacks_display: row.u32("displayId") == 0 && row.text("displayId") == "0" && row.has("displayId"),
-                scale: row.f32("size"),
-                object_type: row.u32("type"),
-                data: data(&row),
-                ai: ai(&row),
-                script: row.text("ScriptName"),
-                origin: row.origin,
-            });
-            let id = gameobject(row.u32("entry"));
-            world.templates.insert(id, template);
-            content::add_template(world, &mut looted, id, &row);
         },
     );
     tables.each("creature_template_gossip", |world, row| {
@@ -211,12 +202,44 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
     tables.builder.looted = looted;
 }
 
+fn creature_template(row: &Fields<'_>) -> Template {
+    build!(Template {
+        name: row.text("name"),
+        displays: ["modelid1", "modelid2", "modelid3", "modelid4"].map(|field| row.u32(field)),
+        scale: row.f32("scale"),
+        npc_flags: row.u32("npcflag"),
+        unit_flags: row.u32("unit_flags"),
+        extra_flags: row.u32("flags_extra"),
+        type_flags: row.u32("type_flags"),
+        difficulty_entries: DIFFICULTY_ENTRIES.map(|field| row.u32(field)),
+        gossip_menu: row.u32("gossip_menu_id"),
+        ai: ai(row),
+        script: row.text("ScriptName"),
+        origin: row.origin,
+    })
+}
+
+fn object_template(row: &Fields<'_>) -> Template {
+    let display = row.u32("displayId");
+    build!(Template {
+        name: row.text("name"),
+        displays: [display, 0, 0, 0],
+        lacks_display: display == 0 && row.has("displayId") && row.text("displayId") == "0",
+        scale: row.f32("size"),
+        object_type: row.u32("type"),
+        data: data(row),
+        ai: ai(row),
+        script: row.text("ScriptName"),
+        origin: row.origin,
+    })
+}
+
 fn ai(row: &Fields<'_>) -> Option<String> {
     row.has("AIName").then(|| row.text("AIName"))
 }
 
 fn data(row: &Fields<'_>) -> Vec<u32> {
-    let all: Vec<u32> = DATA.iter().map(|field| row.u32(field)).collect();
+    let all = DATA.each_ref().map(|field| row.u32(field));
     let used = all
         .iter()
         .rposition(|&value| value != 0)

@@ -4,7 +4,8 @@ use phasescope_core::unstable::Schema;
 use phasescope_core::world::{AreaGroup, Coverage, Effect, LinkedSpell, SpellTraits, Table};
 use phasescope_core::{AreaId, Location, MapId, SpellId, World};
 
-use super::fields::{Fields, Tables};
+use super::fields::{Fields};
+use super::tables::Tables;
 use crate::catalog::is_whole;
 use crate::client::{add_effect, amount};
 

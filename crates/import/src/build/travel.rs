@@ -11,7 +11,8 @@ use phasescope_core::{
     ALLIANCE, AreaId, GroupId, HORDE, Location, MapId, PhaseId, QuestId, SpellId, TriggerId, World,
 };
 
-use super::fields::{Fields, Tables};
+use super::fields::{Fields};
+use super::tables::Tables;
 use super::scripts::script_name;
 use crate::client::add_difficulty;
 use crate::report::WarningKind;

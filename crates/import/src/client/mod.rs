@@ -51,6 +51,14 @@ pub(crate) struct ClientTables {
 }
 
 impl ClientTables {
+    pub fn read(files: &Vfs) -> Self {
+        let mut tables = Self::default();
+        while !tables.is_complete() {
+            tables.read_next(files);
+        }
+        tables
+    }
+
     pub fn is_complete(&self) -> bool {
         self.next == TABLES.len() + retail::TABLES.len()
     }

@@ -27,6 +27,7 @@ pub(super) fn spells(world: &mut World, records: Records<'_>) -> Read {
             origin: origin,
         }));
         let slots = (0..3).filter(|&slot| row.effect[slot] != 0);
+        spell.effects.reserve_exact(slots.clone().count());
         spell.effects.extend(slots.map(|slot| {
             build!(Effect {
                 index: slot as u32,

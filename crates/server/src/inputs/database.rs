@@ -23,8 +23,20 @@ const WRITE_TIME: Duration = Duration::from_secs(2);
 /// How often tables are compared even so, for longer statements and for replicas.
 const COMPARE_INTERVAL: Duration = Duration::from_secs(10);
 
+/// What the server notes of each table's last change, or NULL where that does not tell: within the
+/// same second, on old servers, and for other engines than InnoDB and, off Windows, MyISAM.
+const STAMPS: &str = "SELECT table_name, IF(\
+    (engine = 'InnoDB' AND @@version NOT REGEXP '^(5[.][0-6]|10[.][01])[.]' \
+    OR engine = 'MyISAM' AND @@version_compile_os NOT LIKE 'Win%') \
+    AND GREATEST(create_time, IFNULL(update_time, create_time)) < NOW() - INTERVAL 1 SECOND, \
+    CONCAT_WS(' ', create_time, update_time, table_rows), NULL) \
+    FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type <> 'VIEW'";
+/// MySQL 8 would keep those for a day.
+const FRESH_STAMPS: &str = "SET @fresh = 1 /*!80003 , SESSION information_schema_stats_expiry = 0 */";
+
 #[derive(Clone)]
 struct Table {
+    stamp: Option<String>,
     checksum: Option<u64>,
     dump: Arc<Vec<u8>>,
 }
@@ -35,6 +47,8 @@ pub struct Database {
     tables: BTreeMap<String, Table>,
     write_counts: Vec<(String, String)>,
     written_at: Instant,
+    /// When the stamps were last read, and when all the checksums.
+    looked_at: Instant,
     compared_at: Instant,
 }
 
@@ -46,6 +60,7 @@ impl Database {
             tables: BTreeMap::new(),
             write_counts: Vec::new(),
             written_at: Instant::now(),
+            looked_at: Instant::now(),
             compared_at: Instant::now(),
         }
     }
@@ -93,16 +108,21 @@ impl Database {
             .connection
             .take()
             .map_or_else(|| connect(&self.address), Ok)?;
+        if !was_connected {
+            connection.query_drop(FRESH_STAMPS)?;
+        }
         let write_counts = connection.query(WRITE_COUNTERS)?;
         if !was_connected || write_counts != self.write_counts {
             (self.write_counts, self.written_at) = (write_counts, Instant::now());
         }
         let mut tables = None;
-        if self.compared_at < self.written_at + WRITE_TIME
-            || self.compared_at.elapsed() > COMPARE_INTERVAL
-        {
-            self.compared_at = Instant::now();
-            tables = Some(read_tables(&mut connection, &self.tables)?);
+        let is_due = !was_connected || self.compared_at.elapsed() > COMPARE_INTERVAL;
+        if is_due || self.looked_at < self.written_at + WRITE_TIME {
+            self.looked_at = Instant::now();
+            if is_due {
+                self.compared_at = self.looked_at;
+            }
+            tables = Some(read_tables(&mut connection, &self.tables, !is_due)?);
         }
         self.connection = Some(connection);
         Ok(tables)
@@ -114,15 +134,18 @@ impl Database {
     }
 }
 
-/// Update times would be cheaper than checksums, but MyISAM on Windows does not keep them.
+/// A checksum reads its whole table, so with `trusts_stamps` only those that may have changed get one.
 fn read_tables(
     connection: &mut Conn,
     before: &BTreeMap<String, Table>,
+    trusts_stamps: bool,
 ) -> mysql::Result<BTreeMap<String, Table>> {
-    let listed: Vec<(String, String)> = connection.query("SHOW FULL TABLES")?;
+    let listed: Vec<(String, Option<String>)> = connection.query(STAMPS)?;
     let mut tables = BTreeMap::new();
-    for (name, kind) in listed {
-        if !uses_table(&name) || kind == "VIEW" {
+    for (name, stamp) in listed.into_iter().filter(|(name, _)| uses_table(name)) {
+        let is_untouched = |table: &&Table| trusts_stamps && stamp.is_some() && table.stamp == stamp;
+        if let Some(table) = before.get(&name).filter(is_untouched) {
+            tables.insert(name, table.clone());
             continue;
         }
         let sum = connection.query_first(format!("CHECKSUM TABLE {}", quote_name(&name)))?;
@@ -131,7 +154,7 @@ fn read_tables(
             Some(table) if table.checksum == checksum => table.dump.clone(),
             _ => Arc::new(dump(connection, &name)?.into_bytes()),
         };
-        tables.insert(name, Table { checksum, dump });
+        tables.insert(name, Table { stamp, checksum, dump });
     }
     Ok(tables)
 }

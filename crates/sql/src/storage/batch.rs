@@ -12,6 +12,7 @@ use crate::schema::Schema;
 
 /// How many pages one thread packs at a time.
 const PACKED_TOGETHER: usize = 8;
+const USUAL_WORDS: usize = 32 << 10;
 
 /// Rows that are in no table yet.
 #[derive(Default)]
@@ -34,6 +35,9 @@ impl Batch {
     /// `counted` is the schema's AUTO_INCREMENT column.
     pub fn push(&mut self, schema: &Schema, counted: Option<usize>, row: &NewRow, origin: RowOrigin) {
         let (start, layout) = (self.words.len(), row.layout());
+        if start == 0 {
+            self.words.reserve(USUAL_WORDS);
+        }
         if let (false, Some(last)) = (self.is_shuffled, self.len().checked_sub(1)) {
             let (words, text) = self.row(layout.width, last);
             let earlier = |column: usize| layout.fields[column].read(|at| words[at], text);
@@ -88,7 +92,8 @@ impl Table {
             let used = self.slots as usize % PAGE_ROWS;
             let count = (PAGE_ROWS - used).min(batch.len() - stored);
             if used == 0 {
-                self.pages.push(Arc::new(Page::with_room(self.layout.width * count)));
+                let room = if self.pages.is_empty() { count } else { PAGE_ROWS };
+                self.pages.push(Arc::new(Page::with_room(self.layout.width * room)));
             }
             let page = Arc::make_mut(&mut self.pages[self.slots as usize / PAGE_ROWS]);
             for row in stored..stored + count {

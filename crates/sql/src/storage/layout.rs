@@ -117,6 +117,18 @@ impl Field {
         }
     }
 
+    /// The value if it is a whole number, and 0 for NULL.
+    #[inline]
+    pub(super) fn integer(&self, word: impl Fn(usize) -> u32) -> Option<i64> {
+        match (self.packing, word(self.word)) {
+            (Packing::Int, number) => Some(number.cast_signed().into()),
+            (Packing::Unsigned, number) => Some(number.into()),
+            (Packing::Tagged, NULL) => Some(0),
+            (Packing::Tagged, INT | UNSIGNED) => Some(i64::from(word(self.word + 1)) | i64::from(word(self.word + 2)) << 32),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub(super) fn read<'t>(&self, word: impl Fn(usize) -> u32, text: &'t str) -> Value<'t> {
         let first = word(self.word);

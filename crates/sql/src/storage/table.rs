@@ -50,6 +50,13 @@ impl<'a> Row<'a> {
             .get(self.layout, self.slot as usize % PAGE_ROWS, column)
     }
 
+    /// [`Value::to_integer`] of a cell, wrapped to 64 bits.
+    #[inline]
+    pub fn integer(&self, column: usize) -> i64 {
+        let whole = self.layout.fields[column].integer(|at| self.word(at));
+        whole.unwrap_or_else(|| self.get(column).to_integer() as i64)
+    }
+
     #[inline]
     pub(super) fn word(&self, at: usize) -> u32 {
         self.page.word(self.layout, self.slot as usize % PAGE_ROWS, at)

@@ -7,7 +7,8 @@ use phasescope_core::unstable::{CREATURE_SCRIPT, OBJECT_SCRIPT, QUEST_SCRIPT, Sc
 use phasescope_core::world::{CommandScript, Origin, QuestRelation, SmartScript, Table};
 use phasescope_core::{Point, QuestId, SpawnKind, TemplateId, World};
 
-use crate::build::fields::{Fields, Tables};
+use crate::build::fields::{Fields};
+use crate::build::tables::Tables;
 use crate::build::spawns::{creature, gameobject};
 
 /// Any chance below 100 leaves a row in doubt.

@@ -8,7 +8,7 @@ use phasescope_core::world::{Origin, PoolMember, SpawnGroup};
 use phasescope_core::{AreaId, Gated, SpawnId, SpawnKind, World};
 
 use super::tree::list_of;
-use crate::build::fields::Tables;
+use crate::build::tables::Tables;
 use crate::build::population::{KINDS, add_proviso};
 
 const WAITS_FOR_DEATH: u32 = 0x800;

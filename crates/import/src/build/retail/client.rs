@@ -6,7 +6,8 @@ use phasescope_core::unstable::{EntryCondition, difficulty_of_row};
 use phasescope_core::world::{Area, AreaGroup, Coverage, Effect, Map, Phase, SpellTraits, Table};
 use phasescope_core::{AreaId, MapId, PhaseId, SpellId, World};
 
-use crate::build::fields::{Fields, Tables};
+use crate::build::fields::{Fields};
+use crate::build::tables::Tables;
 use crate::build::spells::{knows_own_spells, traits};
 use crate::client::{add_difficulty, add_effect, amount};
 

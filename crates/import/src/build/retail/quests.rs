@@ -9,7 +9,7 @@ use phasescope_core::world::Table;
 use phasescope_core::{Gated, MapId, QuestId, SpellId};
 
 use super::tracking;
-use crate::build::fields::Tables;
+use crate::build::tables::Tables;
 use crate::build::population::add_proviso;
 use crate::build::spawns::{creature, gameobject};
 

@@ -7,7 +7,7 @@ use phasescope_core::unstable::{Clause, ProvisoKind};
 use phasescope_core::{Fact, QuestId, Test, World};
 
 use super::quests::{Flags, IN_LOG, PART_OF_BAR, SEQUENCED};
-use crate::build::fields::Tables;
+use crate::build::tables::Tables;
 use crate::build::population::{add_proviso, typed_spawn};
 
 const KEY: [&str; 2] = ["SpawnType", "SpawnId"];

@@ -9,7 +9,8 @@ use phasescope_core::{
     TriggerId,
 };
 
-use crate::build::fields::{Fields, Tables};
+use crate::build::fields::{Fields};
+use crate::build::tables::Tables;
 use crate::build::spawns::difficulty_mask;
 
 const SPHERE: u32 = 0;
