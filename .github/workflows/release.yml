@@ -27,6 +27,11 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v5
+      - name: Install Node.js, with which the site is split
+        if: runner.os == 'Linux'
+        uses: actions/setup-node@v5
+        with:
+          node-version: 22
       - run: rustup update stable && rustup default stable
       - name: Test the server on this system
         run: cargo test --locked --package phasescope-server -- --skip database

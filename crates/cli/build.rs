@@ -84,6 +84,7 @@ fn build_viewer(root: &Path, out: &Path) -> Result<PathBuf> {
         "--manifest-path",
         "crates/cli/bundler/Cargo.toml",
         "--",
+        "build",
     ]);
     cargo
         .arg(&site)

@@ -3,13 +3,22 @@ import { gzipSync } from "node:zlib";
 import { measure } from "./support/measure.js";
 
 await measure("webgl2", async (viewer) => {
-  const addresses = new Set();
-  viewer.page.context().on("request", (request) => addresses.add(request.url().split("?")[0]));
-  await viewer.goto(viewer.page.url());
+  const [addresses, later] = [new Set(), new Set()];
+  const context = viewer.page.context();
+  // What the page fetches ahead never comes, so the picture cannot have needed it.
+  const isAhead = (request) => request.url().includes("_rest_") && request.resourceType() === "fetch";
+  await context.route("**/*_rest_*", (route) => isAhead(route.request()) || route.continue());
+  context.on("request", (request) => (isAhead(request) ? later : addresses).add(request.url().split("?")[0]));
+  await viewer.page.evaluate(() => localStorage.clear());
+  await viewer.goto(viewer.page.url().split("#")[0]);
   await viewer.picture();
-  let bytes = 0;
-  for (const address of [...addresses].filter((address) => address.startsWith("http"))) {
-    bytes += gzipSync(await (await fetch(address)).arrayBuffer(), { level: 9 }).length;
-  }
-  console.log(JSON.stringify({ gzipped_bytes: bytes, files: [...addresses] }));
+  const size = async (all) => {
+    let bytes = 0;
+    for (const address of [...all].filter((address) => address.startsWith("http"))) {
+      bytes += gzipSync(await (await fetch(address)).arrayBuffer(), { level: 9 }).length;
+    }
+    return bytes;
+  };
+  const files = [...addresses];
+  console.log(JSON.stringify({ gzipped_bytes: await size(files), whole_bytes: await size(new Set([...files, ...later])), files }));
 });

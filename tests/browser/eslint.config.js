@@ -15,4 +15,8 @@ export default [
       globals: { ...globals.worker, wasm_bindgen: "readonly" },
     },
   },
+  {
+    files: ["crates/cli/bundler/**"],
+    languageOptions: { sourceType: "script", globals: globals.browser },
+  },
 ];

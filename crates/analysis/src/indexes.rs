@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use phasescope_core::{MapId, Realm, SpellId};
 
-use crate::memo::Memo;
 use crate::lint::Vocabulary;
+use crate::memo::Memo;
 use crate::needs::Shortcuts;
 use crate::sources::Parts;
 

@@ -14,7 +14,12 @@ impl<Key, Value> Default for Memo<Key, Value> {
 impl<Key: Ord, Value> Memo<Key, Value> {
     /// `work` runs outside the lock, so it may ask for other keys. Two threads may both run it.
     pub fn get(&self, key: Key, work: impl FnOnce() -> Value) -> Arc<Value> {
-        let known = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key).cloned();
+        let known = self
+            .0
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&key)
+            .cloned();
         known.unwrap_or_else(|| {
             let value = Arc::new(work());
             let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);

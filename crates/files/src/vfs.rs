@@ -326,6 +326,9 @@ impl GameFiles for Vfs {
 
     fn list(&self, prefix: &str) -> Vec<String> {
         let archives = self.reports.iter().flat_map(|source| &source.archives);
-        self.listed(prefix, archives.map(|archive| archive.files).sum::<usize>() < WHOLE_CLIENT)
+        self.listed(
+            prefix,
+            archives.map(|archive| archive.files).sum::<usize>() < WHOLE_CLIENT,
+        )
     }
 }

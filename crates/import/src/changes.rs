@@ -71,7 +71,7 @@ impl Loaded {
         let (old, new) = (self.database().table(name), later.database().table(name));
         let empty = Table::new(new.or(old)?.schema().clone());
         let (old, new) = (old.unwrap_or(&empty), new.unwrap_or(&empty));
-        let changes = old.changes(new);
+        let changes = Some(old.changes(new)).filter(|changes| !changes.is_empty())?;
         let [earlier, now] = [self, later]
             .map(|loaded| BTreeSet::from_iter(loaded.makings.inputs.iter().map(Arc::as_ptr)));
         let edited = &earlier ^ &now;
@@ -116,7 +116,7 @@ impl Loaded {
             .iter()
             .filter(|change| change.after.is_none())
             .count();
-        (!changes.is_empty()).then(|| TableChanges {
+        Some(TableChanges {
             table: new.schema().name.clone(),
             inserted,
             changed: changes.len() - inserted - deleted,

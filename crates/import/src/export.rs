@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use phasescope_core::world::Citation;
-use phasescope_files::{FileCopy,  Vfs};
+use phasescope_files::{FileCopy, Vfs};
 use phasescope_formats::dbc::{self, Dbc, Kind};
 use phasescope_sql::{Column, Key, Place, Schema, Table, Type, Value, quote_name};
 

@@ -127,7 +127,7 @@ impl Load {
             }),
             patch: None,
             restarts: 0,
-unchanged: 0,
+            unchanged: 0,
             bytes_read: Arc::default(),
             total_bytes: 0,
         }
@@ -390,7 +390,10 @@ unchanged: 0,
             |input: &Arc<Input>| matches!(input.role, FileRole::Dump | FileRole::Database);
         let after_dumps = inputs.iter().rposition(is_dump).map(|last| last + 1);
         let is_wanted = |done: usize| {
-            done > 0 && (Some(done) == after_dumps || done == unchanged || done + RECENT_CHECKPOINTS >= inputs.len())
+            done > 0
+                && (Some(done) == after_dumps
+                    || done == unchanged
+                    || done + RECENT_CHECKPOINTS >= inputs.len())
         };
         if is_wanted(done)
             && checkpoints
@@ -484,8 +487,8 @@ unchanged: 0,
             None => {}
         }
         if let Some(client) = self.client.take() {
- self.makings.client = Arc::new(client.finish());
- }
+            self.makings.client = Arc::new(client.finish());
+        }
         self.makings.laid = laid_over(&self.makings.client.later, &self.makings.replay);
         Stage::Building(Box::new(Builder::new(
             &self.makings.client,

@@ -14,7 +14,11 @@ pub const STACK_BYTES: usize = 8 << 20;
 pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
-    if cfg!(target_family = "wasm") { 1 } else { *CORES }
+    if cfg!(target_family = "wasm") {
+        1
+    } else {
+        *CORES
+    }
 }
 
 /// Threads are started for each call, so the items should take a millisecond or more in all.
@@ -74,7 +78,9 @@ fn spawn<'scope, Done: Send + 'scope>(
     work: impl FnOnce() -> Done + Send + 'scope,
 ) -> ScopedJoinHandle<'scope, Done> {
     let thread = thread::Builder::new().stack_size(STACK_BYTES);
-    thread.spawn_scoped(scope, work).expect("a thread can be started")
+    thread
+        .spawn_scoped(scope, work)
+        .expect("a thread can be started")
 }
 
 fn join<Done>(helper: ScopedJoinHandle<'_, Done>) -> Done {

@@ -110,16 +110,21 @@ impl<'a> MapFiles<'a> {
     }
 
     fn has_client_tile(&self, tile: TileId) -> bool {
-        self.client_tile_path(tile).is_some_and(|path| self.reader.files.contains(&path))
+        self.client_tile_path(tile)
+            .is_some_and(|path| self.reader.files.contains(&path))
     }
 
     /// Whether its WDT names a tile or a building that is at hand.
     fn has_indexed_ground(&self) -> bool {
         let file = self.client_file("wdt");
-        let index = file.as_ref().and_then(|file| self.reader.parse(file, Wdt::parse));
+        let index = file
+            .as_ref()
+            .and_then(|file| self.reader.parse(file, Wdt::parse));
         index.is_some_and(|index| match global_building(&index) {
             Some(building) => self.has_root_of(&building),
-            None => (index.tiles()).any(|(row, column)| self.has_client_tile(TileId { row, column })),
+            None => {
+                (index.tiles()).any(|(row, column)| self.has_client_tile(TileId { row, column }))
+            }
         })
     }
 

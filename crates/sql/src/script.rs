@@ -252,13 +252,19 @@ fn find_delimiter(text: &[u8], mut at: usize, delimiter: &[u8]) -> Option<usize>
 /// How many bytes, in whole blocks, hold no quote, comment or `delimiter`. Most of a dump is numbers.
 fn plain_length(text: &[u8], delimiter: u8) -> usize {
     const BLOCK: usize = 16;
-    // Without branches, so that a block is tested at once.
+    // Without branches, so that the compiler tests a block at once.
     let is_plain = |(bytes, next): &(&[u8; BLOCK], &[u8; BLOCK])| {
-        let notable = |at: usize| {
-            let is = |byte| u8::from(bytes[at] == byte);
-            is(b'\'') | is(b'"') | is(b'`') | is(b'#') | is(b'/') | is(delimiter) | is(b'-') & u8::from(next[at] == b'-')
-        };
-        std::array::from_fn::<_, BLOCK, _>(notable) == [0; BLOCK]
+        let mut notable = 0;
+        for (&byte, &next) in bytes.iter().zip(*next) {
+            let is = |wanted| u8::from(byte == wanted);
+            // `"` and `#` differ in one bit, and so do `'` and `/`.
+            notable |= u8::from(byte | 1 == b'#')
+                | u8::from(byte | 8 == b'/')
+                | is(b'`')
+                | is(delimiter)
+                | is(b'-') & u8::from(next == b'-');
+        }
+        notable == 0
     };
     let shifted = text.get(1..).unwrap_or_default();
     let blocks = text.as_chunks().0.iter().zip(shifted.as_chunks().0);

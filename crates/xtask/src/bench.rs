@@ -3,17 +3,14 @@
 use anyhow::Result;
 
 use crate::shell::{Run, Shell};
-use crate::{packages, toolchain};
+use crate::{packages, site};
 
 pub fn run(shell: &Shell, groups: &[String]) -> Result<()> {
-    packages::install_debian(shell, &["chromium", "mariadb-server", "smpq", "time"])?;
-    toolchain::install_web_tools(shell)?;
-    packages::install_npm(shell)?;
+    let peers = ["chromium", "curl", "mariadb-server", "smpq", "time"];
+    packages::install_debian(shell, &peers)?;
     let site = shell.wasm_target.join("release-site");
-    shell
-        .wasm_command("trunk build --release --locked --dist")?
-        .arg(&site)
-        .run()?;
+    site::build(shell, &site)?;
+    site::split(shell, &site)?;
     let cargo = |line: &str| {
         let mut command = shell.command(&format!("cargo {line}"))?;
         command

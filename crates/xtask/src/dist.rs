@@ -9,13 +9,12 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use crate::shell::{Run, Shell};
-use crate::toolchain;
+use crate::site;
 
 const NAME: &str = concat!("phasescope-", env!("CARGO_PKG_VERSION"));
 const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 
 pub fn run(shell: &Shell) -> Result<()> {
-    toolchain::install_web_tools(shell)?;
     let target = shell.wasm_target.parent().context("no build folder")?;
     let dist = target.join("dist");
     if dist.exists() {
@@ -25,15 +24,17 @@ pub fn run(shell: &Shell) -> Result<()> {
 
     let site_name = format!("{NAME}-site");
     let site = dist.join(&site_name);
-    shell
-        .wasm_command("trunk build --release --locked --dist")?
-        .arg(&site)
-        .run()?;
+    site::build(shell, &site)?;
     copy(&shell.root, &LICENCES, &site)?;
     shell
         .command("cargo build --release --locked --package phasescope")?
         .env("PHASESCOPE_WEB_DIST", &site)
         .run()?;
+
+    // The program serves its own user, who waits for no download. The site that is published is Linux's.
+    if cfg!(target_os = "linux") {
+        site::split(shell, &site)?;
+    }
 
     let name = format!("{NAME}-{OS}-{ARCH}");
     let program = dist.join(&name);

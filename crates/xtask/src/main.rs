@@ -6,7 +6,9 @@ mod fuzz;
 mod libraries;
 mod lint;
 mod packages;
+mod serve;
 mod shell;
+mod site;
 mod test;
 mod toolchain;
 mod windows;
@@ -14,24 +16,17 @@ mod windows;
 use anyhow::Result;
 use clap::Parser;
 
-use crate::shell::{Run, Shell};
+use crate::shell::Shell;
 
 /// Each task first installs the tools that it needs.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Build the viewer, serve it and open it in the browser
-    Serve {
-        /// Build quickly rather than optimise
-        #[arg(long)]
-        dev: bool,
-        /// Passed on to `trunk serve`, such as `-- --port 9000`
-        #[arg(last = true)]
-        trunk_arguments: Vec<String>,
-    },
+    Serve(serve::Arguments),
     /// Run the tests
     Test {
-        /// Which suites to run; all of them when none is named
+        /// Which suites to run; all but `release` when none is named
         suites: Vec<test::Suite>,
     },
     /// Test the program and the server as Windows runs them; elsewhere, under Wine
@@ -47,7 +42,7 @@ enum Task {
     Dist,
     /// Measure speed and memory beside the peers. Needs Linux and the corpus
     Bench {
-        /// Among load, questions, scale, client, browser and server; all of them when none is named
+        /// Those that docs/performance.md lists; all but `first-run` when none is named
         groups: Vec<String>,
     },
     /// Fuzz the parsers
@@ -64,10 +59,7 @@ fn main() -> Result<()> {
     let task = Task::parse();
     let shell = Shell::new()?;
     match task {
-        Task::Serve {
-            dev,
-            trunk_arguments,
-        } => serve(&shell, dev, &trunk_arguments),
+        Task::Serve(arguments) => serve::run(&shell, &arguments),
         Task::Test { suites } => test::run(&shell, &suites),
         Task::Windows { filter } => windows::run(&shell, filter.as_deref()),
         Task::Lint => lint::run(&shell),
@@ -76,13 +68,4 @@ fn main() -> Result<()> {
         Task::Bench { groups } => bench::run(&shell, &groups),
         Task::Fuzz { seconds, targets } => fuzz::run(&shell, seconds, &targets),
     }
-}
-
-fn serve(shell: &Shell, dev: bool, trunk_arguments: &[String]) -> Result<()> {
-    toolchain::install_web_tools(shell)?;
-    shell
-        .wasm_command("trunk serve --open")?
-        .args((!dev).then_some("--release"))
-        .args(trunk_arguments)
-        .run()
 }

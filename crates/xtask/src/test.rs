@@ -1,11 +1,13 @@
-//! The three test suites.
+//! The test suites.
+
+use std::path::Path;
 
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::packages;
 use crate::shell::{Run, Shell};
 use crate::toolchain::{self, WASM};
+use crate::{packages, site};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Suite {
@@ -15,13 +17,15 @@ pub enum Suite {
     Wasm,
     /// The built viewer, driven in Chromium
     Browser,
+    /// The same tests on the optimised and split site that is published. Slow to build
+    Release,
 }
 
 pub fn run(shell: &Shell, suites: &[Suite]) -> Result<()> {
     // First, since it can change the compiler that the native suite is built with too.
     toolchain::install_wasm_target(shell)?;
     let suites = if suites.is_empty() {
-        Suite::value_variants()
+        &[Suite::Native, Suite::Wasm, Suite::Browser]
     } else {
         suites
     };
@@ -29,6 +33,7 @@ pub fn run(shell: &Shell, suites: &[Suite]) -> Result<()> {
         Suite::Native => native(shell),
         Suite::Wasm => wasm(shell),
         Suite::Browser => browser(shell),
+        Suite::Release => release(shell),
     })
 }
 
@@ -72,14 +77,25 @@ fn wasm(shell: &Shell) -> Result<()> {
 }
 
 fn browser(shell: &Shell) -> Result<()> {
-    packages::install_debian(shell, &["chromium", "mariadb-server", "smpq"])?;
     toolchain::install_web_tools(shell)?;
-    packages::install_npm(shell)?;
     let site = shell.wasm_target.join("site");
     shell
         .wasm_command("trunk build --locked --dist")?
         .arg(&site)
         .run()?;
+    drive(shell, &site)
+}
+
+fn release(shell: &Shell) -> Result<()> {
+    let site = shell.wasm_target.join("release-site");
+    site::build(shell, &site)?;
+    site::split(shell, &site)?;
+    drive(shell, &site)
+}
+
+fn drive(shell: &Shell, site: &Path) -> Result<()> {
+    packages::install_debian(shell, &["chromium", "mariadb-server", "smpq"])?;
+    packages::install_npm(shell)?;
     // With a test target, dependencies get the features that the native suite has built them with.
     shell
         .command("cargo build --workspace --locked --bin phasescope --test cli")?

@@ -33,7 +33,7 @@ pub fn install_wasm_target(shell: &Shell) -> Result<()> {
         return Ok(());
     };
     eprintln!("{error}; taking a compiler with the wasm target from conda-forge instead");
-    let packages = format!("rust={CONDA_RUST} rust-std-{WASM}={CONDA_RUST} trunk={TRUNK} binaryen");
+    let packages = format!("rust={CONDA_RUST} rust-std-{WASM}={CONDA_RUST} trunk={TRUNK}");
     packages::install_conda(shell, &packages, &shell.toolchain)
         .with_context(|| format!("the {WASM} target needs either rustup or micromamba"))
 }

@@ -18,9 +18,9 @@ use phasescope_core::{Realm, SharedGround};
 use serde::{Deserialize, Serialize};
 pub use summary::DiffStep;
 
-use crate::resumable::pieces_per_step;
 use crate::lint::{Finding, Linter, Setup};
 use crate::reachability::Reachability;
+use crate::resumable::pieces_per_step;
 use crate::{Node, Text};
 
 /// Before and after.
@@ -98,7 +98,8 @@ impl Differ {
             .get_or_insert_with(|| places::Places::new(versions));
         let regions = places.take(pieces_per_step());
         if !regions.is_empty() {
-            let looked_at = phasescope_parallel::map(regions, |region| places.look_at(versions, region));
+            let looked_at =
+                phasescope_parallel::map(regions, |region| places.look_at(versions, region));
             for place in looked_at.into_iter().flatten() {
                 steps::compare(versions, &place, &mut self.found);
             }
@@ -107,7 +108,14 @@ impl Differ {
         let found = std::mem::take(&mut self.found);
         let (moves, ((added, mended), scripts, offers, portals)) = phasescope_parallel::both(
             || moves::moves(versions),
-            || (findings::compare(versions, [before, after]), scripts::untold(versions), offers::compare(versions), portals::compare(versions)),
+            || {
+                (
+                    findings::compare(versions, [before, after]),
+                    scripts::untold(versions),
+                    offers::compare(versions),
+                    portals::compare(versions),
+                )
+            },
         );
         Some(Difference {
             moves,

@@ -27,7 +27,10 @@ pub(super) fn moves(versions: Versions) -> Vec<Note> {
             || looks(before, old) != looks(after, new)
             || before.own_range(old) != after.own_range(new)
     };
-    let kept = phasescope_parallel::map(kept.chunks(4096), |kept| Vec::from_iter(kept.iter().filter(differs).copied())).concat();
+    let kept = phasescope_parallel::map(kept.chunks(4096), |kept| {
+        Vec::from_iter(kept.iter().filter(differs).copied())
+    })
+    .concat();
     let those = |is_so: &dyn Fn(&Spawn, &Spawn) -> bool, verbs| {
         let ids: Vec<SpawnId> = kept
             .iter()

@@ -73,7 +73,9 @@ impl Places {
 
     /// Takes up to `count` of the regions that are still to be looked at.
     pub fn take(&mut self, count: usize) -> Vec<Region> {
-        std::iter::from_fn(|| self.regions.pop()).take(count).collect()
+        std::iter::from_fn(|| self.regions.pop())
+            .take(count)
+            .collect()
     }
 
     /// `None` if nothing has changed there.
@@ -194,7 +196,6 @@ pub(super) fn spawn(versions: Versions<'_>, id: SpawnId) -> Option<&Spawn> {
     versions[1].realm.spawn(id).or(versions[0].realm.spawn(id))
 }
 
-
 /// Where a difference could show: at spawns, and under rows.
 fn regions(reach: &Reachability) -> Vec<Region> {
     let (realm, world) = (&reach.realm, reach.realm.world());
@@ -215,5 +216,8 @@ fn regions(reach: &Reachability) -> Vec<Region> {
         })
     };
     let areas = ruled.into_iter().filter(|area| area.0 != 0);
-    areas.map(region).chain(reach.regions().iter().copied()).collect()
+    areas
+        .map(region)
+        .chain(reach.regions().iter().copied())
+        .collect()
 }

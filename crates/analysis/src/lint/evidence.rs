@@ -15,12 +15,18 @@ const BRANCHES: usize = 20;
 pub(super) fn proven(reach: &Reachability, spawn: &Spawn, failing: &Formula) -> Node {
     let (realm, region) = (&reach.realm, reach.region(spawn));
     let demand = |literal: Literal| {
-        let rows = literal.fact.quest().into_iter().flat_map(|quest| reach.rows_reading(region, quest));
+        let rows = literal
+            .fact
+            .quest()
+            .into_iter()
+            .flat_map(|quest| reach.rows_reading(region, quest));
         cite(realm, literal.words(realm), rows)
     };
     let demands = failing.literals().take(BRANCHES).map(demand);
     let text = text!(realm; spawn.id, " is hidden by the conditions ", region.words(realm), ". It would take one or more of these");
-    Node::test(false, text).citing(realm, [spawn.origin]).with(demands)
+    Node::test(false, text)
+        .citing(realm, [spawn.origin])
+        .with(demands)
 }
 
 pub(super) fn explained(reach: &Reachability, session: &Session, spawn: &Spawn) -> Node {

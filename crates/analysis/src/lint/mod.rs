@@ -39,8 +39,8 @@ pub(crate) use names::Vocabulary;
 use phasescope_core::world::Origin;
 use phasescope_core::{Realm, SharedGround};
 
-use crate::resumable::pieces_per_step;
 use crate::reachability::Reachability;
+use crate::resumable::pieces_per_step;
 use crate::{Node, Text};
 
 /// How many rows of one kind a finding cites.
@@ -104,7 +104,9 @@ impl Linter {
         if !self.is_surveyed {
             self.is_surveyed = self.reach.survey();
         } else if self.tasks.len() < pieces_per_step() && self.begun < CHECKS.len() {
-            let checks = CHECKS[self.begun..].iter().take(phasescope_parallel::cores());
+            let checks = CHECKS[self.begun..]
+                .iter()
+                .take(phasescope_parallel::cores());
             for tasks in phasescope_parallel::map(checks, |(_, plan)| plan(&self.reach)) {
                 self.tasks.extend(tasks);
                 self.begun += 1;

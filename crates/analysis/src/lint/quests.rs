@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use phasescope_core::unstable::Goal;
 use phasescope_core::world::{Spawn, Table};
-use phasescope_core::{
-    Absence, Login, QuestId, QuestState,  SpawnKind, TemplateId, Verdict,
-};
+use phasescope_core::{Absence, Login, QuestId, QuestState, SpawnKind, TemplateId, Verdict};
 
 use super::doubts::{Doubt, Hidden};
 use super::evidence::{explained, proven, stranding};
@@ -133,7 +131,8 @@ impl<'a> Cast<'a> {
         let way = blind_way(
             &reach.quests,
             need.quest,
-            giver.seen().formula(), seen.formula(),
+            giver.seen().formula(),
+            seen.formula(),
         )?;
         let realm = &reach.realm;
         let history = Text::list(
@@ -170,7 +169,7 @@ impl<'a> Cast<'a> {
                 || !realm.appearance(spawn, false).selectable();
             match self.need.part {
                 Part::Objective(_) if is_prop => Target::InPhase(cohort),
- _ => Target::Seen(cohort),
+                _ => Target::Seen(cohort),
             }
         };
         reach.routine_sight(&Vec::from_iter(self.samples.iter().map(target)))
@@ -251,7 +250,11 @@ impl<'a> Cast<'a> {
 
     fn report(&self, facts: &[Literal], (message, cause): (Text, Text)) -> Option<Finding> {
         let (realm, (_, first)) = (&self.reach.realm, self.first());
-        let Case { login, evidence, undecided } = self.proof(facts).or_else(|| self.play(facts))?;
+        let Case {
+            login,
+            evidence,
+            undecided,
+        } = self.proof(facts).or_else(|| self.play(facts))?;
         let undecided = undecided
             .map(|doubt| Doubt::until(doubt.text, "What the player has there is undetermined."));
         let doubts = [self.doubt(), undecided].into_iter().flatten();
@@ -260,7 +263,11 @@ impl<'a> Cast<'a> {
             .showing(evidence)
             .showing([self.relations()])
             .doubted(realm, doubts.min_by_key(|doubt| doubt.settled_by.is_none()));
-        Some(finding.about(self.spawns.iter().copied()).set_up(login, first.id))
+        Some(
+            finding
+                .about(self.spawns.iter().copied())
+                .set_up(login, first.id),
+        )
     }
 
     /// Where nothing is played: a player with these facts, and the part of the rows that they fail.
@@ -275,7 +282,9 @@ impl<'a> Cast<'a> {
             login.quests.entry(earlier).or_insert(QuestState::Rewarded);
         }
         let casts = |&quest: &QuestId| reach.realm.quest_spells(quest).next().is_some();
-        let failing = seen.excluding(&login.quests, quest).filter(|_| !login.quests.keys().any(casts))?;
+        let failing = seen
+            .excluding(&login.quests, quest)
+            .filter(|_| !login.quests.keys().any(casts))?;
         Some(Case {
             evidence: vec![proven(reach, first, failing)],
             undecided: None,
@@ -303,7 +312,11 @@ impl<'a> Cast<'a> {
                 evidence.push(explained(reach, &session, spawn));
             }
         }
-        Some(Case { login, evidence, undecided })
+        Some(Case {
+            login,
+            evidence,
+            undecided,
+        })
     }
 
     /// What could show one of the spawns, or another copy, although no routine does.

@@ -90,10 +90,15 @@ fn stale(reach: &Reachability, done: &Need, state: QuestState, next: &Need) -> O
             && wanted.iter().all(|spawn| reach.region(spawn) == region)
     })?;
     let sight = |spawn: &Spawn| reach.routine_sight(&[Target::Seen(reach.cohort(spawn))]);
-    if wanted.iter().any(|spawn| *sight(spawn).formula() == Formula::TRUE) {
+    if wanted
+        .iter()
+        .any(|spawn| *sight(spawn).formula() == Formula::TRUE)
+    {
         return None;
     }
-    let Solved::Yes(facts) = (reach.quests).solve_with(&needed_when(&reach.quests, done), &sight(host)) else {
+    let Solved::Yes(facts) =
+        (reach.quests).solve_with(&needed_when(&reach.quests, done), &sight(host))
+    else {
         return None;
     };
     let login = login_for(reach, done.quest, host, &facts);
@@ -102,7 +107,8 @@ fn stale(reach: &Reachability, done: &Need, state: QuestState, next: &Need) -> O
     let cannot_be_stale = |spawn: &&Spawn| {
         let sight = sight(spawn);
         reach.is_left_to_proof(reach.region(spawn), &sight)
-            && (!sight.tells_apart(done.quest, states) || sight.excluding(&quests, done.quest).is_some())
+            && (!sight.tells_apart(done.quest, states)
+                || sight.excluding(&quests, done.quest).is_some())
     };
     if wanted.iter().all(cannot_be_stale) {
         return None;

@@ -9,9 +9,7 @@ use phasescope_core::{AreaId, Command, Footing, MapId, PhaseId, Point, SpawnKind
 use super::doubts::{Doubt, Hidden};
 use super::{Code, Finding, Ids, Task, batches, cite, spawn_nodes};
 use crate::logic::{Formula, Solved};
-use crate::reachability::{
-    LocalCohort, Means, Reachability, Region, login_beside, 
-};
+use crate::reachability::{LocalCohort, Means, Reachability, Region, login_beside};
 use crate::{Text, counted, text};
 
 /// How far from a spawn the border is looked for, in yards. Areas are laid out in cells of 33.

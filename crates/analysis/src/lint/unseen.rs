@@ -10,14 +10,18 @@ use super::{Code, Edit, Finding, Ids, Task, batches, cite, spawn_nodes};
 use crate::logic::{Fact, Formula, Solved};
 use crate::passages::admission;
 use crate::reachability::{
-    LocalCohort, Means, Reachability, Region, login_beside,  possible_difficulties,
+    LocalCohort, Means, Reachability, Region, login_beside, possible_difficulties,
 };
 use crate::sight_rule::Phases;
 use crate::{Text, counted, text, words};
 
 pub(super) fn tasks(reach: &Reachability) -> Vec<Task> {
     let regions = reach.regions().iter().copied();
-    batches(regions.filter(|region| !reach.may_be_transport(region.map)), 16, check)
+    batches(
+        regions.filter(|region| !reach.may_be_transport(region.map)),
+        16,
+        check,
+    )
 }
 
 fn check(reach: &Reachability, region: Region) -> Vec<Finding> {

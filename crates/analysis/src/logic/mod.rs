@@ -118,7 +118,9 @@ impl Formula {
 
     /// The quests that it reads.
     pub fn quests(&self) -> BTreeSet<QuestId> {
-        self.literals().filter_map(|literal| literal.fact.quest()).collect()
+        self.literals()
+            .filter_map(|literal| literal.fact.quest())
+            .collect()
     }
 
     /// The same, with each leaf that `replace` has a formula for replaced by it.
@@ -130,7 +132,6 @@ impl Formula {
             leaf => replace(leaf).unwrap_or_else(|| leaf.clone()),
         }
     }
-
 
     fn literal(&self) -> Option<Literal> {
         match self {

@@ -138,7 +138,11 @@ impl Indexed {
     }
 
     /// A part that fails for every player who has just these quests. One that reads `quest` comes first.
-    pub fn excluding(&self, quests: &BTreeMap<QuestId, QuestState>, quest: QuestId) -> Option<&Formula> {
+    pub fn excluding(
+        &self,
+        quests: &BTreeMap<QuestId, QuestState>,
+        quest: QuestId,
+    ) -> Option<&Formula> {
         let rest = self.in_doubt(quests.keys().copied().map(Fact::Quest));
         let mut parts = self.reading(Fact::Quest(quest)).chain(rest);
         parts.find(|part| part.truth(&Past(quests)).is_no())
@@ -166,7 +170,10 @@ fn parts_of(simplified: &Formula) -> &[Formula] {
 
 impl Search {
     fn values(&self, fact: Fact) -> Values {
-        self.allowed.get(&fact).copied().unwrap_or_else(|| fact.values())
+        self.allowed
+            .get(&fact)
+            .copied()
+            .unwrap_or_else(|| fact.values())
     }
 
     /// What one of the failing parts wants: one that is past help, or else the one with the least choice.
@@ -199,13 +206,17 @@ impl Search {
 
 impl Leaves for Search {
     fn literal(&self, literal: Literal) -> Truth {
-        literal.allows(self.values(literal.fact).trailing_zeros()).into()
+        literal
+            .allows(self.values(literal.fact).trailing_zeros())
+            .into()
     }
 }
 
 impl Leaves for Past<'_> {
     fn literal(&self, literal: Literal) -> Truth {
         let state = |quest| self.0.get(&quest).copied().unwrap_or_default();
-        (literal.fact.quest()).map_or(Truth::Unknown, |quest| literal.allows(state(quest) as u32).into())
+        (literal.fact.quest()).map_or(Truth::Unknown, |quest| {
+            literal.allows(state(quest) as u32).into()
+        })
     }
 }

@@ -2,14 +2,14 @@
 
 mod acceptance;
 
-use std::collections::{BTreeMap,  HashSet};
-use std::sync::{Arc,  OnceLock};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use acceptance::has_unmodelled_obstacle;
 use phasescope_core::{Login, Player, QuestId, QuestState, Realm};
 
-use crate::memo::Memo;
 use crate::logic::{Formula, Indexed, Literal, Solved};
+use crate::memo::Memo;
 
 /// How far back prerequisites are followed. Stopping early only leaves more states possible.
 const MAX_ANCESTORS: usize = 256;
@@ -43,9 +43,8 @@ impl QuestGraph {
 
     /// When a player who has not taken a quest can take it.
     pub fn acceptance(&self, quest: QuestId) -> Arc<Formula> {
-        self.acceptance.get(quest, || {
-            acceptance::formula(&self.realm, quest)
-        })
+        self.acceptance
+            .get(quest, || acceptance::formula(&self.realm, quest))
     }
 
     /// When a quest is on offer: not taken, and acceptable.
@@ -142,14 +141,19 @@ impl QuestGraph {
                 true => Vec::new(),
                 false => self.required(from).to_vec(),
             };
-            let earlier = walk(quest, MAX_ANCESTORS, back).into_iter().filter(is_lasting);
+            let earlier = walk(quest, MAX_ANCESTORS, back)
+                .into_iter()
+                .filter(is_lasting);
             let earlier = earlier.map(|other| Literal::quest(other, [QuestState::Rewarded]).into());
             let row = self.realm.world().quests.get(&quest);
             let group = row.map_or(0, |row| row.exclusive_group.max(0));
             let rivals = self.realm.exclusive_group(group).iter().copied();
-            let rivals = rivals.filter(|other| *other > quest && is_lasting(other) && is_lasting(&quest));
+            let rivals =
+                rivals.filter(|other| *other > quest && is_lasting(other) && is_lasting(&quest));
             let demands = earlier.chain(rivals.map(untaken));
-            demands.map(|demand| Formula::Any(vec![untaken(quest), demand])).collect()
+            demands
+                .map(|demand| Formula::Any(vec![untaken(quest), demand]))
+                .collect()
         })
     }
 
@@ -178,7 +182,6 @@ impl QuestGraph {
         })
     }
 }
-
 
 /// A breadth-first search from `start`, which is left out. It stops once it has `limit` quests.
 fn walk(start: QuestId, limit: usize, edges: impl Fn(QuestId) -> Vec<QuestId>) -> Vec<QuestId> {

@@ -119,7 +119,8 @@ impl Reachability {
     }
 
     pub fn phase_sources(&self, region: Region) -> Arc<Vec<PhaseSource>> {
-        self.phase_sources.get(region, || self.find_phase_sources(region))
+        self.phase_sources
+            .get(region, || self.find_phase_sources(region))
     }
 
     /// The spells that `spell_area` casts in a region, each with when it does.

@@ -12,16 +12,16 @@ mod sight;
 mod strays;
 mod survey;
 
-use std::collections::{BTreeMap, BTreeSet, };
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use grants::{AreaRow, Means, PhaseSource};
-pub(crate) use sight::Target;
-use phasescope_core::world::{Spawn, Table, };
+use phasescope_core::world::{Spawn, Table};
 use phasescope_core::{
     AreaId, Holding, Location, Login, MapId, NoGround, Player, Profile, Realm, Scope, Session,
     SharedGround, Test, Truth,
 };
+pub(crate) use sight::Target;
 
 use crate::logic::{Formula, Indexed, Literal, each};
 use crate::memo::Memo;
@@ -216,11 +216,19 @@ impl Reachability {
         const ITS_MAP: usize = 6;
         let transports = self.transports.get_or_init(|| {
             let world = self.realm.world();
-            let ships = world.templates.values().filter(|row| row.object_type == SHIP);
-            let carried = ships.map(|row| MapId(row.datum(ITS_MAP))).filter(|map| map.0 != 0);
+            let ships = world
+                .templates
+                .values()
+                .filter(|row| row.object_type == SHIP);
+            let carried = ships
+                .map(|row| MapId(row.datum(ITS_MAP)))
+                .filter(|map| map.0 != 0);
             let with_areas = BTreeSet::from_iter(world.areas.iter().map(|area| area.map));
-            let lacks_areas = |map: &MapId| world.has_all(Table::Areas) && !with_areas.contains(map);
-            carried.chain(self.realm.populated_maps().filter(lacks_areas)).collect()
+            let lacks_areas =
+                |map: &MapId| world.has_all(Table::Areas) && !with_areas.contains(map);
+            carried
+                .chain(self.realm.populated_maps().filter(lacks_areas))
+                .collect()
         });
         transports.contains(&map)
     }

@@ -37,18 +37,32 @@ impl Reachability {
     /// the whole map where no terrain is loaded.
     pub fn likely_regions(&self) -> BTreeMap<Region, Vec<u32>> {
         let mut regions: BTreeMap<Region, Vec<u32>> = BTreeMap::new();
-        for (cohort, rows) in self.cohorts.iter().filter(|(cohort, _)| cohort.region.area.is_none()) {
+        for (cohort, rows) in self
+            .cohorts
+            .iter()
+            .filter(|(cohort, _)| cohort.region.area.is_none())
+        {
             // Within a cohort, only the terrain tells spawns apart.
             let mut known = BTreeMap::new();
             for &row in rows {
                 let stray = self.strays.get(&row);
                 let terrain = stray.map(|stray| (stray.area, stray.height.is_some()));
                 let areas = known.entry(terrain).or_insert_with(|| match stray {
-                    Some(stray) => self.likely_areas(self.realm.spawn_at(row), stray).into_iter().map(Some).collect(),
+                    Some(stray) => self
+                        .likely_areas(self.realm.spawn_at(row), stray)
+                        .into_iter()
+                        .map(Some)
+                        .collect(),
                     None => vec![None],
                 });
                 for &area in &*areas {
-                    regions.entry(Region { area, ..cohort.region }).or_default().push(row);
+                    regions
+                        .entry(Region {
+                            area,
+                            ..cohort.region
+                        })
+                        .or_default()
+                        .push(row);
                 }
             }
         }

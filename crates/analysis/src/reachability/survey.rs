@@ -9,8 +9,8 @@ use phasescope_core::{AreaId, Footing, Location, MapId, Point, Probe, Reading, R
 
 use super::Reachability;
 use super::strays::Stray;
-use crate::resumable::pieces_per_step;
 use crate::indexes::Indexes;
+use crate::resumable::pieces_per_step;
 use crate::sources::grants_of;
 
 pub(super) struct Progress {
@@ -54,14 +54,21 @@ impl Reachability {
         let (realm, cores) = (self.realm.clone(), phasescope_parallel::cores());
         if self.survey.spawns == 0 && cores > 1 {
             // Else every thread would group the map that they all start on.
-            let maps = self.versions().flat_map(|realm| realm.populated_maps().map(move |map| (realm, map)));
+            let maps = self
+                .versions()
+                .flat_map(|realm| realm.populated_maps().map(move |map| (realm, map)));
             phasescope_parallel::map(maps, |(realm, map)| _ = realm.cohorts(map));
         }
-        let tiles = self.survey.tiles.drain(..pieces_per_step().min(self.survey.tiles.len()));
+        let tiles = self
+            .survey
+            .tiles
+            .drain(..pieces_per_step().min(self.survey.tiles.len()));
         let tiles = Vec::from_iter(tiles.map(|(map, range)| &realm.rows_on(map)[range]));
         let readings = phasescope_parallel::map(&tiles, |rows| self.read_tile(rows));
         for (rows, readings) in tiles.into_iter().zip(readings) {
-            rows.iter().zip(readings).for_each(|(&row, reading)| self.place(row, reading));
+            rows.iter()
+                .zip(readings)
+                .for_each(|(&row, reading)| self.place(row, reading));
             self.survey.spawns += rows.len();
         }
         self.survey.tiles.is_empty()
@@ -140,7 +147,9 @@ impl Reachability {
             true => self.read_near(spawn, spawn.location.point),
             false => Reading::new(Footing::NotLoaded, None),
         };
-        rows.iter().map(|&row| read(self.realm.spawn_at(row))).collect()
+        rows.iter()
+            .map(|&row| read(self.realm.spawn_at(row)))
+            .collect()
     }
 
     fn place(&mut self, row: u32, reading: Reading) {
@@ -149,13 +158,20 @@ impl Reachability {
         let of_map = || realm.world().maps.get(&map).map(|map| map.area);
         let area = match reading.decides_area() {
             true => reading.footing.area().or_else(of_map),
-            false => self.stored_area(spawn).or_else(|| self.place_stray(spawn, reading)),
+            false => self
+                .stored_area(spawn)
+                .or_else(|| self.place_stray(spawn, reading)),
         };
-        self.areas[row as usize] = area.filter(|area| area.0 != 0).map(|area| match realm.behaviour().area {
-            AreaLookup::Reported => realm.resolve_hint(map, area),
-            AreaLookup::Position => area,
-        });
-        self.cohorts.entry(self.cohort(spawn)).or_default().push(row);
+        self.areas[row as usize] =
+            area.filter(|area| area.0 != 0)
+                .map(|area| match realm.behaviour().area {
+                    AreaLookup::Reported => realm.resolve_hint(map, area),
+                    AreaLookup::Position => area,
+                });
+        self.cohorts
+            .entry(self.cohort(spawn))
+            .or_default()
+            .push(row);
     }
 }
 
@@ -163,7 +179,9 @@ impl Reachability {
 fn areas_may_matter(realm: &Realm, at: Location) -> bool {
     let has_rows =
         |area| !realm.phase_rows(area).is_empty() || !realm.spell_rows_in(area).is_empty();
-    let map_has_rows = *Indexes::of(realm).ruled_maps.get(at.map, || has_rows_on(realm, at.map));
+    let map_has_rows = *Indexes::of(realm)
+        .ruled_maps
+        .get(at.map, || has_rows_on(realm, at.map));
     realm.rows_around(at.map, at.point, 0.0).any(|row| {
         let spawn = realm.spawn_at(row);
         let profile = &realm.cohorts(at.map)[realm.cohort_index(row)].profile;
@@ -187,8 +205,12 @@ fn areas_may_matter(realm: &Realm, at: Location) -> bool {
 
 /// Whether any row that grants something may apply on a map.
 fn has_rows_on(realm: &Realm, map: MapId) -> bool {
-    let (world, is_on_map) = (realm.world(), |area| realm.area_map(area).is_none_or(|own| own == map));
+    let (world, is_on_map) = (realm.world(), |area| {
+        realm.area_map(area).is_none_or(|own| own == map)
+    });
     let mut by_spell = realm.all_spell_rows().map(|row| &world.spell_areas[row]);
-    realm.all_phase_rows().any(|row| is_on_map(world.phase_areas[row].area))
+    realm
+        .all_phase_rows()
+        .any(|row| is_on_map(world.phase_areas[row].area))
         || by_spell.any(|row| is_on_map(row.area) && !grants_of(realm, row.spell).is_empty())
 }

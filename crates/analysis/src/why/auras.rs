@@ -27,7 +27,9 @@ pub(super) fn castable(session: &Session) -> Vec<SpellId> {
         .flat_map(|area| realm.spell_rows_in(area))
         .copied();
     let anywhere = Indexes::of(realm).castable.get_or_init(|| {
-        let by_area = realm.all_spell_rows().map(|row| world.spell_areas[row].spell);
+        let by_area = realm
+            .all_spell_rows()
+            .map(|row| world.spell_areas[row].spell);
         let by_quest = (world.quests.keys()).flat_map(|&quest| realm.quest_spells(quest));
         distinct(by_area.chain(by_quest.map(|(spell, _)| spell)))
     });
@@ -40,7 +42,9 @@ pub(super) fn castable(session: &Session) -> Vec<SpellId> {
 
 fn distinct(spells: impl Iterator<Item = SpellId>) -> Vec<SpellId> {
     let mut seen = BTreeSet::new();
-    spells.filter(|&spell| spell.0 != 0 && seen.insert(spell)).collect()
+    spells
+        .filter(|&spell| spell.0 != 0 && seen.insert(spell))
+        .collect()
 }
 
 /// Takes out the spells that may be only in other places, and gives one node for them.

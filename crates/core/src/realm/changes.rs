@@ -71,7 +71,10 @@ impl Realm {
             realm: self,
             changes: Vec::new(),
             seen: Vec::new(),
-            stage: own.clone().next().map_or(Some(0), |_| self.resting_stage(spawn)),
+            stage: own
+                .clone()
+                .next()
+                .map_or(Some(0), |_| self.resting_stage(spawn)),
         };
         let rows = self.smart_rows();
         for row in own {

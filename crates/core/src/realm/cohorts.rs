@@ -26,8 +26,16 @@ pub(super) struct Cohorts {
 impl Cohorts {
     pub(super) fn new(realm: &Realm) -> Self {
         Self {
-            maps: realm.populated_maps().map(|map| (map, OnceBox::new())).collect(),
-            members: realm.world.spawns.iter().map(|_| AtomicU32::new(0)).collect(),
+            maps: realm
+                .populated_maps()
+                .map(|map| (map, OnceBox::new()))
+                .collect(),
+            members: realm
+                .world
+                .spawns
+                .iter()
+                .map(|_| AtomicU32::new(0))
+                .collect(),
         }
     }
 }
@@ -80,7 +88,9 @@ impl Realm {
 
     fn grouping(&self, map: MapId) -> Option<&Grouping> {
         Some(
-            self.cohorts.maps.get(&map)?
+            self.cohorts
+                .maps
+                .get(&map)?
                 .get_or_init(|| Box::new(self.group_spawns(map))),
         )
     }
@@ -93,23 +103,29 @@ impl Realm {
             mut ranged,
         } = Grouping::default();
         let mut known: BTreeMap<(SpawnKind, Profile), usize> = BTreeMap::new();
-        let profiles = rows.chunks(ROUND_ROWS).flat_map(|rows| match self.profiler {
-            Some(profiler) => profiler(self, rows),
-            None => rows.iter().map(|&row| self.profile(self.spawn_at(row))).collect(),
-        });
+        let profiles = rows
+            .chunks(ROUND_ROWS)
+            .flat_map(|rows| match self.profiler {
+                Some(profiler) => profiler(self, rows),
+                None => rows
+                    .iter()
+                    .map(|&row| self.profile(self.spawn_at(row)))
+                    .collect(),
+            });
         for (&row, profile) in rows.iter().zip(profiles) {
             let spawn = self.spawn_at(row);
-            let index = *known
-                .entry((spawn.id.kind, profile))
-                .or_insert_with_key(|(kind, profile)| {
-                    cohorts.push(Cohort {
-                        kind: *kind,
-                        profile: profile.clone(),
-                        rows: Vec::new(),
-                        guids: Vec::new(),
+            let index =
+                *known
+                    .entry((spawn.id.kind, profile))
+                    .or_insert_with_key(|(kind, profile)| {
+                        cohorts.push(Cohort {
+                            kind: *kind,
+                            profile: profile.clone(),
+                            rows: Vec::new(),
+                            guids: Vec::new(),
+                        });
+                        cohorts.len() - 1
                     });
-                    cohorts.len() - 1
-                });
             cohorts[index].rows.push(row);
             cohorts[index].guids.push(spawn.id.guid);
             self.cohorts.members[row as usize].store(index as u32, Ordering::Relaxed);
@@ -118,9 +134,6 @@ impl Realm {
             }
         }
         ranged.sort_unstable();
-        Grouping {
-            cohorts,
-            ranged,
-        }
+        Grouping { cohorts, ranged }
     }
 }

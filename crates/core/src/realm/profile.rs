@@ -107,7 +107,9 @@ impl Realm {
             return profile;
         }
         let row = self.world.templates.get(&spawn.template());
-        if row.is_none_or(|row| row.difficulty_entries == [0; 3]) && self.entries(spawn).count() == 1 {
+        if row.is_none_or(|row| row.difficulty_entries == [0; 3])
+            && self.entries(spawn).count() == 1
+        {
             return profile;
         }
         let mut variants = Vec::new();

@@ -147,7 +147,11 @@ impl Realm {
 
     fn script_as(&self, template: TemplateId, owner: i64) -> &[usize] {
         let rows = self.script(source_type(template.kind), owner);
-        if rows.is_empty() || self.is_smart(template) { rows } else { &[] }
+        if rows.is_empty() || self.is_smart(template) {
+            rows
+        } else {
+            &[]
+        }
     }
 
     /// The rows that a spawn runs (`SmartScript::GetScript`).

@@ -37,11 +37,17 @@ impl Spawns {
     pub(super) fn new(world: &World) -> Self {
         let mut by_id: Vec<_> = world.spawns.iter().map(|spawn| spawn.id).zip(0..).collect();
         by_id.sort();
-        let rows = || by_id.iter().map(|&(_, row)| (&world.spawns[row as usize], row));
+        let rows = || {
+            by_id
+                .iter()
+                .map(|&(_, row)| (&world.spawns[row as usize], row))
+        };
         let mut by_template: Vec<_> = rows().map(|(spawn, row)| (spawn.template(), row)).collect();
         by_template.sort_by_key(|&(template, _)| template);
         let mut placed: Vec<_> = rows().map(|(spawn, row)| (place(spawn), row)).collect();
-        placed.sort_by_key(|&((map, row, column), _)| u64::from(map.0) << 16 | u64::from(row) << 8 | u64::from(column));
+        placed.sort_by_key(|&((map, row, column), _)| {
+            u64::from(map.0) << 16 | u64::from(row) << 8 | u64::from(column)
+        });
         let mut places: Vec<_> = placed.iter().map(|&(place, _)| place).zip(0..).collect();
         places.dedup_by_key(|&mut (place, _)| place);
         places.shrink_to_fit();
@@ -139,7 +145,9 @@ impl Realm {
     pub fn spawns_of(&self, template: TemplateId) -> impl Iterator<Item = &Spawn> + Clone {
         let rows = &self.spawns.by_template;
         let first = rows.partition_point(|&(own, _)| own < template);
-        let own = rows[first..].iter().take_while(move |&&(own, _)| own == template);
+        let own = rows[first..]
+            .iter()
+            .take_while(move |&&(own, _)| own == template);
         own.map(|&(_, row)| self.spawn_at(row))
     }
 
@@ -173,7 +181,9 @@ impl Realm {
     }
 
     fn rows_between(&self, first: Place, last: Place) -> &[u32] {
-        let Spawns { by_place, places, .. } = &*self.spawns;
+        let Spawns {
+            by_place, places, ..
+        } = &*self.spawns;
         let start = |tile: usize| places.get(tile).map_or(by_place.len(), |&(_, start)| start);
         let from = start(places.partition_point(|&(place, _)| place < first));
         &by_place[from..start(places.partition_point(|&(place, _)| place <= last)).max(from)]

@@ -106,7 +106,10 @@ impl Realm {
                 return truth;
             }
         }
-        truth & self.evaluate(self.conditions(row.gated()), player, holding).truth
+        truth
+            & self
+                .evaluate(self.conditions(row.gated()), player, holding)
+                .truth
     }
 
     /// Everything that a row asks on this server: its columns, then the server's code.

@@ -11,7 +11,7 @@ use std::{io, thread};
 use serde::Serialize;
 
 use crate::path::{key, strip_prefix};
-use crate::{FileCopy,  ReadError, Source, Vfs};
+use crate::{FileCopy, ReadError, Source, Vfs};
 use destination::{Destination, Written};
 
 /// What [`extract`] did.

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use phasescope_core::unstable::{Goal, ItemDrop, Movement, PathId, Waypoint};
 use phasescope_core::world::Origin;
-use phasescope_core::{QuestId,  SpawnKind, TemplateId, World};
+use phasescope_core::{SpawnKind, TemplateId, World};
 
-use super::fields::{Fields};
-use super::tables::Tables;
+use super::fields::Fields;
 use super::spawns::{creature, gameobject};
+use super::tables::Tables;
 
 const TARGETS: [&str; 4] = [
     "RequiredNpcOrGo1",
@@ -47,7 +47,10 @@ pub(super) fn objectives(row: &Fields<'_>) -> Vec<Goal> {
         .iter()
         .map(|field| row.u32(field))
         .filter(|&item| item != 0);
-    targets.map(Goal::Template).chain(items.map(Goal::Item)).collect()
+    targets
+        .map(Goal::Template)
+        .chain(items.map(Goal::Item))
+        .collect()
 }
 
 /// What a row of `creature` says of its movement.
@@ -124,11 +127,22 @@ pub(super) struct Yields {
 impl Yields {
     pub fn read(id: TemplateId, row: &Fields<'_>) -> Self {
         let (credits, loot) = match id.kind {
-            SpawnKind::Creature => ([row.u32("KillCredit1"), row.u32("KillCredit2")], row.u32("lootid")),
-            SpawnKind::GameObject if LOOTED_TYPES.contains(&row.u32("type")) => ([0; 2], row.u32("Data1")),
+            SpawnKind::Creature => (
+                [row.u32("KillCredit1"), row.u32("KillCredit2")],
+                row.u32("lootid"),
+            ),
+            SpawnKind::GameObject if LOOTED_TYPES.contains(&row.u32("type")) => {
+                ([0; 2], row.u32("Data1"))
+            }
             SpawnKind::GameObject => ([0; 2], 0),
         };
-        Self { id, items: HINTS.map(|field| row.u32(field)), credits, loot, origin: row.origin }
+        Self {
+            id,
+            items: HINTS.map(|field| row.u32(field)),
+            credits,
+            loot,
+            origin: row.origin,
+        }
     }
 
     pub fn add_to(self, world: &mut World, looted: &mut Looted) {
@@ -136,7 +150,12 @@ impl Yields {
             add_drop(world, item, self.id, true, self.origin);
         }
         for credited in self.credits.into_iter().filter(|&entry| entry != 0) {
-            world.content.credited_by.entry(credited).or_default().push(self.id.entry);
+            world
+                .content
+                .credited_by
+                .entry(credited)
+                .or_default()
+                .push(self.id.entry);
         }
         looted.add(self.id, self.loot);
     }
@@ -156,7 +175,8 @@ pub(super) fn drops(tables: &mut Tables<'_>) {
                 world,
                 row.u32("ItemId"),
                 TemplateId { kind, entry },
-                true, row.origin,
+                true,
+                row.origin,
             );
         });
         tables.each(&format!("{name}_loot_template"), |world, row| {
@@ -168,20 +188,20 @@ pub(super) fn drops(tables: &mut Tables<'_>) {
                     .into_iter()
                     .flatten()
                 {
-                    add_drop(world, item, source, row.u32("QuestRequired") != 0, row.origin);
+                    add_drop(
+                        world,
+                        item,
+                        source,
+                        row.u32("QuestRequired") != 0,
+                        row.origin,
+                    );
                 }
             }
         });
     }
 }
 
-fn add_drop(
-    world: &mut World,
-    item: u32,
-    source: TemplateId,
-    is_for_quest: bool,
-    origin: Origin,
-) {
+fn add_drop(world: &mut World, item: u32, source: TemplateId, is_for_quest: bool, origin: Origin) {
     if item != 0 {
         world.content.drops.entry(item).or_default().push(ItemDrop {
             source,

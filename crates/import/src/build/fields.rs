@@ -41,7 +41,9 @@ impl Columns {
         let fields = spec_of(schema)?.fields.iter();
         let names = (0..).zip(schema.columns.iter().map(|column| column.name.clone()));
         Some(Self {
-            others: names.filter(|(_, name)| !fields.clone().any(|field| field.is_named(name))).collect(),
+            others: names
+                .filter(|(_, name)| !fields.clone().any(|field| field.is_named(name)))
+                .collect(),
             recent: Box::new([const { Cell::new(("", Found::Null)) }; RECENT]),
             by_name: fields.clone().map(Field::name).zip(0..).collect(),
             fields: fields.map(|field| (field, field.column(schema))).collect(),
@@ -50,12 +52,19 @@ impl Columns {
 
     /// The fields that are needed and have no column.
     pub fn missing(&self) -> Vec<&str> {
-        let missing = self.fields.iter().filter(|(field, column)| field.is_required && column.is_none());
+        let missing = self
+            .fields
+            .iter()
+            .filter(|(field, column)| field.is_required && column.is_none());
         missing.map(|(field, _)| field.name()).collect()
     }
 
     pub fn of<'t>(&'t self, row: Row<'t>, origin: Origin) -> Fields<'t> {
-        Fields { columns: self, row, origin }
+        Fields {
+            columns: self,
+            row,
+            origin,
+        }
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use phasescope_core::world::{
 };
 use phasescope_core::{AreaId, GroupId, MapId, PhaseId, QuestId, SpellId};
 
-use super::fields::{Fields};
+use super::fields::Fields;
 use super::tables::Tables;
 
 pub(super) fn read(tables: &mut Tables<'_>) {

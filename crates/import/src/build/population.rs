@@ -7,7 +7,7 @@ use phasescope_core::unstable::{Clause, Proviso, ProvisoKind};
 use phasescope_core::world::{EventLink, Origin, Pool, PoolMember, SpawnGroup, Table};
 use phasescope_core::{ALLIANCE, EventId, Fact, HORDE, SpawnId, SpawnKind, Test, World};
 
-use super::fields::{Fields};
+use super::fields::Fields;
 use super::tables::Tables;
 
 pub(super) const KINDS: [(SpawnKind, &str); 2] = [

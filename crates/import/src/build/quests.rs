@@ -7,9 +7,9 @@ use phasescope_core::world::{Character, PoolMember, Quest, QuestPeriod, QuestRel
 use phasescope_core::{AreaId, EventId, QuestId, SpellId, TemplateId, Test, World};
 
 use super::content;
-use super::fields::{Fields};
-use super::tables::Tables;
+use super::fields::Fields;
 use super::spawns::{creature, gameobject};
+use super::tables::Tables;
 
 const DAILY: u32 = 0x1000;
 const WEEKLY: u32 = 0x8000;
@@ -72,12 +72,17 @@ pub(super) fn quests(tables: &mut Tables<'_>) {
         (QuestId(row.u32("ID")), quest, content::objectives(row))
     };
     let mut quests = Vec::with_capacity(tables.len("quest_template"));
-    tables.cover_large(Table::Quests, "quest_template", read, |world, (id, quest, goals)| {
-        if !goals.is_empty() {
-            world.content.objectives.insert(id, goals);
-        }
-        quests.push((id, quest));
-    });
+    tables.cover_large(
+        Table::Quests,
+        "quest_template",
+        read,
+        |world, (id, quest, goals)| {
+            if !goals.is_empty() {
+                world.content.objectives.insert(id, goals);
+            }
+            quests.push((id, quest));
+        },
+    );
     tables.world().quests = BTreeMap::from_iter(quests);
     tables.each("quest_template_addon", |world, row| {
         let quest = world.quests.entry(QuestId(row.u32("ID"))).or_default();

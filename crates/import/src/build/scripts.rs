@@ -8,10 +8,10 @@ use phasescope_core::world::{
 };
 use phasescope_core::{QuestId, SpellId, World};
 
-use super::fields::{Fields};
-use super::tables::Tables;
+use super::fields::Fields;
 use super::population::KINDS;
 use super::spawns::{creature, difficulty_mask, gameobject};
+use super::tables::Tables;
 
 pub(super) fn smart_scripts(tables: &mut Tables<'_>) {
     let count = tables.len("smart_scripts");
@@ -67,7 +67,9 @@ pub(super) fn smart_scripts(tables: &mut Tables<'_>) {
         }
         script
     };
-    tables.cover_large(Table::Scripts, "smart_scripts", read, |world, script| world.smart_scripts.push(script));
+    tables.cover_large(Table::Scripts, "smart_scripts", read, |world, script| {
+        world.smart_scripts.push(script)
+    });
 }
 
 pub(super) fn other_scripts(tables: &mut Tables<'_>) {

@@ -11,16 +11,17 @@ use phasescope_core::{
 use phasescope_sql::Type;
 
 use super::content::{self, Looted, Yields};
-use super::fields::{Fields};
-use super::tables::Tables;
+use super::fields::Fields;
 use super::population::KINDS;
+use super::tables::Tables;
 
 const DIFFICULTY_ENTRIES: [&str; 3] = [
     "difficulty_entry_1",
     "difficulty_entry_2",
     "difficulty_entry_3",
 ];
-static DATA: LazyLock<[String; 20]> = LazyLock::new(|| std::array::from_fn(|index| format!("Data{index}")));
+static DATA: LazyLock<[String; 20]> =
+    LazyLock::new(|| std::array::from_fn(|index| format!("Data{index}")));
 
 pub(super) fn creature(entry: u32) -> TemplateId {
     TemplateId {
@@ -46,7 +47,10 @@ pub(super) fn wide_guids(tables: &mut Tables<'_>) {
         let Some(column) = table.schema().column("guid") else {
             continue;
         };
-        if matches!(table.schema().columns[column].kind, Type::Integer { bits: ..=32, .. }) {
+        if matches!(
+            table.schema().columns[column].kind,
+            Type::Integer { bits: ..=32, .. }
+        ) {
             continue;
         }
         let guids = table
@@ -92,7 +96,12 @@ pub(super) fn gameobjects(tables: &mut Tables<'_>) {
     });
 }
 
-fn cover_spawns(tables: &mut Tables<'_>, table: Table, name: &str, read: fn(&World, &Fields<'_>) -> Spawn) {
+fn cover_spawns(
+    tables: &mut Tables<'_>,
+    table: Table,
+    name: &str,
+    read: fn(&World, &Fields<'_>) -> Spawn,
+) {
     let (mut verified, mut movers) = (Vec::new(), Vec::new());
     tables.cover_large(
         table,
@@ -100,7 +109,12 @@ fn cover_spawns(tables: &mut Tables<'_>, table: Table, name: &str, read: fn(&Wor
         |world, row| {
             let spawn = read(world, row);
             let movement = (spawn.id.kind == SpawnKind::Creature).then(|| content::movement(row));
-            (spawn, row.text("ScriptName"), row.i32("VerifiedBuild") > 0, movement.flatten())
+            (
+                spawn,
+                row.text("ScriptName"),
+                row.i32("VerifiedBuild") > 0,
+                movement.flatten(),
+            )
         },
         |world, (spawn, script, is_verified, movement)| {
             if !script.is_empty() {
@@ -142,7 +156,13 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
         Table::CreatureTemplates,
         "creature_template",
         // Firelands Next keeps the addon's columns in the template.
-        |_, row| (creature_template(row), Yields::read(creature(row.u32("entry")), row), creature_addon(row)),
+        |_, row| {
+            (
+                creature_template(row),
+                Yields::read(creature(row.u32("entry")), row),
+                creature_addon(row),
+            )
+        },
         |world, (template, yields, addon)| {
             if !addon.auras.is_empty() || addon.distance_type != 0 {
                 world.template_addons.insert(yields.id, addon);
@@ -154,7 +174,12 @@ pub(super) fn templates(tables: &mut Tables<'_>) {
     tables.cover_large(
         Table::GameObjectTemplates,
         "gameobject_template",
-        |_, row| (object_template(row), Yields::read(gameobject(row.u32("entry")), row)),
+        |_, row| {
+            (
+                object_template(row),
+                Yields::read(gameobject(row.u32("entry")), row),
+            )
+        },
         |world, (template, yields)| {
             templates.push((yields.id, template));
             yields.add_to(world, &mut looted);

@@ -4,7 +4,7 @@ use phasescope_core::unstable::Schema;
 use phasescope_core::world::{AreaGroup, Coverage, Effect, LinkedSpell, SpellTraits, Table};
 use phasescope_core::{AreaId, Location, MapId, SpellId, World};
 
-use super::fields::{Fields};
+use super::fields::Fields;
 use super::tables::Tables;
 use crate::catalog::is_whole;
 use crate::client::{add_effect, amount};
@@ -18,6 +18,13 @@ pub(super) fn knows_own_spells(tables: &Tables<'_>, name: &str) -> bool {
     own.map_or(is_whole(&tables.replay.database), |own| {
         own.partial.is_none()
     })
+}
+
+/// A name by itself, and then with each suffix.
+macro_rules! numbered {
+    ($name:literal; $($suffix:literal),*) => {
+        [$name, $(concat!($name, $suffix)),*]
+    };
 }
 
 pub(super) fn read(tables: &mut Tables<'_>) {
@@ -36,7 +43,7 @@ pub(super) fn read(tables: &mut Tables<'_>) {
             .any(|field| row.has(field))
         {
             spell.effects = (0..3)
-                .map(|index| effect(&row, index, &(index + 1).to_string(), "EffectApplyAuraName"))
+                .map(|index| effect(&row, index, index as usize + 1))
                 .collect();
             spell.effects.retain(|effect| effect.effect != 0);
             partial.push(Table::SpellEffects);
@@ -55,7 +62,7 @@ pub(super) fn read(tables: &mut Tables<'_>) {
         add_effect(
             world,
             SpellId(row.u32("SpellID")),
-            effect(&row, row.u32("EffectIndex"), "", "EffectAura"),
+            effect(&row, row.u32("EffectIndex"), 0),
         );
         partial.push(Table::SpellEffects);
     });
@@ -119,10 +126,13 @@ pub(super) fn read(tables: &mut Tables<'_>) {
 }
 
 pub(super) fn traits(row: &Fields<'_>) -> SpellTraits {
-    let word = |index| match index {
-        0 => row.u32("Attributes"),
-        1 => row.u32("AttributesEx"),
-        _ => row.u32(row.nth("AttributesEx", index)),
+    let words = numbered!("AttributesEx"; "2", "3", "4", "5", "6", "7");
+    let word = |index: usize| {
+        row.u32(if index == 0 {
+            "Attributes"
+        } else {
+            words[index - 1]
+        })
     };
     build!(SpellTraits {
         attributes: std::array::from_fn(word),
@@ -137,20 +147,32 @@ pub(super) fn traits(row: &Fields<'_>) -> SpellTraits {
     })
 }
 
-/// The effect whose fields' names end with `suffix`.
-fn effect(row: &Fields<'_>, index: u32, suffix: &str, aura_field: &str) -> Effect {
-    let field = |name: &str| row.i32(row.nth(name, suffix));
+/// The effect whose fields' names end with `number`, or with none for 0.
+fn effect(row: &Fields<'_>, index: u32, number: usize) -> Effect {
+    macro_rules! field {
+        ($name:literal) => {
+            row.i32(numbered!($name; "1", "2", "3")[number])
+        };
+    }
+    let aura = if number == 0 {
+        row.i32("EffectAura")
+    } else {
+        field!("EffectApplyAuraName")
+    };
     build!(Effect {
         index: index,
-        effect: field("Effect").cast_unsigned(),
-        aura: field(aura_field).cast_unsigned(),
-        amount: amount(field("EffectBasePoints"), field("EffectDieSides")),
-        misc: [field("EffectMiscValue"), field("EffectMiscValueB")],
-        trigger_spell: SpellId(field("EffectTriggerSpell").cast_unsigned()),
-        targets: ["EffectImplicitTargetA", "EffectImplicitTargetB"]
-            .map(|name| field(name).cast_unsigned()),
-        period: field("EffectAuraPeriod").cast_unsigned(),
-        item: field("EffectItemType").cast_unsigned(),
+        effect: field!("Effect").cast_unsigned(),
+        aura: aura.cast_unsigned(),
+        amount: amount(field!("EffectBasePoints"), field!("EffectDieSides")),
+        misc: [field!("EffectMiscValue"), field!("EffectMiscValueB")],
+        trigger_spell: SpellId(field!("EffectTriggerSpell").cast_unsigned()),
+        targets: [
+            field!("EffectImplicitTargetA"),
+            field!("EffectImplicitTargetB")
+        ]
+        .map(i32::cast_unsigned),
+        period: field!("EffectAuraPeriod").cast_unsigned(),
+        item: field!("EffectItemType").cast_unsigned(),
         from_sql: true,
         origin: row.origin,
     })

@@ -73,7 +73,9 @@ impl Tables<'_> {
     /// The same, for a table that makes up the world's `table`.
     pub fn cover(&mut self, table: Table, name: &str, mut add: impl FnMut(&mut World, Fields<'_>)) {
         let entry = self.read_singly(name, &mut add);
-        self.builder.covered_by.extend(entry.map(|entry| (table, entry)));
+        self.builder
+            .covered_by
+            .extend(entry.map(|entry| (table, entry)));
     }
 
     /// The same for a large table. `make` reads its rows on every core, and `add` takes them in order.
@@ -85,18 +87,31 @@ impl Tables<'_> {
         mut add: impl FnMut(&mut World, Made),
     ) {
         let entry = self.read(name, &mut |world, columns, rows| {
-            let pieces = rows.chunks(PIECE_ROWS).map(|piece| (piece, columns.clone()));
+            let pieces = rows
+                .chunks(PIECE_ROWS)
+                .map(|piece| (piece, columns.clone()));
             let made = phasescope_parallel::map(pieces, |(piece, columns)| {
-                Vec::from_iter(piece.iter().map(|&(row, origin)| make(world, &columns.of(row, origin))))
+                Vec::from_iter(
+                    piece
+                        .iter()
+                        .map(|&(row, origin)| make(world, &columns.of(row, origin))),
+                )
             });
             made.into_iter().flatten().for_each(|made| add(world, made));
         });
-        self.builder.covered_by.extend(entry.map(|entry| (table, entry)));
+        self.builder
+            .covered_by
+            .extend(entry.map(|entry| (table, entry)));
     }
 
-    fn read_singly(&mut self, name: &str, add: &mut dyn FnMut(&mut World, Fields<'_>)) -> Option<usize> {
+    fn read_singly(
+        &mut self,
+        name: &str,
+        add: &mut dyn FnMut(&mut World, Fields<'_>),
+    ) -> Option<usize> {
         self.read(name, &mut |world, columns, rows| {
-            rows.iter().for_each(|&(row, origin)| add(world, columns.of(row, origin)));
+            rows.iter()
+                .for_each(|&(row, origin)| add(world, columns.of(row, origin)));
         })
     }
 
@@ -222,4 +237,3 @@ fn holds_value(value: Value<'_>, column: &Column) -> bool {
     let is_default = (column.default.as_ref()).is_some_and(|default| default.to_string() == text);
     !(is_default || text.trim().is_empty() || text.parse() == Ok(0.0))
 }
-

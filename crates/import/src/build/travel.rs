@@ -11,9 +11,9 @@ use phasescope_core::{
     ALLIANCE, AreaId, GroupId, HORDE, Location, MapId, PhaseId, QuestId, SpellId, TriggerId, World,
 };
 
-use super::fields::{Fields};
-use super::tables::Tables;
+use super::fields::Fields;
 use super::scripts::script_name;
+use super::tables::Tables;
 use crate::client::add_difficulty;
 use crate::report::WarningKind;
 

@@ -74,14 +74,14 @@ impl DiskInput {
         Ok(has_changed)
     }
 
-    /// As of the last listing.
-    pub fn was_written_within(&self, period: Duration) -> bool {
-        let ages = self
-            .stamps
-            .values()
-            .flatten()
-            .map(|(_, time)| self.listed_at.duration_since(*time));
-        ages.flatten().any(|age| age < period)
+    /// As of the last listing. `period` is given a file's size.
+    pub fn was_written_within(&self, period: impl Fn(u64) -> Duration) -> bool {
+        let is_recent = |&(size, time): &(u64, SystemTime)| {
+            self.listed_at
+                .duration_since(time)
+                .is_ok_and(|age| age < period(size))
+        };
+        self.stamps.values().flatten().any(is_recent)
     }
 
     pub fn hash_game_files(&self, hasher: &mut impl Hasher) {

@@ -21,7 +21,10 @@ use crate::inputs::{Database, Inputs, Origin};
 use crate::{Log, News};
 
 /// A save is several writes. It is taken to be over after this long without one.
-const QUIET: Duration = Duration::from_millis(120);
+const QUIET: Duration = Duration::from_millis(25);
+/// The same for an empty or a large file, whose writer may be waiting for a database or a disk.
+const LONG_QUIET: Duration = Duration::from_millis(120);
+const LARGE_BYTES: u64 = 256 << 10;
 /// Alerts that never pause are still looked into this often.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 const POLL_INTERVAL: Duration = Duration::from_millis(400);
@@ -168,7 +171,15 @@ impl Follower {
     /// to stop.
     fn wait_for_change(&mut self) -> Option<bool> {
         let has_changed = self.wait_for_alerts()?;
-        let is_busy = |disk: &DiskInput| disk.was_written_within(QUIET);
+        let is_busy = |disk: &DiskInput| {
+            disk.was_written_within(|size| {
+                if (1..LARGE_BYTES).contains(&size) {
+                    QUIET
+                } else {
+                    LONG_QUIET
+                }
+            })
+        };
         while has_changed && self.disks().any(is_busy) {
             thread::sleep(QUIET);
             for input in &mut self.inputs {

@@ -32,7 +32,8 @@ const STAMPS: &str = "SELECT table_name, IF(\
     CONCAT_WS(' ', create_time, update_time, table_rows), NULL) \
     FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type <> 'VIEW'";
 /// MySQL 8 would keep those for a day.
-const FRESH_STAMPS: &str = "SET @fresh = 1 /*!80003 , SESSION information_schema_stats_expiry = 0 */";
+const FRESH_STAMPS: &str =
+    "SET @fresh = 1 /*!80003 , SESSION information_schema_stats_expiry = 0 */";
 
 #[derive(Clone)]
 struct Table {
@@ -143,7 +144,8 @@ fn read_tables(
     let listed: Vec<(String, Option<String>)> = connection.query(STAMPS)?;
     let mut tables = BTreeMap::new();
     for (name, stamp) in listed.into_iter().filter(|(name, _)| uses_table(name)) {
-        let is_untouched = |table: &&Table| trusts_stamps && stamp.is_some() && table.stamp == stamp;
+        let is_untouched =
+            |table: &&Table| trusts_stamps && stamp.is_some() && table.stamp == stamp;
         if let Some(table) = before.get(&name).filter(is_untouched) {
             tables.insert(name, table.clone());
             continue;
@@ -154,7 +156,14 @@ fn read_tables(
             Some(table) if table.checksum == checksum => table.dump.clone(),
             _ => Arc::new(dump(connection, &name)?.into_bytes()),
         };
-        tables.insert(name, Table { stamp, checksum, dump });
+        tables.insert(
+            name,
+            Table {
+                stamp,
+                checksum,
+                dump,
+            },
+        );
     }
     Ok(tables)
 }

@@ -72,11 +72,20 @@ impl Bulk<'_> {
     }
 
     /// The rows that start from `position` and before `end`.
-    fn read(&self, table: &Table, mut lexer: Lexer<'_>, mut position: Position, end: usize) -> Option<Piece> {
+    fn read(
+        &self,
+        table: &Table,
+        mut lexer: Lexer<'_>,
+        mut position: Position,
+        end: usize,
+    ) -> Option<Piece> {
         let (schema, mut row) = (table.schema(), table.new_row(self.columns));
         let counted = schema.auto_increment();
         let target = |&at: &usize| (at, row.field(at).clone(), &schema.columns[at]);
-        let (targets, mut rows) = (Vec::from_iter(self.columns.iter().map(target)), Batch::default());
+        let (targets, mut rows) = (
+            Vec::from_iter(self.columns.iter().map(target)),
+            Batch::default(),
+        );
         loop {
             lexer.at = position.at + 1;
             fill(&mut row, &targets, &mut lexer)?;
@@ -100,7 +109,11 @@ impl Bulk<'_> {
 /// Reads the cells of one row, if each is a literal that its column takes as it is.
 // A browser swaps in optimised code only between calls.
 #[inline(never)]
-fn fill(row: &mut NewRow, targets: &[(usize, Field, &Column)], lexer: &mut Lexer<'_>) -> Option<()> {
+fn fill(
+    row: &mut NewRow,
+    targets: &[(usize, Field, &Column)],
+    lexer: &mut Lexer<'_>,
+) -> Option<()> {
     let mut is_over = false;
     for (at, field, column) in targets {
         if is_over {

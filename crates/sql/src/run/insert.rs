@@ -7,7 +7,7 @@ use super::{Run, Verb};
 use crate::error::{Error, ErrorKind, Result};
 use crate::query::Binder;
 use crate::schema::Schema;
-use crate::storage::{ RowOrigin};
+use crate::storage::RowOrigin;
 use crate::syntax::tree::{Expr, Join, Name, Relation, Rows, Select, Selection};
 use crate::syntax::{Assignment, Insert, InsertSource, Parser};
 

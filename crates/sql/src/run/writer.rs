@@ -88,7 +88,12 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes all of `VALUES` the quick way if it can, and tells whether it did.
-    pub fn write_in_bulk(&mut self, run: &mut Run<'_>, parser: &Parser<'_>, origin: RowOrigin) -> bool {
+    pub fn write_in_bulk(
+        &mut self,
+        run: &mut Run<'_>,
+        parser: &Parser<'_>,
+        origin: RowOrigin,
+    ) -> bool {
         let bulk = Bulk {
             columns: &Vec::from_iter(self.columns.iter().map(|column| column.0)),
             keeps_zero_ids: run.session.keeps_zero_ids,

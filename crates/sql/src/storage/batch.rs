@@ -33,7 +33,13 @@ impl Batch {
     }
 
     /// `counted` is the schema's AUTO_INCREMENT column.
-    pub fn push(&mut self, schema: &Schema, counted: Option<usize>, row: &NewRow, origin: RowOrigin) {
+    pub fn push(
+        &mut self,
+        schema: &Schema,
+        counted: Option<usize>,
+        row: &NewRow,
+        origin: RowOrigin,
+    ) {
         let (start, layout) = (self.words.len(), row.layout());
         if start == 0 {
             self.words.reserve(USUAL_WORDS);
@@ -48,7 +54,8 @@ impl Batch {
         self.text.push_str(&row.text);
         self.text_ends.push(self.text.len());
         for key in schema.keys.iter().filter(|key| key.is_unique) {
-            self.hashes.push(key_hash(key.columns.iter().map(|&column| row.get(column))));
+            self.hashes
+                .push(key_hash(key.columns.iter().map(|&column| row.get(column))));
         }
         if let Some(column) = counted {
             let id = u64::try_from(row.get(column).to_integer()).unwrap_or(0);
@@ -57,8 +64,13 @@ impl Batch {
     }
 
     fn row(&self, width: usize, row: usize) -> (&[u32], &str) {
-        let start = row.checked_sub(1).map_or(0, |before| self.text_ends[before]);
-        (&self.words[row * width..][..width], &self.text[start..self.text_ends[row]])
+        let start = row
+            .checked_sub(1)
+            .map_or(0, |before| self.text_ends[before]);
+        (
+            &self.words[row * width..][..width],
+            &self.text[start..self.text_ends[row]],
+        )
     }
 }
 
@@ -80,9 +92,13 @@ impl Table {
             (self.bytes() <= limits::TABLE_BYTES).then_some(())?;
         }
         let (layout, last) = (&self.layout, self.pages.len().saturating_sub(1));
-        phasescope_parallel::map(self.pages[first_open..last].chunks_mut(PACKED_TOGETHER), |full| {
-            full.iter_mut().for_each(|page| drop(Arc::make_mut(page).pack(layout)));
-        });
+        phasescope_parallel::map(
+            self.pages[first_open..last].chunks_mut(PACKED_TOGETHER),
+            |full| {
+                full.iter_mut()
+                    .for_each(|page| drop(Arc::make_mut(page).pack(layout)));
+            },
+        );
         Some(())
     }
 
@@ -92,8 +108,13 @@ impl Table {
             let used = self.slots as usize % PAGE_ROWS;
             let count = (PAGE_ROWS - used).min(batch.len() - stored);
             if used == 0 {
-                let room = if self.pages.is_empty() { count } else { PAGE_ROWS };
-                self.pages.push(Arc::new(Page::with_room(self.layout.width * room)));
+                let room = if self.pages.is_empty() {
+                    count
+                } else {
+                    PAGE_ROWS
+                };
+                self.pages
+                    .push(Arc::new(Page::with_room(self.layout.width * room)));
             }
             let page = Arc::make_mut(&mut self.pages[self.slots as usize / PAGE_ROWS]);
             for row in stored..stored + count {

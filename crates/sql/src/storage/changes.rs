@@ -17,6 +17,9 @@ impl Table {
     /// The rows that differ in `after`, matched by key and compared on the columns both have.
     /// A row that was deleted and inserted again with the same values is not among them.
     pub fn changes<'a>(&'a self, after: &'a Self) -> Vec<RowChange<'a>> {
+        if std::ptr::eq(self, after) {
+            return Vec::new();
+        }
         let columns = self.schema().columns.iter().enumerate();
         let shared: Vec<(usize, usize)> = columns
             .filter_map(|(old, column)| Some((old, after.schema().column(&column.name)?)))

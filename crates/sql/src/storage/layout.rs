@@ -124,7 +124,9 @@ impl Field {
             (Packing::Int, number) => Some(number.cast_signed().into()),
             (Packing::Unsigned, number) => Some(number.into()),
             (Packing::Tagged, NULL) => Some(0),
-            (Packing::Tagged, INT | UNSIGNED) => Some(i64::from(word(self.word + 1)) | i64::from(word(self.word + 2)) << 32),
+            (Packing::Tagged, INT | UNSIGNED) => {
+                Some(i64::from(word(self.word + 1)) | i64::from(word(self.word + 2)) << 32)
+            }
             _ => None,
         }
     }

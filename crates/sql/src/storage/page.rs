@@ -137,6 +137,19 @@ impl Page {
     }
 }
 
-pub(super) fn write_origin(row: &mut [u32], RowOrigin { inserted, offset, changed }: RowOrigin) {
-    row[..ORIGIN_WORDS].copy_from_slice(&[inserted.file, inserted.line, offset, changed.file, changed.line]);
+pub(super) fn write_origin(
+    row: &mut [u32],
+    RowOrigin {
+        inserted,
+        offset,
+        changed,
+    }: RowOrigin,
+) {
+    row[..ORIGIN_WORDS].copy_from_slice(&[
+        inserted.file,
+        inserted.line,
+        offset,
+        changed.file,
+        changed.line,
+    ]);
 }

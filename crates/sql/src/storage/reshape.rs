@@ -60,12 +60,14 @@ impl Table {
         let (mut given, mut copied, mut coerced) = (Vec::new(), Vec::new(), Vec::new());
         for (at, (column, &source)) in schema.columns.iter().zip(sources).enumerate() {
             let Some(source) = source else {
-                let is_plain = counted != Some(at) && column.coerce(&mut column.fallback()).is_none();
+                let is_plain =
+                    counted != Some(at) && column.coerce(&mut column.fallback()).is_none();
                 is_plain.then_some(())?;
                 continue;
             };
             given.push(at);
-            let words = (self.layout.fields[source].sole_word()).zip(table.layout.fields[at].sole_word());
+            let words =
+                (self.layout.fields[source].sole_word()).zip(table.layout.fields[at].sole_word());
             match words.filter(|_| self.schema().columns[source].kind == column.kind) {
                 Some(words) => copied.push(words),
                 None => coerced.push((source, at, column)),
@@ -76,7 +78,9 @@ impl Table {
             let convert = |rows: &[Row<'_>]| {
                 let (mut batch, mut new) = (Batch::default(), table.new_row(&given));
                 for row in rows {
-                    copied.iter().for_each(|&(from, to)| new.words[to] = row.word(from));
+                    copied
+                        .iter()
+                        .for_each(|&(from, to)| new.words[to] = row.word(from));
                     for &(source, at, column) in &coerced {
                         let mut value = row.get(source);
                         column.coerce(&mut value).is_none().then_some(())?;

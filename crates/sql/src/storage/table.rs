@@ -59,7 +59,8 @@ impl<'a> Row<'a> {
 
     #[inline]
     pub(super) fn word(&self, at: usize) -> u32 {
-        self.page.word(self.layout, self.slot as usize % PAGE_ROWS, at)
+        self.page
+            .word(self.layout, self.slot as usize % PAGE_ROWS, at)
     }
 
     pub fn origin(&self) -> RowOrigin {
@@ -175,7 +176,8 @@ impl Table {
 
     pub(crate) fn key_order(&self, left: u32, right: u32) -> Ordering {
         let (left_row, right_row) = (self.at(left), self.at(right));
-        key_order(&self.schema, |at| left_row.get(at), |at| right_row.get(at)).then(left.cmp(&right))
+        key_order(&self.schema, |at| left_row.get(at), |at| right_row.get(at))
+            .then(left.cmp(&right))
     }
 
     /// The slots of the rows whose rank in `column` is within `ranks`.
@@ -261,9 +263,9 @@ impl Table {
             self.pages.push(Arc::new(next.unwrap_or_default()));
         }
         self.write(slot, |page, layout| {
- page.push(layout, &row.words, &row.text);
- page.set(layout, slot as usize % PAGE_ROWS, &[], origin);
- });
+            page.push(layout, &row.words, &row.text);
+            page.set(layout, slot as usize % PAGE_ROWS, &[], origin);
+        });
         self.slots += 1;
         self.len += 1;
         self.is_sorted = self.is_sorted && (slot == 0 || self.key_order(slot - 1, slot).is_lt());
@@ -386,7 +388,12 @@ impl Table {
         Ok(())
     }
 
-    pub(super) fn has_key<'v>(&self, slot: u32, key: &Key, value: impl Fn(usize) -> Value<'v>) -> bool {
+    pub(super) fn has_key<'v>(
+        &self,
+        slot: u32,
+        key: &Key,
+        value: impl Fn(usize) -> Value<'v>,
+    ) -> bool {
         key.columns.iter().all(|&column| {
             let is_binary = self.schema.columns[column].kind.is_binary();
             self.at(slot).get(column).compare(&value(column), is_binary) == Some(Ordering::Equal)
@@ -448,7 +455,12 @@ impl Table {
         self.index_lookups(slot, is_affected, adds);
     }
 
-    pub(super) fn index_lookups(&mut self, slot: u32, is_affected: impl Fn(usize) -> bool, adds: bool) {
+    pub(super) fn index_lookups(
+        &mut self,
+        slot: u32,
+        is_affected: impl Fn(usize) -> bool,
+        adds: bool,
+    ) {
         if self.searched.get().is_none() {
             return;
         }
@@ -477,10 +489,15 @@ pub(super) fn key_order<'l, 'r>(
     left: impl Fn(usize) -> Value<'l>,
     right: impl Fn(usize) -> Value<'r>,
 ) -> Ordering {
-    let mut orders = schema.identity().iter().map(|&column| match (left(column), right(column)) {
-        (Value::Unsigned(left), Value::Unsigned(right)) => left.cmp(&right),
-        (Value::Int(left), Value::Int(right)) => left.cmp(&right),
-        (left, right) => left.order(&right),
-    });
-    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    let mut orders = schema
+        .identity()
+        .iter()
+        .map(|&column| match (left(column), right(column)) {
+            (Value::Unsigned(left), Value::Unsigned(right)) => left.cmp(&right),
+            (Value::Int(left), Value::Int(right)) => left.cmp(&right),
+            (left, right) => left.order(&right),
+        });
+    orders
+        .find(|order| order.is_ne())
+        .unwrap_or(Ordering::Equal)
 }

@@ -127,7 +127,9 @@ impl<'a> Lexer<'a> {
             _ => {
                 return match (self.next().0, self.next()) {
                     (Token::End, _) => Some(None),
-                    (Token::Symbol(","), (Token::Symbol("("), start)) if !self.in_comment => Some(Some(start)),
+                    (Token::Symbol(","), (Token::Symbol("("), start)) if !self.in_comment => {
+                        Some(Some(start))
+                    }
                     _ => None,
                 };
             }

@@ -12,8 +12,8 @@ pub(crate) mod tree;
 pub(crate) use change::{Assignment, Delete, Insert, InsertSource, Update};
 pub(crate) use definition::{Action, AlterTable, ColumnDefinition, CreateTable, Edit};
 pub(crate) use expression::wrong_width;
-pub(crate) use lexer::skipped_code;
 pub(crate) use lexer::Lexer;
+pub(crate) use lexer::skipped_code;
 pub(crate) use parser::{Dialect, Local, Parser, names};
 pub(crate) use procedure::{Step, procedure};
 

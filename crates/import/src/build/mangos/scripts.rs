@@ -7,9 +7,9 @@ use phasescope_core::unstable::{CREATURE_SCRIPT, OBJECT_SCRIPT, QUEST_SCRIPT, Sc
 use phasescope_core::world::{CommandScript, Origin, QuestRelation, SmartScript, Table};
 use phasescope_core::{Point, QuestId, SpawnKind, TemplateId, World};
 
-use crate::build::fields::{Fields};
-use crate::build::tables::Tables;
+use crate::build::fields::Fields;
 use crate::build::spawns::{creature, gameobject};
+use crate::build::tables::Tables;
 
 /// Any chance below 100 leaves a row in doubt.
 const MAY_RUN: u32 = 50;

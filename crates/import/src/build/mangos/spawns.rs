@@ -8,8 +8,8 @@ use phasescope_core::world::{Origin, PoolMember, SpawnGroup};
 use phasescope_core::{AreaId, Gated, SpawnId, SpawnKind, World};
 
 use super::tree::list_of;
-use crate::build::tables::Tables;
 use crate::build::population::{KINDS, add_proviso};
+use crate::build::tables::Tables;
 
 const WAITS_FOR_DEATH: u32 = 0x800;
 const FOLLOWS: u32 = 0x200;

@@ -7,7 +7,7 @@ use phasescope_core::unstable::{Clause, Schema, TREE_TYPES, UNLOADED_TYPE};
 use phasescope_core::world::{Access, Condition, Origin, Requirement, SpellArea, Table};
 use phasescope_core::{Gated, MapId};
 
-use crate::build::fields::{Fields};
+use crate::build::fields::Fields;
 use crate::build::tables::Tables;
 
 // Masks of quest states.

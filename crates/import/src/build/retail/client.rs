@@ -6,9 +6,9 @@ use phasescope_core::unstable::{EntryCondition, difficulty_of_row};
 use phasescope_core::world::{Area, AreaGroup, Coverage, Effect, Map, Phase, SpellTraits, Table};
 use phasescope_core::{AreaId, MapId, PhaseId, SpellId, World};
 
-use crate::build::fields::{Fields};
-use crate::build::tables::Tables;
+use crate::build::fields::Fields;
 use crate::build::spells::{knows_own_spells, traits};
+use crate::build::tables::Tables;
 use crate::client::{add_difficulty, add_effect, amount};
 
 pub(in crate::build) fn places(tables: &mut Tables<'_>) {

@@ -5,7 +5,7 @@ use phasescope_core::world::Table;
 use phasescope_core::{ALLIANCE, AreaId, HORDE, PhaseId, QuestId, SpellId, Test};
 
 use super::quests::IN_LOG;
-use crate::build::fields::{Fields};
+use crate::build::fields::Fields;
 use crate::build::tables::Tables;
 use crate::catalog::is_same_name;
 

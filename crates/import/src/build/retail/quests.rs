@@ -9,9 +9,9 @@ use phasescope_core::world::Table;
 use phasescope_core::{Gated, MapId, QuestId, SpellId};
 
 use super::tracking;
-use crate::build::tables::Tables;
 use crate::build::population::add_proviso;
 use crate::build::spawns::{creature, gameobject};
+use crate::build::tables::Tables;
 
 /// The mask of the states complete, incomplete and failed.
 pub(super) const IN_LOG: u32 = 2 | 8 | 32;

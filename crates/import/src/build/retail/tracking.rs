@@ -7,8 +7,8 @@ use phasescope_core::unstable::{Clause, ProvisoKind};
 use phasescope_core::{Fact, QuestId, Test, World};
 
 use super::quests::{Flags, IN_LOG, PART_OF_BAR, SEQUENCED};
-use crate::build::tables::Tables;
 use crate::build::population::{add_proviso, typed_spawn};
+use crate::build::tables::Tables;
 
 const KEY: [&str; 2] = ["SpawnType", "SpawnId"];
 const UNLOADED: Clause = Clause::Unknown("an objective that is not loaded is at that stage");

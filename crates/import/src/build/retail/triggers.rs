@@ -9,9 +9,9 @@ use phasescope_core::{
     TriggerId,
 };
 
-use crate::build::fields::{Fields};
-use crate::build::tables::Tables;
+use crate::build::fields::Fields;
 use crate::build::spawns::difficulty_mask;
+use crate::build::tables::Tables;
 
 const SPHERE: u32 = 0;
 const BOX: u32 = 1;
