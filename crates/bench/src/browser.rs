@@ -12,13 +12,18 @@ use crate::report::{Times, race, row, size, smaller, time};
 use crate::worlds::Worlds;
 
 pub fn run(worlds: &Worlds) -> Result<()> {
-    for world in worlds.all() {
-        let load = script("load-time.js", &world.files)?;
+    for (world, target) in [
+        (&worlds.dump, 6.0),
+        (&worlds.wotlk, 6.0),
+        (&worlds.updates, 5.0),
+        (&worlds.full, 5.0),
+    ] {
+        let load = script("load-time.js", &world.sources)?;
         race(
             &format!("Load {} in the browser", world.name),
             load("seconds")?,
             world.mariadb(),
-            Times(5.0),
+            Times(target),
         );
         if std::ptr::eq(world, &worlds.full) {
             smaller(
@@ -30,7 +35,7 @@ pub fn run(worlds: &Worlds) -> Result<()> {
     }
 
     let area = Area::PHASED_BY_CONDITIONS;
-    let file = worlds.full.files[0].display().to_string();
+    let file = worlds.full.sources[0].display().to_string();
     let change = script(
         "change-time.js",
         [
@@ -50,14 +55,15 @@ pub fn run(worlds: &Worlds) -> Result<()> {
         change < 1.0 / 60.0,
     );
 
-    let download = script("download-size.js", [""; 0])?("gzipped_bytes")?;
+    let download = script("download-size.js", [""; 0])?;
+    let (first, whole) = (download("gzipped_bytes")?, download("whole_bytes")?);
     row(
         "Download before the demo is drawn",
-        &format!("{:.2} MB", download / 1e6),
-        "",
-        "",
-        &size(2.5e6),
-        download <= 2.5e6,
+        &size(first),
+        &format!("the whole site {}", size(whole)),
+        &format!("{:.0}%", 100.0 * first / whole),
+        &size(2.2e6),
+        first <= 2.2e6,
     );
 
     let drawing = script("long-tasks.js", ["webgl2"])?;
@@ -82,7 +88,7 @@ pub fn run(worlds: &Worlds) -> Result<()> {
 }
 
 /// Runs a script, and gives the numbers that it prints by name.
-fn script(
+pub fn script(
     name: &str,
     arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
 ) -> Result<impl Fn(&str) -> Result<f64>> {

@@ -1,9 +1,8 @@
-//! Archives beside StormLib, and tiles beside wow-adt.
+//! Archives beside StormLib, tiles beside wow-adt, and a frame of a real map.
 
 use std::fs;
 use std::hint::black_box;
 use std::io::Cursor;
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::Command;
 use std::thread::available_parallelism;
@@ -11,18 +10,23 @@ use std::thread::available_parallelism;
 use anyhow::{Context, Result, ensure};
 use phasescope_files::{ExtractOptions, Source, extract};
 use phasescope_formats::adt::{Objects, Terrain, Textures};
+use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::report::{Times, median, race, seconds};
+use crate::program::command;
+use crate::report::{Times, median, race, row, seconds, time};
 use crate::worlds::Worlds;
+
+const GILNEAS: &str = "client/gilneas-bg-3.3.5a-port";
 
 pub fn run(worlds: &Worlds) -> Result<()> {
     extract_an_archive(worlds)?;
-    read_a_tile(worlds)
+    read_a_tile(worlds)?;
+    draw_a_frame(worlds)
 }
 
 fn extract_an_archive(worlds: &Worlds) -> Result<()> {
-    let client = worlds.corpus.join("client/gilneas-bg-3.3.5a-port");
+    let client = worlds.corpus.join(GILNEAS);
     let folder = Source::open(&client)?.remove(0);
     let names: Vec<&str> = folder
         .files
@@ -54,23 +58,51 @@ fn extract_an_archive(worlds: &Worlds) -> Result<()> {
             .status()
             .map(drop)?)
     })?;
-    for threads in [NonZeroUsize::MIN, available_parallelism()?] {
-        let ours = timed(&|folder| {
-            let options = ExtractOptions {
-                folder,
-                threads,
-                only: &[],
-                progress: &|_, _, _| (),
-            };
-            Ok(extract(&Source::open(&archive)?, &options).map(drop)?)
-        })?;
-        race(
-            &format!("Extract a zlib archive, threads: {threads}"),
-            ours,
-            ("StormLib", stormlib),
-            Times(2.0),
-        );
-    }
+    let threads = available_parallelism()?;
+    let ours = timed(&|folder| {
+        let options = ExtractOptions {
+            folder,
+            threads,
+            only: &[],
+            progress: &|_, _, _| (),
+        };
+        Ok(extract(&Source::open(&archive)?, &options).map(drop)?)
+    })?;
+    race(
+        "Extract a zlib archive",
+        ours,
+        ("StormLib", stormlib),
+        Times(2.0),
+    );
+    Ok(())
+}
+
+/// Only on a real GPU.
+fn draw_a_frame(worlds: &Worlds) -> Result<()> {
+    let draw = |options: &str| {
+        let view = "--map 761 --camera 1500,1500,260,3.9,-0.4 --bare --json";
+        let out = worlds.scratch.path().join("frame.png");
+        let paths = [out, worlds.corpus.join(GILNEAS)];
+        let output = command(&format!("screenshot {view} {options} --out"), &paths)?.output()?;
+        anyhow::Ok(serde_json::from_slice::<Value>(&output.stdout).unwrap_or_default())
+    };
+    let tried = draw("--size 64x64")?;
+    let is_real = |name: &&str| !name.contains("llvmpipe") && !name.contains("SwiftShader");
+    let Some(adapter) = tried["adapter"].as_str().filter(is_real) else {
+        eprintln!("There is no GPU, so no frame is timed.");
+        return Ok(());
+    };
+    let report = draw("--size 1920x1080 --time 200")?;
+    let frame = report["frame_ms"]["median"].as_f64();
+    let frame = frame.context("no frame was timed")? / 1e3;
+    row(
+        "A frame of map 761 at 1080p",
+        &time(frame),
+        adapter,
+        "",
+        "4 ms",
+        frame <= 0.004,
+    );
     Ok(())
 }
 

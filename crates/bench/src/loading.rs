@@ -1,52 +1,47 @@
 //! The program from its start to its first answer: time and peak memory.
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::report::{Times, median, race, row, seconds, size, smaller, time};
+use crate::program::{Cost, command, cost};
+use crate::report::{Times, race, size, smaller, time, within};
 use crate::worlds::{Worlds, generate};
 
-struct Cost {
-    seconds: f64,
-    peak_bytes: f64,
-}
-
 pub fn beside_mariadb(worlds: &Worlds) -> Result<()> {
-    for world in worlds.all() {
+    race(
+        "Load the 4.3.4 dump, slowest of 15 runs",
+        see(&worlds.dump.sources, 15)?.slowest_seconds,
+        worlds.dump.mariadb(),
+        Times(15.0),
+    );
+    for (world, target) in [
+        (&worlds.wotlk, 20.0),
+        (&worlds.updates, 10.0),
+        (&worlds.full, 10.0),
+    ] {
         race(
             &format!("Load {}", world.name),
-            see(worlds, &world.files, 7)?.seconds,
+            see(&world.sources, 7)?.seconds,
             world.mariadb(),
-            Times(10.0),
+            Times(target),
         );
     }
     smaller(
         "Peak memory at full size",
-        see(worlds, &worlds.full.files, 1)?.peak_bytes,
+        see(&worlds.full.sources, 1)?.peak_bytes,
         ("the dump", worlds.full.bytes()),
     );
     Ok(())
 }
 
-pub fn at_ten_times(worlds: &Worlds) -> Result<()> {
+pub fn at_ten_times(_: &Worlds) -> Result<()> {
     // On a disk, the small dump stays cached and the large one may not.
     let memory = TempDir::new_in("/dev/shm")?;
-    let load = |times, runs| see(worlds, &[generate(memory.path(), times)?], runs);
+    let load = |times, runs| see(&[generate(memory.path(), times)?], runs);
     let (full, tenfold) = (load(1, 5)?, load(10, 3)?);
-    let grown = |work, ours: f64, base: f64, unit: fn(f64) -> String| {
-        row(
-            work,
-            &unit(ours),
-            &format!("full size {}", unit(base)),
-            &format!("{:.1}×", ours / base),
-            "at most 12×",
-            ours <= 12.0 * base,
-        );
-    };
+    let grown = |work, ours, base, unit| within(work, ours, ("full size", base), 12.0, unit);
     grown(
         "Load ten times full size",
         tenfold.seconds,
@@ -57,26 +52,6 @@ pub fn at_ten_times(worlds: &Worlds) -> Result<()> {
     Ok(())
 }
 
-/// Runs `phasescope see`, which is built beside this program, under GNU time.
-fn see(worlds: &Worlds, files: &[PathBuf], runs: usize) -> Result<Cost> {
-    let peak = worlds.scratch.path().join("peak");
-    let mut command = Command::new("time");
-    command
-        .args(["--format=%M", "--output"])
-        .arg(&peak)
-        .arg(env::current_exe()?.with_file_name("phasescope"));
-    command
-        .args(["see", "--json"])
-        .args(files)
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    ensure!(
-        command.status().context("cannot start GNU time")?.success(),
-        "{command:?} failed"
-    );
-    let seconds = median((0..runs).map(|_| seconds(|| command.status())));
-    Ok(Cost {
-        seconds,
-        peak_bytes: fs::read_to_string(peak)?.trim().parse::<f64>()? * 1024.0,
-    })
+pub fn see(sources: &[PathBuf], runs: usize) -> Result<Cost> {
+    cost(command("see --json", sources)?, runs)
 }

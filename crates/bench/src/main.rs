@@ -3,10 +3,16 @@
 //! Internal to Phasescope.
 
 mod browser;
+mod capture;
 mod client;
+mod editing;
+mod first_run;
+mod growth;
 mod loading;
+mod program;
 mod questions;
 mod report;
+mod whole_client;
 mod worlds;
 
 use std::env;
@@ -17,13 +23,20 @@ use crate::worlds::Worlds;
 
 type Group = fn(&Worlds) -> Result<()>;
 
-const GROUPS: [(&str, Group); 5] = [
+const GROUPS: [(&str, Group); 10] = [
     ("load", loading::beside_mariadb),
+    ("edit", editing::run),
     ("questions", questions::run),
     ("scale", loading::at_ten_times),
+    ("growth", growth::run),
     ("client", client::run),
+    ("whole-client", whole_client::run),
+    ("capture", capture::run),
     ("browser", browser::run),
+    (ON_REQUEST, first_run::run),
 ];
+/// It takes as long as all the others together.
+const ON_REQUEST: &str = "first-run";
 
 fn main() -> Result<()> {
     let wanted: Vec<String> = env::args().skip(1).collect();
@@ -35,8 +48,10 @@ fn main() -> Result<()> {
     );
     let worlds = Worlds::new()?;
     report::header();
-    let mut groups = GROUPS
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|one| one == name));
+    let is_wanted = |name: &str| match wanted.is_empty() {
+        true => name != ON_REQUEST,
+        false => wanted.iter().any(|one| one == name),
+    };
+    let mut groups = GROUPS.iter().filter(|(name, _)| is_wanted(name));
     groups.try_for_each(|(_, run)| run(&worlds))
 }

@@ -20,7 +20,7 @@ const TURNING_POINT: u32 = 2;
 const LAST: u32 = 9;
 
 pub fn run(worlds: &Worlds) -> Result<()> {
-    let sources = Source::open(&worlds.full.files[0])?;
+    let sources = Source::open(&worlds.full.sources[0])?;
     let mut engine = Engine::new(Arc::new(
         Loading::new(sources, &Project::default()).finish(),
     ));

@@ -30,6 +30,24 @@ pub fn race(work: &str, ours: f64, (peer, theirs): (&str, f64), Times(target): T
     );
 }
 
+/// A figure that may be `most` times its baseline.
+pub fn within(
+    work: &str,
+    ours: f64,
+    (name, baseline): (&str, f64),
+    most: f64,
+    unit: fn(f64) -> String,
+) {
+    row(
+        work,
+        &unit(ours),
+        &format!("{name} {}", unit(baseline)),
+        &format!("{:.2}×", ours / baseline),
+        &format!("at most {most}×"),
+        ours <= most * baseline,
+    );
+}
+
 pub fn smaller(work: &str, ours: f64, (peer, theirs): (&str, f64)) {
     let (beside, share) = (
         format!("{peer} {}", size(theirs)),
@@ -54,7 +72,10 @@ pub fn time(seconds: f64) -> String {
 }
 
 pub fn size(bytes: f64) -> String {
-    format!("{:.1} MB", bytes / 1e6)
+    match bytes {
+        ..1e7 => format!("{:.2} MB", bytes / 1e6),
+        _ => format!("{:.0} MB", bytes / 1e6),
+    }
 }
 
 pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {

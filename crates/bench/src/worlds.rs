@@ -20,12 +20,16 @@ pub struct Worlds {
     pub scratch: TempDir,
     pub dump: World,
     pub updates: World,
+    pub wotlk: World,
     pub full: World,
 }
 
 pub struct World {
     pub name: &'static str,
-    pub files: Vec<PathBuf>,
+    /// What Phasescope is given.
+    pub sources: Vec<PathBuf>,
+    /// The SQL in those, in order.
+    files: Vec<PathBuf>,
     mariadb: OnceCell<f64>,
 }
 
@@ -38,14 +42,16 @@ impl Worlds {
         let listed = order
             .lines()
             .filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let world = |name, files| World {
+        let wotlk = testkit::wotlk_sources().context("the corpus lacks wotlk")?;
+        let world = |name, files: Vec<PathBuf>| World {
             name,
+            sources: files.clone(),
             files,
             mariadb: OnceCell::new(),
         };
         Ok(Self {
             dump: world(
-                "the real dump",
+                "the 4.3.4 dump",
                 vec![assembled.join("world_434_mariadb_dump.sql")],
             ),
             updates: world(
@@ -55,15 +61,26 @@ impl Worlds {
                     .map(|line| fs::canonicalize(assembled.join(line)))
                     .collect::<Result<_, _>>()?,
             ),
+            wotlk: World {
+                sources: wotlk.to_vec(),
+                ..world(
+                    "AzerothCore",
+                    [files_in(&wotlk[1])?, files_in(&wotlk[2])?].concat(),
+                )
+            },
             full: world("full size", vec![generate(scratch.path(), 1)?]),
             corpus,
             scratch,
         })
     }
+}
 
-    pub fn all(&self) -> [&World; 3] {
-        [&self.dump, &self.updates, &self.full]
-    }
+/// By name.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
 }
 
 /// Writes a dump of `times` full size.

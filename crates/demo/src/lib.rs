@@ -66,6 +66,16 @@ pub fn source() -> Source {
     }
 }
 
+/// Its Map.dbc, for a client that has more maps.
+pub fn maps() -> Dbc {
+    let (_, field_count, fill) = (tables::ALL.into_iter())
+        .find(|(name, ..)| *name == "Map")
+        .expect("the demo has maps");
+    let mut table = Dbc::new(field_count);
+    fill(&mut table);
+    table
+}
+
 fn add_textures(files: &mut Catalogue) {
     for picture in textures::ALL {
         files.add(picture.path, || picture.to_blp());

@@ -2,6 +2,7 @@
 //!
 //! Internal to Phasescope: its interface may change in any release.
 
+pub mod growth;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod harness;
 #[cfg(not(target_arch = "wasm32"))]

@@ -234,6 +234,13 @@ impl MariaDb {
         rows(&output)
     }
 
+    /// How many `CHECKSUM TABLE` statements the server has run.
+    pub fn checksums(&self) -> u64 {
+        let rows = self.query("mysql", "SHOW GLOBAL STATUS LIKE 'Com_checksum'");
+        let count = rows[0][1].as_ref().and_then(|count| count.parse().ok());
+        count.expect("a counter is a number")
+    }
+
     /// Drops `database` if it exists, and creates it empty.
     pub fn create(&self, database: &str) {
         self.query(

@@ -114,6 +114,7 @@ mod full_size {
     use phasescope_demo::hint;
     use phasescope_engine::{Engine, Loading, Project};
     use phasescope_files::ReadAt;
+    use phasescope_scene::Terrain;
     use testkit::mpq::{Content, write_sparse};
 
     use super::*;
@@ -163,6 +164,8 @@ mod full_size {
         let sources = vec![client, demo];
         let project = Loading::new(sources.clone(), &Project::default()).finish();
         assert!(Engine::new(Arc::new(project)).session().knows_height());
+        let maps = |sources: &[Source]| Terrain::new(Arc::new(Vfs::mount(sources))).maps();
+        assert_eq!(maps(&sources), maps(&[phasescope_demo::source()]));
         let drawn = assets(Arc::new(Vfs::mount(&sources)), hint::MAP);
         assert!(drawn.len() > 40 && drawn.iter().all(|loaded| loaded.asset.is_some()));
 

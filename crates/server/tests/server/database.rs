@@ -1,6 +1,8 @@
 use std::fs;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use phasescope_engine::{Loading, Project};
 use phasescope_server::{InputError, Inputs};
@@ -98,6 +100,43 @@ fn follow_changes(start: Start) {
     while client.next_of("trouble")["message"] != Value::Null {}
     database.query("world", "DELETE FROM creature WHERE guid = 2");
     assert_eq!(creatures(&client.next_of("reloaded"), "create"), [1]);
+}
+
+#[test]
+fn only_tables_that_were_written_are_compared() {
+    compare_written_tables(MARIADB);
+    compare_written_tables(MYSQL);
+}
+
+fn compare_written_tables(start: Start) {
+    let Some((database, port)) = database(start) else {
+        return;
+    };
+    // The server's note of a table's last change tells nothing within the same second.
+    sleep(Duration::from_millis(2100));
+    let (url, opened) = (
+        format!("mysql://reader:{PASSWORD}@127.0.0.1:{port}/world"),
+        Instant::now(),
+    );
+    let host = Host::on(&[Path::new(&url)]);
+    let mut client = host.log_in(json!({}));
+    for quest in 100..120 {
+        let write = format!("INSERT INTO character_queststatus_rewarded VALUES (5, {quest})");
+        database.query("characters", &write);
+        sleep(Duration::from_millis(100));
+    }
+    // All four tables are compared at the start, and then every ten seconds.
+    let checksums = database.checksums();
+    assert!(
+        (4..=4 * (1 + opened.elapsed().as_secs() / 10)).contains(&checksums),
+        "{checksums}"
+    );
+
+    database.query("world", "UPDATE creature SET PhaseId = 171 WHERE guid = 1");
+    assert_eq!(
+        client.next_of("reloaded")["changes"][0]["rows"],
+        json!(["guid = 1: PhaseId 169 → 171"])
+    );
 }
 
 #[test]

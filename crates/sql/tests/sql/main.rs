@@ -1,6 +1,7 @@
 //! What a comparison with MariaDB cannot show: origins, outcomes, cost and limits. The comparison
 //! itself is among the tests of `phasescope-import`.
 
+mod bulk;
 mod limits;
 mod replay;
 

@@ -6,6 +6,7 @@ mod diff;
 mod doors;
 mod fellows;
 mod gates;
+mod growth;
 mod history;
 mod needs;
 mod phases;
