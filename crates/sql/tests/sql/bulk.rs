@@ -27,7 +27,7 @@ fn row(id: usize, name: &str) -> String {
 /// Inserts `rows` as they are, and again with a first cell that is no plain value. Gives the rows stored.
 #[track_caller]
 fn assert_same_either_way(verb: &str, rows: &[String], separator: &str) -> usize {
-    let [quick, usual] = ["1000000", "1000000+0"].map(|id| {
+    let [quick, usual] = ["1000000", "1e3*1e3"].map(|id| {
         let (mut database, rows) = (Database::default(), rows.join(separator));
         let sql = format!(
             "{CREATE}{verb} INTO t VALUES ({id},0,0,''){separator}{rows};\nINSERT INTO t (x) VALUES (1)"
