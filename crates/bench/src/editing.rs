@@ -41,7 +41,7 @@ fn save_an_update(worlds: &Worlds) -> Result<f64> {
     sources[2] = updates;
     let text = fs::read_to_string(&newest)?;
 
-    let mut server = Serving::start(command("serve --port 0", &sources)?)?;
+    let mut server = Serving::start(command("serve --listen 127.0.0.1:0", &sources)?)?;
     let mut ask = Command::new("curl");
     ask.args(["--fail", "--silent", "--json", "{}"])
         .arg(format!("{}api/v1/see", server.url));
@@ -66,7 +66,7 @@ fn write_beside_a_database(worlds: &Worlds) -> Result<()> {
     database.query("other", "CREATE TABLE log (at int)");
     let socket = database.socket();
     let url = format!("mysql://root@localhost/world?socket={}", socket.display());
-    let _server = Serving::start(command("serve --port 0", &[url])?)?;
+    let _server = Serving::start(command("serve --listen 127.0.0.1:0", &[url])?)?;
 
     let checksums = |sql: &str| {
         // Each count starts just after a periodic comparison, so that it holds exactly one.

@@ -3,6 +3,7 @@
 mod fact;
 mod read;
 mod solve;
+mod watch;
 
 use std::collections::BTreeSet;
 use std::ops::Not;

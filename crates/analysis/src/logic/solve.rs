@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use phasescope_core::{QuestId, QuestState, Truth};
 
+use super::watch::Watch;
 use super::{Fact, Formula, Leaves, Literal, Values, simplify};
 
 /// How many assignments are tried.
@@ -22,20 +23,22 @@ pub enum Solved {
 #[derive(Debug)]
 pub struct Indexed {
     formula: Formula,
-    readers: BTreeMap<Fact, Vec<usize>>,
+    pub(super) readers: BTreeMap<Fact, Vec<usize>>,
     /// The parts that fail while no fact is raised.
-    failing: Vec<usize>,
+    pub(super) failing: Vec<usize>,
     /// The facts that it reads besides quests.
     others: Vec<Fact>,
 }
 
 /// The values that facts may still have, and the way back to earlier choices.
 #[derive(Default)]
-struct Search {
+pub(super) struct Search {
     allowed: BTreeMap<Fact, Values>,
     /// Those that have lost their lowest value.
-    raised: BTreeSet<Fact>,
+    pub raised: BTreeSet<Fact>,
     trail: Vec<Literal>,
+    /// Those whose values have changed since the parts were last judged.
+    pub changed: BTreeSet<Fact>,
 }
 
 /// A player of whom only the quests are known.
@@ -56,16 +59,10 @@ impl Formula {
                 left => search.narrow(literal.fact.among(left)),
             }
         }
-        let (mut consequences, mut branches) = (BTreeMap::new(), Vec::new());
+        let (mut watch, mut branches) = (Watch::new(own, shared), Vec::new());
         for _ in 0..MAX_TRIES {
-            let begun = || search.raised.iter().filter_map(|fact| fact.quest());
-            for quest in begun() {
-                consequences.entry(quest).or_insert_with(|| implied(quest));
-            }
-            let parts = (own.iter().copied())
-                .chain(shared.in_doubt(search.raised.iter().copied()))
-                .chain(begun().flat_map(|quest| &consequences[&quest]));
-            let Some(wanted) = search.most_urgent(parts) else {
+            watch.update(&mut search, &implied);
+            let Some(wanted) = search.most_urgent(watch.failing()) else {
                 let read = self.literals().map(|literal| literal.fact);
                 let read = read.chain(shared.others.iter().chain(&search.raised).copied());
                 let chosen = BTreeSet::from_iter(read).into_iter();
@@ -161,7 +158,7 @@ impl Indexed {
     }
 }
 
-fn parts_of(simplified: &Formula) -> &[Formula] {
+pub(super) fn parts_of(simplified: &Formula) -> &[Formula] {
     match simplified {
         Formula::All(parts) => parts,
         sole => std::slice::from_ref(sole),
@@ -177,9 +174,8 @@ impl Search {
     }
 
     /// What one of the failing parts wants: one that is past help, or else the one with the least choice.
-    fn most_urgent<'a>(&self, parts: impl Iterator<Item = &'a Formula>) -> Option<Vec<Literal>> {
+    fn most_urgent<'a>(&self, failing: impl Iterator<Item = &'a Formula>) -> Option<Vec<Literal>> {
         let is_open = |wanted: &Literal| self.values(wanted.fact) & wanted.values != 0;
-        let failing = parts.filter(|part| part.truth(self).is_no());
         let wants = failing.map(|part| part.wants(self));
         wants.min_by_key(|wanted| (wanted.iter().any(is_open), wanted.len()))
     }
@@ -197,6 +193,7 @@ impl Search {
 
     fn set(&mut self, Literal { fact, values }: Literal) {
         self.allowed.insert(fact, values);
+        self.changed.insert(fact);
         match values.trailing_zeros() == fact.values().trailing_zeros() {
             true => self.raised.remove(&fact),
             false => self.raised.insert(fact),

@@ -141,7 +141,10 @@ impl QuestGraph {
                 true => Vec::new(),
                 false => self.required(from).to_vec(),
             };
-            let earlier = walk(quest, MAX_ANCESTORS, back)
+            let follows =
+                |&other: &QuestId| other == quest || self.required(other).contains(&quest);
+            let is_first = shared.breadth() == 0 && quests.iter().all(follows);
+            let earlier = walk(quest, if is_first { 0 } else { MAX_ANCESTORS }, back)
                 .into_iter()
                 .filter(is_lasting);
             let earlier = earlier.map(|other| Literal::quest(other, [QuestState::Rewarded]).into());

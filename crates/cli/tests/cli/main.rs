@@ -14,6 +14,7 @@ mod facts;
 mod gates;
 mod git;
 mod paths;
+mod readme;
 mod release;
 mod rooms;
 mod rule_sets;

@@ -190,12 +190,12 @@ impl Session {
         login.area.map(|area| self.check_area(area)).transpose()?;
         let saved = character.and_then(|character| character.location);
         let area_map = login.area.and_then(|area| self.realm.area_map(area));
-        let map = (login.map.or(saved.map(|saved| saved.map)).or(area_map))
-            .unwrap_or_else(|| self.home_map());
+        let asked = login.map.or(saved.map(|saved| saved.map)).or(area_map);
+        let map = asked.unwrap_or_else(|| self.home_map());
         if let Some(name) = &login.warp {
             return self.find_place(map, name).map(Arrival::from);
         }
-        self.check_map(map)?;
+        asked.map(|map| self.check_map(map)).transpose()?;
         if let Some(spot) = login.at {
             return Arrival::new(map, spot, 0.0);
         }

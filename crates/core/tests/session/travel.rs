@@ -1,11 +1,14 @@
 //! Triggers, teleports, warps and direct loads.
 
-use phasescope_core::world::{Access, NamedLocation, Start, Teleport, Trigger};
+use std::sync::Arc;
+
+use phasescope_core::world::{Access, Coverage, NamedLocation, Start, Table, Teleport, Trigger};
 use phasescope_core::{
-    CommandError, Location, MapId, Options, PhaseId, Rules, Scope, Session, TriggerId, TriggerRules,
+    CommandError, Location, Login, MapId, Options, PhaseId, Realm, Rules, Scope, Session,
+    TriggerId, TriggerRules, World,
 };
 
-use crate::world::{Small, at, made, run, test};
+use crate::world::{Plain, Small, at, made, run, test};
 
 /// A door a hand thick at `place`, which leads to `target`.
 fn door(world: Small, id: u32, place: Location, target: Location) -> Small {
@@ -169,5 +172,21 @@ fn a_point_beyond_the_map_is_refused() {
             .play(Rules::Trinity)
             .run(&"walk 1e30 0".parse().unwrap()),
         Err(CommandError::OffMap)
+    );
+}
+
+#[test]
+fn a_login_that_asks_for_nothing_works_where_the_maps_lack_map_0() {
+    let mut world = World::default();
+    world.coverage.insert(Table::Maps, Coverage::Complete);
+    let realm = Arc::new(Realm::new(Arc::new(world), Options::new(Rules::Trinity)));
+    let refusal = |map| {
+        let login = made(|login: &mut Login| login.map = map);
+        Session::login(realm.clone(), Arc::new(Plain), &login, Scope::Nothing).err()
+    };
+    assert_eq!(refusal(None), None);
+    assert_eq!(
+        refusal(Some(MapId(0))),
+        Some(CommandError::UnknownMap(MapId(0)))
     );
 }

@@ -15,7 +15,7 @@ pub use std::prelude::v1::test;
 pub use wasm_bindgen_test::wasm_bindgen_test as test;
 
 /// Level at height 5 on map 1, and at -11 under any terrain swap. Other maps are not loaded.
-struct Plain;
+pub struct Plain;
 
 impl Ground for Plain {
     fn probe(&self, probe: Probe<'_>) -> Footing {

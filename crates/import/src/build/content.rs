@@ -69,28 +69,17 @@ pub(super) fn add_addon(world: &mut World, row: &Fields<'_>) {
 }
 
 pub(super) fn paths(tables: &mut Tables<'_>) {
-    for (name, id, number, kind) in [
-        (
-            "waypoint_data",
-            "id",
-            "point",
-            PathId::Patrol as fn(u32) -> PathId,
-        ),
-        ("waypoints", "entry", "pointid", PathId::Escort),
-    ] {
-        tables.each(name, |world, row| {
-            world
-                .content
-                .paths
-                .entry(kind(row.u32(id)))
-                .or_default()
-                .push(Waypoint {
-                    number: row.u32(number),
-                    point: row.point(["position_x", "position_y", "position_z"]),
-                    origin: row.origin,
-                });
-        });
-    }
+    let named: BTreeSet<u32> = (tables.world().content.addon_paths.values().copied()).collect();
+    tables.each("waypoint_data", |world, row| {
+        let id = row.u32("id");
+        if named.contains(&id) {
+            add_waypoint(world, PathId::Patrol(id), row.u32("point"), &row);
+        }
+    });
+    tables.each("waypoints", |world, row| {
+        let path = PathId::Escort(row.u32("entry"));
+        add_waypoint(world, path, row.u32("pointid"), &row);
+    });
     tables.each("creature_formations", |world, row| {
         if row.u32("memberGUID") != row.u32("leaderGUID") {
             let member = row.spawn(world, SpawnKind::Creature, "memberGUID");
@@ -100,6 +89,14 @@ pub(super) fn paths(tables: &mut Tables<'_>) {
                 .entry(member)
                 .or_insert(Movement::Follows);
         }
+    });
+}
+
+fn add_waypoint(world: &mut World, path: PathId, number: u32, row: &Fields<'_>) {
+    world.content.paths.entry(path).or_default().push(Waypoint {
+        number,
+        point: row.point(["position_x", "position_y", "position_z"]),
+        origin: row.origin,
     });
 }
 

@@ -230,7 +230,10 @@ impl Tables<'_> {
 
 /// Whether a cell says anything: its column's default, NULL, 0 and an empty text do not.
 fn holds_value(value: Value<'_>, column: &Column) -> bool {
-    if value.is_null() || column.default.as_ref() == Some(&value) {
+    if value.is_null()
+        || matches!(value, Value::Int(0) | Value::Unsigned(0))
+        || column.default.as_ref() == Some(&value)
+    {
         return false;
     }
     let text = value.to_string();

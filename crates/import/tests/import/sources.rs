@@ -323,6 +323,7 @@ fn a_generated_world_loads_in_many_steps_with_rising_progress() {
         "{progress:?}"
     );
     assert_eq!(warnings(&loaded), [""; 0]);
+    assert!(loaded.world.unread.columns().is_empty());
     assert_eq!(
         (loaded.world.spawns.len(), loaded.world.quests.len()),
         (6_000, 300)

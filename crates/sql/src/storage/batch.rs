@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Table;
-use super::index::key_hash;
 use super::layout::NewRow;
 use super::page::{PAGE_ROWS, Page, RowOrigin, write_origin};
 use super::table::key_order;
@@ -21,9 +20,9 @@ pub(crate) struct Batch {
     text: String,
     /// Where each row's strings end.
     text_ends: Vec<usize>,
-    /// For each row, one for each unique key.
-    hashes: Vec<Option<u32>>,
     is_shuffled: bool,
+    /// Whether two neighbours have the same key.
+    has_tie: bool,
     highest_id: u64,
 }
 
@@ -47,16 +46,14 @@ impl Batch {
         if let (false, Some(last)) = (self.is_shuffled, self.len().checked_sub(1)) {
             let (words, text) = self.row(layout.width, last);
             let earlier = |column: usize| layout.fields[column].read(|at| words[at], text);
-            self.is_shuffled = key_order(schema, earlier, |column| row.get(column)).is_gt();
+            let order = key_order(schema, earlier, |column| row.get(column));
+            self.is_shuffled = order.is_gt();
+            self.has_tie |= order.is_eq();
         }
         self.words.extend_from_slice(&row.words);
         write_origin(&mut self.words[start..], origin);
         self.text.push_str(&row.text);
         self.text_ends.push(self.text.len());
-        for key in schema.keys.iter().filter(|key| key.is_unique) {
-            self.hashes
-                .push(key_hash(key.columns.iter().map(|&column| row.get(column))));
-        }
         if let Some(column) = counted {
             let id = u64::try_from(row.get(column).to_integer()).unwrap_or(0);
             self.highest_id = self.highest_id.max(id);
@@ -132,17 +129,22 @@ impl Table {
     fn enforce_keys(&mut self, first: u32, batch: &Batch) -> Option<()> {
         let schema = self.shared_schema();
         let keys = (schema.keys.iter().enumerate()).filter(|(_, key)| key.is_unique);
-        let key_count = keys.clone().count();
-        for (place, (number, key)) in keys.enumerate() {
-            let mut shared = std::mem::take(&mut self.unique[number]);
+        let first_row = self.at(first);
+        let ascends = !batch.has_tie && self.is_above(first, |column| first_row.get(column));
+        for (number, key) in keys {
+            if ascends && self.is_ordered_by(number) {
+                continue;
+            }
+            self.unique_index(number, first);
+            let mut shared = self.unique[number].take()?;
             let index = Arc::make_mut(&mut shared);
             index.reserve(batch.len());
-            let mut hashes = (first..).zip(batch.hashes[place..].iter().step_by(key_count));
-            let has_duplicate = hashes.any(|(slot, hash)| {
-                let is_rival = |other| self.has_key(other, key, |column| self.at(slot).get(column));
-                hash.is_some_and(|hash| !index.insert_new(hash, slot, is_rival))
+            let has_duplicate = (first..self.slots).any(|slot| {
+                let row = self.at(slot);
+                let is_rival = |other| self.has_key(other, key, |column| row.get(column));
+                (row.hash(key)).is_some_and(|hash| !index.insert_new(hash, slot, is_rival))
             });
-            self.unique[number] = shared;
+            self.unique[number] = shared.into();
             if has_duplicate {
                 return None;
             }

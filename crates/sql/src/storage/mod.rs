@@ -3,6 +3,7 @@
 mod batch;
 mod changes;
 mod index;
+mod keys;
 mod layout;
 mod page;
 mod reshape;

@@ -7,22 +7,20 @@ use std::sync::{Arc, OnceLock};
 use super::index::{Lookup, UniqueIndex, key_hash, rank};
 use super::layout::{Layout, NewRow};
 use super::page::{PAGE_ROWS, Page, Place, RowOrigin};
-use crate::error::{Error, snippet};
-use crate::limits;
 use crate::schema::{Column, Key, Schema};
 use crate::value::Value;
 
 #[derive(Clone)]
 pub struct Table {
-    schema: Arc<Schema>,
+    pub(super) schema: Arc<Schema>,
     pub(super) layout: Arc<Layout>,
     pub(super) pages: Vec<Arc<Page>>,
     /// Rows ever inserted. A row keeps its slot for as long as the columns stay the same.
     pub(super) slots: u32,
     pub(super) len: usize,
     pub(super) text_bytes: usize,
-    /// One for each key. Those of keys that are not unique stay empty.
-    pub(super) unique: Vec<Arc<UniqueIndex>>,
+    /// One for each key, built when the order of the rows first fails to show that it is unique.
+    pub(super) unique: Vec<OnceLock<Arc<UniqueIndex>>>,
     /// One for each column, built when first searched.
     lookups: Vec<OnceLock<Arc<Lookup>>>,
     searched: OnceLock<()>,
@@ -61,6 +59,10 @@ impl<'a> Row<'a> {
     pub(super) fn word(&self, at: usize) -> u32 {
         self.page
             .word(self.layout, self.slot as usize % PAGE_ROWS, at)
+    }
+
+    pub(super) fn hash(&self, key: &Key) -> Option<u32> {
+        key_hash(key.columns.iter().map(|&column| self.get(column)))
     }
 
     pub fn origin(&self) -> RowOrigin {
@@ -103,7 +105,7 @@ impl Table {
             slots: 0,
             len: 0,
             text_bytes: 0,
-            unique: schema.keys.iter().map(|_| Arc::default()).collect(),
+            unique: vec![OnceLock::new(); schema.keys.len()],
             lookups: vec![OnceLock::new(); schema.columns.len()],
             searched: OnceLock::new(),
             is_sorted: true,
@@ -210,7 +212,7 @@ impl Table {
 
     /// Changes what does not touch the rows, such as names and defaults.
     pub(crate) fn relabel(&mut self, schema: Schema) {
-        self.unique.resize_with(schema.keys.len(), Arc::default);
+        self.unique.resize_with(schema.keys.len(), OnceLock::new);
         self.schema = Arc::new(schema);
     }
 
@@ -355,51 +357,6 @@ impl Table {
         self.text_bytes = self.pages.iter().map(|page| page.text_bytes()).sum();
     }
 
-    /// The error for a row that was refused.
-    pub(crate) fn explain(&self, refusal: &Refusal) -> Error {
-        let &Refusal::Duplicate { slot, key } = refusal else {
-            return Error::limit(limits::TABLE_BYTES >> 20, "MiB of rows in one table");
-        };
-        let Key { name, columns, .. } = &self.schema.keys[key];
-        let parts = columns
-            .iter()
-            .map(|&column| self.at(slot).get(column).to_string());
-        let entry = snippet(&parts.collect::<Vec<_>>().join("-"));
-        Error::rejected(format!("Duplicate entry '{entry}' for key '{name}'"))
-    }
-
-    /// Whether a row with these values can stand beside all but the row in slot `own`.
-    fn check<'v>(
-        &self,
-        own: Option<u32>,
-        value: impl Fn(usize) -> Value<'v>,
-    ) -> Result<(), Refusal> {
-        if self.bytes() > limits::TABLE_BYTES {
-            return Err(Refusal::Full);
-        }
-        let keys = self.schema.keys.iter().enumerate();
-        for (number, key) in keys.filter(|(_, key)| key.is_unique) {
-            let is_rival = |slot| Some(slot) != own && self.has_key(slot, key, &value);
-            let hash = key_hash(key.columns.iter().map(|&column| value(column)));
-            if let Some(slot) = hash.and_then(|hash| self.unique[number].find(hash, is_rival)) {
-                return Err(Refusal::Duplicate { slot, key: number });
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn has_key<'v>(
-        &self,
-        slot: u32,
-        key: &Key,
-        value: impl Fn(usize) -> Value<'v>,
-    ) -> bool {
-        key.columns.iter().all(|&column| {
-            let is_binary = self.schema.columns[column].kind.is_binary();
-            self.at(slot).get(column).compare(&value(column), is_binary) == Some(Ordering::Equal)
-        })
-    }
-
     fn overwrite(&mut self, slot: u32, changes: &[(usize, Value<'_>)], origin: RowOrigin) {
         let is_changed = |column| changes.iter().any(|change| change.0 == column);
         self.index(slot, is_changed, false);
@@ -442,14 +399,14 @@ impl Table {
             slot,
         };
         for (key, index) in self.schema.keys.iter().zip(&mut self.unique) {
-            let columns = key.columns.iter().copied();
-            if !key.is_unique || !columns.clone().any(&is_affected) {
-                continue;
-            }
-            match key_hash(columns.map(|column| row.get(column))) {
-                Some(hash) if adds => Arc::make_mut(index).insert(hash, slot),
-                Some(hash) => Arc::make_mut(index).remove(hash, slot),
-                None => {}
+            if let Some(index) = index.get_mut()
+                && key.columns.iter().any(|&column| is_affected(column))
+                && let Some(hash) = row.hash(key)
+            {
+                match adds {
+                    true => Arc::make_mut(index).insert(hash, slot),
+                    false => Arc::make_mut(index).remove(hash, slot),
+                }
             }
         }
         self.index_lookups(slot, is_affected, adds);

@@ -63,6 +63,7 @@ fn a_long_insert_is_the_same_whatever_its_texts_and_lines() {
 fn a_long_insert_is_the_same_whatever_its_last_rows_do() {
     for (verb, odd, stored) in [
         ("INSERT", "(7,0,0,'twice')", 1),
+        ("INSERT", "(59995,0,0,'as the one before')", 1),
         ("INSERT IGNORE", "(7,0,0,'twice')", ROWS + 2),
         ("REPLACE", "(7,0,0,'twice')", ROWS + 2),
         ("INSERT", "(0,0,0,'counted')", ROWS + 3),
@@ -76,6 +77,39 @@ fn a_long_insert_is_the_same_whatever_its_last_rows_do() {
         rows.insert(ROWS - 5, odd.to_owned());
         let found = assert_same_either_way(verb, &rows, ",\n");
         assert_eq!(found, stored, "{verb} {odd}");
+    }
+}
+
+#[test]
+fn rows_in_key_order_still_refuse_a_key_that_is_taken() {
+    let rows = |ids: std::ops::RangeInclusive<usize>| {
+        let rows = Vec::from_iter(ids.map(|id| row(id, "plain")));
+        format!("INSERT INTO t VALUES {}", rows.join(","))
+    };
+    let (head, tie) = (rows(1..=500), rows(501..=900).replace("(700,", "(699,"));
+    for (statements, fails, stored) in [
+        (rows(501..=900), false, 900),
+        (rows(500..=900), true, 500),
+        (rows(500..=500), true, 500),
+        (format!("{tie}; {}", rows(600..=600)), false, 501),
+        (format!("{tie}; {}", rows(7..=7)), true, 500),
+        (
+            format!("DELETE FROM t WHERE id = 500; {}", rows(500..=900)),
+            false,
+            900,
+        ),
+        (
+            format!("UPDATE t SET id = 800 WHERE id = 7; {}", rows(501..=900)),
+            true,
+            500,
+        ),
+        ("UPDATE t SET id = 8 WHERE id = 7".to_owned(), true, 500),
+    ] {
+        let mut database = Database::default();
+        let outcomes = run(&mut database, &format!("{CREATE}{head}; {statements}"));
+        let failed = outcomes.last().unwrap().1.error.is_some();
+        let found = (failed, database.table("t").unwrap().len());
+        assert_eq!(found, (fails, stored), "{statements:.60}");
     }
 }
 

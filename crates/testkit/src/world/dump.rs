@@ -45,7 +45,7 @@ impl<W: Write> Dump<W> {
             .map(|column| column.split_once(':').unwrap_or((column, "")))
             .collect();
         let spare: Vec<String> = (named.len()..width)
-            .map(|number| format!("unused{number}"))
+            .map(|number| spare_column(name, number))
             .collect();
         self.statement += &format!("\nDROP TABLE IF EXISTS `{name}`;\nCREATE TABLE `{name}` (\n");
         for (column, kind) in named
@@ -112,4 +112,27 @@ impl<W: Write> Dump<W> {
         }
         Ok(())
     }
+}
+
+/// A name that the load knows. A value in an unknown column would make its row undetermined.
+fn spare_column(table: &str, number: usize) -> String {
+    const OF_OBJECTS: [&str; 7] = [
+        "rotation0",
+        "rotation1",
+        "animprogress",
+        "rotation2",
+        "rotation3",
+        "visibilityDistanceType",
+        "state",
+    ];
+    let stem = match table {
+        "gameobject" => return OF_OBJECTS[(number - 18) % OF_OBJECTS.len()].to_owned(),
+        "gameobject_template" => "unk",
+        "smart_scripts" => "event_param",
+        "quest_template" => "Unknown",
+        "quest_template_addon" => "RewardMail",
+        "spelleffect_dbc" => "Totem",
+        _ => "bytes",
+    };
+    format!("{stem}{number}")
 }

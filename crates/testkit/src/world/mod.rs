@@ -123,7 +123,7 @@ pub fn write_dump(zones: u32, out: impl Write) -> io::Result<u64> {
     generator.spawns()?;
     generator.templates()?;
     generator.quests()?;
-    generator.unused_tables(u64::from(zones) * BYTES_PER_ZONE)?;
+    generator.bulky_tables(u64::from(zones) * BYTES_PER_ZONE)?;
     Ok(generator.dump.bytes)
 }
 
@@ -331,7 +331,7 @@ impl<W: Write> Generator<W> {
     }
 
     /// Loot, paths and texts in equal parts, until the dump has about `total` bytes.
-    fn unused_tables(&mut self, total: u64) -> io::Result<()> {
+    fn bulky_tables(&mut self, total: u64) -> io::Result<()> {
         type Row<W> = fn(&mut Generator<W>, u32) -> String;
         let tables: [(_, _, Row<W>); 3] = [
             (

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use memchr::memmem;
+use memchr::{memchr, memmem};
 use phasescope_core::{Point, SpawnKind};
 
 use crate::read::message::{Guid, Sort, point};
@@ -29,18 +29,17 @@ impl Key {
     }
 
     fn until_colon(text: &[u8], gap: u8) -> Option<(Self, &[u8])> {
-        let mut key = Self {
-            bytes: [0; 40],
-            length: 0,
+        let (name, rest) = match memchr(b':', text) {
+            Some(at) => (&text[..at], &text[at + 1..]),
+            None => (text, &text[..0]),
         };
-        for (at, &byte) in text.iter().enumerate() {
-            if byte == b':' {
-                return Some((key, &text[at + 1..]));
-            }
-            *key.bytes.get_mut(key.length)? = byte.to_ascii_lowercase();
-            key.length += usize::from(byte != gap);
+        let (mut bytes, mut length) = ([0; 40], 0);
+        for &byte in name {
+            *bytes.get_mut(length)? = byte;
+            length += usize::from(byte != gap);
         }
-        Some((key, &[]))
+        bytes.make_ascii_lowercase();
+        Some((Self { bytes, length }, rest))
     }
 }
 
