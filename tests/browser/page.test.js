@@ -237,3 +237,16 @@ test("a trait is offered once a condition reads it, and a saved character can be
   assert.deepEqual(await position(viewer), { x: 10, y: 5, z: 0, facing: 1, map: 0 });
   assert.equal(await player.getByLabel("Class").inputValue(), "Druid");
 });
+
+test("a search that stops at its limit says so", async (t) => {
+  const viewer = await open(t);
+  const quests = Array.from({ length: 70 }, (_, at) => `(${20000 + at}, 'Errand ${at}')`);
+  const sql = `INSERT INTO quest_template (ID, LogTitle) VALUES ${quests.join(", ")};`;
+  await viewer.drop(temporaryFile(t, "errands.sql", sql));
+  for (const [text, notes] of [["errand", 1], ["errand 69", 0]]) {
+    await viewer.page.getByRole("combobox", { name: "Search" }).fill(text);
+    await viewer.idle();
+    await viewer.page.getByRole("option", { name: "Errand" }).first().waitFor();
+    assert.equal(await viewer.page.getByText("More may match").count(), notes);
+  }
+});

@@ -14,6 +14,8 @@ use crate::report::{time, within};
 use crate::worlds::Worlds;
 
 const PORT: u16 = 18_080;
+/// The version that xtask installs. Later ones need a newer compiler.
+const TRUNK: &str = "trunk@0.21.14 --locked";
 
 pub fn run(_: &Worlds) -> Result<()> {
     // Beside the build folder, since the temporary one may be in memory.
@@ -39,7 +41,7 @@ pub fn run(_: &Worlds) -> Result<()> {
         .and_then(|(_, rest)| rest.split('"').next())
         .context("Cargo.lock has no wasm-bindgen")?;
     let start = Instant::now();
-    for tool in ["trunk --locked", &format!("wasm-bindgen-cli@{version}")] {
+    for tool in [TRUNK, &format!("wasm-bindgen-cli@{version}")] {
         let status = in_empty_caches("tools", &format!("install --quiet {tool}")).status()?;
         ensure!(status.success(), "cannot install {tool}");
     }

@@ -55,6 +55,7 @@ pub fn Search() -> Html {
                 text={(*text).clone()}
                 choices={hits.value().iter().flat_map(|hits| hits.iter()).map(choice).collect::<Vec<_>>()}
                 stale={hits.is_stale}
+                is_cut={hits.value().is_some_and(|hits| hits.len() == Hit::MOST)}
                 on_text={move |typed| text.set(typed)}
             />
             <kbd aria-hidden="true">{ "/" }</kbd>
@@ -105,6 +106,7 @@ pub fn IdPicker(
             text={(*text).clone()}
             choices={found.into_iter().map(choice).collect::<Vec<_>>()}
             stale={hits.is_stale}
+            is_cut={hits.value().is_some_and(|hits| hits.len() == Hit::MOST)}
             on_text={move |typed| text.set(typed)}
         />
     }

@@ -20,6 +20,9 @@ pub struct ComboboxProps {
     /// The choices are still those of an earlier text, so Enter waits for the right ones.
     #[prop_or_default]
     pub stale: bool,
+    /// The search stopped at its limit.
+    #[prop_or_default]
+    pub is_cut: bool,
 }
 
 #[component]
@@ -126,6 +129,8 @@ pub fn Combobox(props: &ComboboxProps) -> Html {
                     }
                     if nothing_found {
                         <li class="muted">{ "Nothing in the loaded data matches." }</li>
+                    } else if props.is_cut {
+                        <li class="muted">{ "More may match. Type more of the name, or the id." }</li>
                     }
                 </ul>
             }

@@ -16,6 +16,11 @@ pub struct Hit {
     pub verdict: Option<Verdict>,
 }
 
+impl Hit {
+    /// A search stops at so many.
+    pub const MOST: usize = 60;
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {

@@ -11,7 +11,6 @@ use phasescope_core::{
 use super::inspect::is_known;
 use crate::api::{Hit, Target};
 
-const MAX_HITS: usize = 60;
 /// An entry with at most this many spawns is listed as those spawns.
 const FEW_SPAWNS: usize = 4;
 
@@ -46,7 +45,7 @@ pub fn search(session: &Session, query: &str) -> Vec<Hit> {
     subjects
         .map(|subject| hit(session, subject))
         .chain(places.map(|place| place_hit(realm, place)))
-        .take(MAX_HITS)
+        .take(Hit::MOST)
         .collect()
 }
 
@@ -152,7 +151,7 @@ fn by_name(session: &Session, kind: &str, query: &str) -> Vec<Subject> {
     }
     found
         .into_iter()
-        .take(MAX_HITS)
+        .take(Hit::MOST)
         .map(|(.., subject)| subject)
         .collect()
 }

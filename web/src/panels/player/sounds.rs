@@ -34,7 +34,9 @@ pub fn Soundscape(Props { sounds }: &Props) -> Html {
         <div class="muted small" role="group" aria-label="Sounds">
             for (title, sound) in sounds.titled() {
                 <p class="row" title={sound.name.clone()}>
-                    <span class="grow clip">{ title }{ ": " }{ &sound.name }</span>
+                    <span class="grow clip">
+                        { title }{ ": " }{ if sound.name.is_empty() { "its name is not loaded" } else { &sound.name } }
+                    </span>
                     <span class="id unbroken">{ sound.id }</span>
                 </p>
             }
