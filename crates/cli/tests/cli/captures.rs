@@ -79,6 +79,9 @@ fn the_demos_capture_shows_its_three_faults_packed_or_not() {
     assert_eq!(answer["undetermined"], json!([]));
     assert_eq!(run(folder.path(), "capture Demo --file walk.txt").status, 1);
 
+    if !testkit::harness::has_program("tar") {
+        return;
+    }
     let mut tar = Command::new("tar");
     tar.args(["-czf", "walk.tar.gz", "walk.txt"])
         .current_dir(folder.path());

@@ -7,6 +7,7 @@ use std::process::Command;
 use phasescope_engine::Bookmark;
 use serde_json::Value;
 use tempfile::TempDir;
+use testkit::harness::has_program;
 
 use crate::support::run;
 
@@ -94,6 +95,9 @@ impl Repository {
 
 #[test]
 fn a_new_file_is_reviewed_on_its_own_line_committed_or_not() {
+    if !has_program("git") {
+        return;
+    }
     let repository = Repository::new();
     assert_eq!(repository.json("HEAD")["tables"], serde_json::json!([]));
     git(repository.path(), "switch --quiet --create work");
@@ -127,6 +131,9 @@ fn a_new_file_is_reviewed_on_its_own_line_committed_or_not() {
 
 #[test]
 fn an_edited_or_deleted_file_is_reviewed_with_what_a_live_database_keeps() {
+    if !has_program("git") {
+        return;
+    }
     let repository = Repository::new();
     let text = fs::read_to_string(repository.path().join(UPDATE)).unwrap();
     repository.write(UPDATE, "-- Never mind.\n");
@@ -167,6 +174,9 @@ fn an_edited_or_deleted_file_is_reviewed_with_what_a_live_database_keeps() {
 
 #[test]
 fn a_moved_file_changes_nothing_unless_the_updater_misses_it() {
+    if !has_program("git") {
+        return;
+    }
     let repository = Repository::new();
     let (old, new) = (
         repository.path().join(UPDATE),
@@ -185,6 +195,9 @@ fn a_moved_file_changes_nothing_unless_the_updater_misses_it() {
 
 #[test]
 fn a_new_warning_fails_only_when_asked_to() {
+    if !has_program("git") {
+        return;
+    }
     let repository = Repository::new();
     repository.write(
         PENDING,
@@ -212,6 +225,9 @@ fn a_new_warning_fails_only_when_asked_to() {
 
 #[test]
 fn a_revision_or_a_repository_that_is_not_there_is_named() {
+    if !has_program("git") {
+        return;
+    }
     let repository = Repository::new();
     let output = run(repository.path(), "diff . --git=--output=x");
     assert!(
@@ -284,6 +300,9 @@ fn review(origin: &Repository, branch: &str, event: &[(&str, &str)]) -> (i32, St
 #[cfg(unix)]
 #[test]
 fn the_action_annotates_a_pull_request_and_links_to_the_fault() {
+    if !has_program("git") {
+        return;
+    }
     let origin = Repository::new();
     let fork = git(origin.path(), "rev-parse HEAD");
     git(origin.path(), "switch --quiet --create work");
