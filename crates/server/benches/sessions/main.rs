@@ -110,9 +110,8 @@ fn options() -> Result<Options> {
     let mut options = Options {
         sessions: 1000,
         seconds: 20,
-        rules: (Rules::ALL.iter().copied())
-            .filter(|rules| !rules.behaviour().uses_masks())
-            .collect(),
+        // The others are for worlds of other versions.
+        rules: vec![Rules::Firelands, Rules::Trinity],
         sources: Vec::new(),
         host: None,
     };
