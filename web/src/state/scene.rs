@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use phasescope_core::{SpawnId, SpawnKind, TriggerId, Verdict};
-use phasescope_engine::api::{Contents, Marker, Subject, View};
+use phasescope_engine::api::{CohortView, Contents, Marker, Subject, View};
 use phasescope_render::{Cohort, Crowd, Player, Target, Trigger};
 pub use phasescope_staging::standing_at;
 use phasescope_staging::{cohorts, crowd, triggers};
@@ -62,8 +62,8 @@ impl Scene {
             return None;
         }
         let (before, after) = (
-            visible_creatures(&self.view, &self.contents),
-            visible_creatures(view, contents),
+            visible_creatures((&self.view, &self.contents), (view, contents)),
+            visible_creatures((view, contents), (&self.view, &self.contents)),
         );
         let change = (
             after.difference(&before).count(),
@@ -101,12 +101,19 @@ impl Scene {
     }
 }
 
-fn visible_creatures(view: &View, contents: &Contents) -> HashSet<u32> {
-    let cohorts = contents.cohorts.iter().zip(&view.verdicts);
-    cohorts
-        .filter(|(cohort, verdict)| {
-            cohort.kind == SpawnKind::Creature && **verdict == Verdict::Visible
-        })
-        .flat_map(|(cohort, _)| cohort.markers.iter().map(|marker| marker.0))
+/// Leaves out the cohorts that `other` shows too, since a map has tens of thousands of creatures.
+fn visible_creatures(own: (&View, &Contents), other: (&View, &Contents)) -> HashSet<u32> {
+    let is_shown_alike = |at: usize, cohort: &CohortView| {
+        shown(other, at).is_some_and(|other| std::ptr::eq(other, cohort) || other == cohort)
+    };
+    (0..own.1.cohorts.len())
+        .filter_map(|at| shown(own, at).filter(|cohort| !is_shown_alike(at, cohort)))
+        .filter(|cohort| cohort.kind == SpawnKind::Creature)
+        .flat_map(|cohort| cohort.markers.iter().map(|marker| marker.0))
         .collect()
+}
+
+fn shown<'a>((view, contents): (&View, &'a Contents), at: usize) -> Option<&'a CohortView> {
+    let is_visible = view.verdicts.get(at) == Some(&Verdict::Visible);
+    contents.cohorts.get(at).filter(|_| is_visible)
 }
