@@ -8,6 +8,7 @@
 
 mod instrument;
 mod page;
+mod shorten;
 mod split;
 
 use std::path::{Path, PathBuf};

@@ -16,6 +16,8 @@ use walrus::{
     ImportKind, ImportedFunction, Module, ModuleConfig, RefType, TableId, ValType,
 };
 
+use crate::shorten;
+
 /// The module from which the second part imports, by the names of the first part's exports.
 const FIRST: &str = "first";
 
@@ -28,7 +30,7 @@ struct Plan {
 }
 
 pub fn site(site: &Path, records: &Path) -> Result<()> {
-    let mut rests = Vec::new();
+    let (mut rests, mut glues) = (Vec::new(), Vec::new());
     for name in crate::PROGRAMS {
         let path = crate::wasm_file(site, name);
         let whole = fs::read(&path)?;
@@ -38,7 +40,10 @@ pub fn site(site: &Path, records: &Path) -> Result<()> {
                 .generate_producers_section(false)
                 .parse(&whole)
         };
-        let (first, second) = (parse()?, parse()?);
+        let (mut first, second) = (parse()?, parse()?);
+        let glue = site.join(format!("{name}.js"));
+        let shortened = shorten::imports(&mut first, &fs::read_to_string(&glue)?);
+        glues.push((glue, shortened));
         let record = fs::read(records.join(name))?;
         let second = Plan::new(&second, &record).second_part(second);
         // So that a page which outlives its site never gets another build's.
@@ -49,12 +54,10 @@ pub fn site(site: &Path, records: &Path) -> Result<()> {
         rests.push(rest);
     }
     let loader = include_str!("rest.js");
-    for (name, own) in crate::PROGRAMS.into_iter().zip(&rests) {
-        let path = site.join(format!("{name}.js"));
-        let glue = fs::read_to_string(&path)?;
+    for ((path, glue), own) in glues.into_iter().zip(&rests) {
         fs::write(
             path,
-            format!("{loader}\nawaitRest({own:?}, {rests:?});\n{glue}"),
+            shorten::script(&format!("{loader}\nawaitRest({own:?}, {rests:?});\n{glue}")),
         )?;
     }
     Ok(())
