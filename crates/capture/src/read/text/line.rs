@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use memchr::{memchr, memmem};
+use memchr::memmem;
 use phasescope_core::{Point, SpawnKind};
 
 use crate::read::message::{Guid, Sort, point};
@@ -29,17 +29,12 @@ impl Key {
     }
 
     fn until_colon(text: &[u8], gap: u8) -> Option<(Self, &[u8])> {
-        let (name, rest) = match memchr(b':', text) {
-            Some(at) => (&text[..at], &text[at + 1..]),
-            None => (text, &text[..0]),
-        };
-        let (mut bytes, mut length) = ([0; 40], 0);
-        for &byte in name {
-            *bytes.get_mut(length)? = byte;
+        let (mut bytes, mut length, mut rest) = ([0; 40], 0, text.iter());
+        for &byte in rest.by_ref().take_while(|&&byte| byte != b':') {
+            *bytes.get_mut(length)? = byte.to_ascii_lowercase();
             length += usize::from(byte != gap);
         }
-        bytes.make_ascii_lowercase();
-        Some((Self { bytes, length }, rest))
+        Some((Self { bytes, length }, rest.as_slice()))
     }
 }
 
@@ -53,6 +48,7 @@ impl Deref for Key {
 
 impl<'a> Line<'a> {
     /// A pasted excerpt may be indented or quoted.
+    #[inline]
     pub fn read(mut text: &'a [u8]) -> Option<Self> {
         let (mut indexes, mut group) = ([None; 2], &text[..0]);
         loop {
