@@ -6,32 +6,13 @@ use phasescope_core::unstable::{Goal, ItemDrop, Movement, PathId, Waypoint};
 use phasescope_core::world::Origin;
 use phasescope_core::{SpawnKind, TemplateId, World};
 
-use super::fields::Fields;
+use super::fields::{Fields, numbered};
 use super::spawns::{creature, gameobject};
 use super::tables::Tables;
 
-const TARGETS: [&str; 4] = [
-    "RequiredNpcOrGo1",
-    "RequiredNpcOrGo2",
-    "RequiredNpcOrGo3",
-    "RequiredNpcOrGo4",
-];
-const ITEMS: [&str; 6] = [
-    "RequiredItemId1",
-    "RequiredItemId2",
-    "RequiredItemId3",
-    "RequiredItemId4",
-    "RequiredItemId5",
-    "RequiredItemId6",
-];
-const HINTS: [&str; 6] = [
-    "questItem1",
-    "questItem2",
-    "questItem3",
-    "questItem4",
-    "questItem5",
-    "questItem6",
-];
+const TARGETS: [&str; 4] = numbered!("RequiredNpcOrGo"; 1, 2, 3, 4);
+const ITEMS: [&str; 6] = numbered!("RequiredItemId"; 1, 2, 3, 4, 5, 6);
+const HINTS: [&str; 6] = numbered!("questItem"; 1, 2, 3, 4, 5, 6);
 /// The types of game object whose `Data1` is a loot id: chests and fishing holes.
 const LOOTED_TYPES: [u32; 2] = [3, 25];
 

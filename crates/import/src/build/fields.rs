@@ -1,7 +1,6 @@
 //! A table's rows as the fields that the catalog names, whatever the core calls its columns.
 
 use std::cell::Cell;
-use std::fmt::Display;
 
 use phasescope_core::world::Origin;
 use phasescope_core::{Location, MapId, Point, SpawnId, SpawnKind, World};
@@ -9,6 +8,14 @@ use phasescope_sql::{Row, Schema, Value};
 use rustc_hash::FxHashMap;
 
 use crate::catalog::{Field, spec_of};
+
+/// The names of a run of fields, such as `AreaId1` to `AreaId6`.
+macro_rules! numbered {
+    ($stem:literal; $($suffix:literal),*) => {
+        [$(concat!($stem, $suffix)),*]
+    };
+}
+pub(super) use numbered;
 
 /// Each field of a table, with its column if it has one.
 #[derive(Clone)]
@@ -98,14 +105,6 @@ impl Columns {
 impl Fields<'_> {
     pub fn has(&self, name: &'static str) -> bool {
         self.columns.has(name)
-    }
-
-    /// The name of one of a run of fields, such as `AreaId3`.
-    pub fn nth(&self, stem: &str, suffix: impl Display) -> &'static str {
-        let name = format!("{stem}{suffix}");
-        let known = self.columns.by_name.get_key_value(&*name);
-        debug_assert!(known.is_some(), "{name} is not in tables.txt");
-        known.map_or("", |(name, _)| name)
     }
 
     /// NULL where the field's table has no such field, and its default where it has no column.

@@ -1,7 +1,6 @@
 //! Creatures and game objects, their templates and their addons.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
 use phasescope_core::unstable::difficulty_of_row;
 use phasescope_core::world::{Addon, Invisibility, Spawn, Table, Template};
@@ -11,17 +10,13 @@ use phasescope_core::{
 use phasescope_sql::Type;
 
 use super::content::{self, Looted, Yields};
-use super::fields::Fields;
+use super::fields::{Fields, numbered};
 use super::population::KINDS;
 use super::tables::Tables;
 
-const DIFFICULTY_ENTRIES: [&str; 3] = [
-    "difficulty_entry_1",
-    "difficulty_entry_2",
-    "difficulty_entry_3",
-];
-static DATA: LazyLock<[String; 20]> =
-    LazyLock::new(|| std::array::from_fn(|index| format!("Data{index}")));
+const DIFFICULTY_ENTRIES: [&str; 3] = numbered!("difficulty_entry_"; 1, 2, 3);
+const DATA: [&str; 20] =
+    numbered!("Data"; 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19);
 
 pub(super) fn creature(entry: u32) -> TemplateId {
     TemplateId {
@@ -264,7 +259,7 @@ fn ai(row: &Fields<'_>) -> Option<String> {
 }
 
 fn data(row: &Fields<'_>) -> Vec<u32> {
-    let all = DATA.each_ref().map(|field| row.u32(field));
+    let all = DATA.map(|field| row.u32(field));
     let used = all
         .iter()
         .rposition(|&value| value != 0)

@@ -4,7 +4,7 @@ use phasescope_core::unstable::Schema;
 use phasescope_core::world::{AreaGroup, Coverage, Effect, LinkedSpell, SpellTraits, Table};
 use phasescope_core::{AreaId, Location, MapId, SpellId, World};
 
-use super::fields::Fields;
+use super::fields::{Fields, numbered};
 use super::tables::Tables;
 use crate::catalog::is_whole;
 use crate::client::{add_effect, amount};
@@ -18,13 +18,6 @@ pub(super) fn knows_own_spells(tables: &Tables<'_>, name: &str) -> bool {
     own.map_or(is_whole(&tables.replay.database), |own| {
         own.partial.is_none()
     })
-}
-
-/// A name by itself, and then with each suffix.
-macro_rules! numbered {
-    ($name:literal; $($suffix:literal),*) => {
-        [$name, $(concat!($name, $suffix)),*]
-    };
 }
 
 pub(super) fn read(tables: &mut Tables<'_>) {
@@ -89,14 +82,14 @@ pub(super) fn read(tables: &mut Tables<'_>) {
     });
     tables.each("areagroup_dbc", |world, row| {
         let group = build!(AreaGroup {
-            areas: std::array::from_fn(|slot| AreaId(row.u32(row.nth("AreaID_", slot + 1)))),
+            areas: numbered!("AreaID_"; 1, 2, 3, 4, 5, 6).map(|field| AreaId(row.u32(field))),
             next: row.u32("NextAreaID"),
         });
         world.area_groups.insert(row.u32("ID"), group);
     });
     tables.cover(Table::AreaGroups, "area_group_template", |world, row| {
         let group = build!(AreaGroup {
-            areas: std::array::from_fn(|slot| AreaId(row.u32(row.nth("AreaId", slot + 1)))),
+            areas: numbered!("AreaId"; 1, 2, 3, 4, 5, 6).map(|field| AreaId(row.u32(field))),
             next: row.u32("NextGroup"),
         });
         world.area_groups.insert(row.u32("Id"), group);
@@ -126,16 +119,9 @@ pub(super) fn read(tables: &mut Tables<'_>) {
 }
 
 pub(super) fn traits(row: &Fields<'_>) -> SpellTraits {
-    let words = numbered!("AttributesEx"; "2", "3", "4", "5", "6", "7");
-    let word = |index: usize| {
-        row.u32(if index == 0 {
-            "Attributes"
-        } else {
-            words[index - 1]
-        })
-    };
+    let words = numbered!("Attributes"; "", "Ex", "Ex2", "Ex3", "Ex4", "Ex5", "Ex6", "Ex7");
     build!(SpellTraits {
-        attributes: std::array::from_fn(word),
+        attributes: words.map(|field| row.u32(field)),
         duration: row.has("DurationIndex").then(|| row.u32("DurationIndex")),
         area_group: row.i32("RequiredAreasID"),
         aura_interrupts: row.u32("AuraInterruptFlags"),
@@ -151,7 +137,7 @@ pub(super) fn traits(row: &Fields<'_>) -> SpellTraits {
 fn effect(row: &Fields<'_>, index: u32, number: usize) -> Effect {
     macro_rules! field {
         ($name:literal) => {
-            row.i32(numbered!($name; "1", "2", "3")[number])
+            row.i32(numbered!($name; "", 1, 2, 3)[number])
         };
     }
     let aura = if number == 0 {

@@ -7,7 +7,7 @@ use phasescope_core::unstable::{CREATURE_SCRIPT, OBJECT_SCRIPT, QUEST_SCRIPT, Sc
 use phasescope_core::world::{CommandScript, Origin, QuestRelation, SmartScript, Table};
 use phasescope_core::{Point, QuestId, SpawnKind, TemplateId, World};
 
-use crate::build::fields::Fields;
+use crate::build::fields::{Fields, numbered};
 use crate::build::spawns::{creature, gameobject};
 use crate::build::tables::Tables;
 
@@ -451,8 +451,11 @@ fn gossip(tables: &mut Tables<'_>, relays: &mut Relays) {
 
 /// `CreatureEventAI::ProcessAction`.
 fn event_ai(tables: &mut Tables<'_>, relays: &mut Relays) {
-    let slots = [1, 2, 3]
-        .map(|slot| ["type", "param1", "param2"].map(|name| format!("action{slot}_{name}")));
+    let slots = [
+        numbered!("action1_"; "type", "param1", "param2"),
+        numbered!("action2_"; "type", "param1", "param2"),
+        numbered!("action3_"; "type", "param1", "param2"),
+    ];
     tables.cover(Table::Scripts, "creature_ai_scripts", |world, row| {
         let owner = row.i64("creature_id");
         let template = u32::try_from(owner)
@@ -470,10 +473,7 @@ fn event_ai(tables: &mut Tables<'_>, relays: &mut Relays) {
             8 => [8, row.u32("event_param1"), 0],
             _ => UNPLAYED,
         };
-        for [action, first, second] in slots
-            .iter()
-            .map(|fields| fields.each_ref().map(|field| row.u32(row.nth(field, ""))))
-        {
+        for [action, first, second] in slots.map(|fields| fields.map(|field| row.u32(field))) {
             let whom = |target| match target {
                 0 => OWNER,
                 6 | 7 => INVOKER,

@@ -5,7 +5,7 @@ use phasescope_core::world::Table;
 use phasescope_core::{ALLIANCE, AreaId, HORDE, PhaseId, QuestId, SpellId, Test};
 
 use super::quests::IN_LOG;
-use crate::build::fields::Fields;
+use crate::build::fields::{Fields, numbered};
 use crate::build::tables::Tables;
 use crate::catalog::is_same_name;
 
@@ -59,25 +59,33 @@ fn parts(row: &Fields<'_>) -> Vec<Clause> {
     ];
     let mut parts: Vec<Clause> = plain.into_iter().flatten().map(Clause::Is).collect();
     type Item = fn(u32) -> Test;
-    let lists: [(&str, &str, Item); 5] = [
-        ("PrevQuestID", "PrevQuestLogic", |id| {
-            Test::Rewarded(QuestId(id))
-        }),
-        ("CurrQuestID", "CurrQuestLogic", |id| {
-            Test::QuestIn(QuestId(id), IN_LOG)
-        }),
+    let lists: [([&str; 4], &str, Item); 5] = [
         (
-            "CurrentCompletedQuestID",
+            numbered!("PrevQuestID"; 1, 2, 3, 4),
+            "PrevQuestLogic",
+            |id| Test::Rewarded(QuestId(id)),
+        ),
+        (
+            numbered!("CurrQuestID"; 1, 2, 3, 4),
+            "CurrQuestLogic",
+            |id| Test::QuestIn(QuestId(id), IN_LOG),
+        ),
+        (
+            numbered!("CurrentCompletedQuestID"; 1, 2, 3, 4),
             "CurrentCompletedQuestLogic",
             |id| Test::Complete(QuestId(id)),
         ),
-        ("AuraSpellID", "AuraSpellLogic", |id| {
-            Test::HasAura(SpellId(id))
+        (
+            numbered!("AuraSpellID"; 1, 2, 3, 4),
+            "AuraSpellLogic",
+            |id| Test::HasAura(SpellId(id)),
+        ),
+        (numbered!("AreaID"; 1, 2, 3, 4), "AreaLogic", |id| {
+            Test::Area(AreaId(id))
         }),
-        ("AreaID", "AreaLogic", |id| Test::Area(AreaId(id))),
     ];
-    for (name, logic, item) in lists {
-        let ids = [1, 2, 3, 4].map(|slot| row.u32(row.nth(name, slot)));
+    for (fields, logic, item) in lists {
+        let ids = fields.map(|field| row.u32(field));
         parts.extend((ids[0] != 0).then(|| fold(ids, row.u32(logic), item)));
     }
     parts.extend(

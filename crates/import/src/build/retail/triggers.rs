@@ -9,7 +9,7 @@ use phasescope_core::{
     TriggerId,
 };
 
-use crate::build::fields::Fields;
+use crate::build::fields::{Fields, numbered};
 use crate::build::spawns::difficulty_mask;
 use crate::build::tables::Tables;
 
@@ -26,6 +26,9 @@ const POSITION: [&str; 3] = ["PosX", "PosY", "PosZ"];
 type Key = (u32, u32);
 /// A shape's type and its numbers.
 type Form = (u32, [f32; 6]);
+
+const DATA: [&str; 6] = numbered!("Data"; 0, 1, 2, 3, 4, 5);
+const SHAPE_DATA: [&str; 6] = numbered!("ShapeData"; 0, 1, 2, 3, 4, 5);
 
 pub(in crate::build) fn triggers(tables: &mut Tables<'_>) {
     let mut client = BTreeMap::new();
@@ -87,11 +90,8 @@ fn client_trigger(row: &Fields<'_>) -> Trigger {
     trigger
 }
 
-fn form(row: &Fields<'_>, kind: &'static str, data: &str) -> Form {
-    (
-        row.u32(kind),
-        std::array::from_fn(|at| row.f32(row.nth(data, at))),
-    )
+fn form(row: &Fields<'_>, kind: &'static str, data: [&'static str; 6]) -> Form {
+    (row.u32(kind), data.map(|field| row.f32(field)))
 }
 
 /// The shape has moved from the template to the spawn, and then to `areatrigger_create_properties`.
@@ -103,15 +103,12 @@ fn placed(tables: &mut Tables<'_>) {
     tables.each("areatrigger_template", |_, row| {
         templates.extend(
             row.has("Type")
-                .then(|| (key(&row, "Id"), form(&row, "Type", "Data"))),
+                .then(|| (key(&row, "Id"), form(&row, "Type", DATA))),
         );
     });
     tables.each("areatrigger_create_properties", |_, row| {
         let template = (row.u32("AreaTriggerId"), row.u32("IsAreatriggerCustom"));
-        properties.insert(
-            key(&row, "Id"),
-            (template, form(&row, "Shape", "ShapeData")),
-        );
+        properties.insert(key(&row, "Id"), (template, form(&row, "Shape", SHAPE_DATA)));
     });
     tables.each("areatrigger_create_properties_polygon_vertex", |_, row| {
         let own = corners
@@ -154,7 +151,7 @@ fn placed(tables: &mut Tables<'_>) {
         );
         let (template, shape) = match properties.get(&own) {
             Some(&(template, shape)) if !row.has("AreaTriggerId") => (template, Some(shape)),
-            _ if row.has("Shape") => (older, Some(form(&row, "Shape", "ShapeData"))),
+            _ if row.has("Shape") => (older, Some(form(&row, "Shape", SHAPE_DATA))),
             _ => (older, templates.get(&older).copied()),
         };
         let mut trigger = build!(Trigger {
