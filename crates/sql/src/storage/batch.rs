@@ -1,5 +1,6 @@
 //! Many rows at once: any thread can make them ready, and the table then takes them in order.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::Table;
@@ -20,9 +21,8 @@ pub(crate) struct Batch {
     text: String,
     /// Where each row's strings end.
     text_ends: Vec<usize>,
-    is_shuffled: bool,
-    /// Whether two neighbours have the same key.
-    has_tie: bool,
+    /// The greatest of how each key compares with the next.
+    order: Option<Ordering>,
     highest_id: u64,
 }
 
@@ -43,12 +43,13 @@ impl Batch {
         if start == 0 {
             self.words.reserve(USUAL_WORDS);
         }
-        if let (false, Some(last)) = (self.is_shuffled, self.len().checked_sub(1)) {
+        if let Some(last) = self.len().checked_sub(1)
+            && self.order != Some(Ordering::Greater)
+        {
             let (words, text) = self.row(layout.width, last);
             let earlier = |column: usize| layout.fields[column].read(|at| words[at], text);
             let order = key_order(schema, earlier, |column| row.get(column));
-            self.is_shuffled = order.is_gt();
-            self.has_tie |= order.is_eq();
+            self.order = self.order.max(Some(order));
         }
         self.words.extend_from_slice(&row.words);
         write_origin(&mut self.words[start..], origin);
@@ -78,14 +79,17 @@ impl Table {
         for batch in batches.iter().filter(|batch| batch.len() > 0) {
             let first = self.slots;
             self.store(batch);
-            self.is_sorted = self.is_sorted
-                && !batch.is_shuffled
-                && (first == 0 || self.key_order(first - 1, first).is_lt());
+            let seam = first.checked_sub(1).map(|last| {
+                let (last, first) = (self.at(last), self.at(first));
+                key_order(&self.schema, |at| last.get(at), |at| first.get(at))
+            });
+            let order = seam.max(batch.order).unwrap_or(Ordering::Less);
+            self.is_sorted &= order.is_le();
             if self.counted_column.is_some() {
                 self.next_id = self.next_id.max(batch.highest_id.saturating_add(1));
             }
             (first..self.slots).for_each(|slot| self.index_lookups(slot, |_| true, true));
-            self.enforce_keys(first, batch)?;
+            self.enforce_keys(first, order.is_lt())?;
             (self.bytes() <= limits::TABLE_BYTES).then_some(())?;
         }
         let (layout, last) = (&self.layout, self.pages.len().saturating_sub(1));
@@ -125,12 +129,10 @@ impl Table {
         self.text_bytes += batch.text.len();
     }
 
-    /// Indexes the rows of `batch`, which start at slot `first`.
-    fn enforce_keys(&mut self, first: u32, batch: &Batch) -> Option<()> {
+    /// Indexes the rows from slot `first` on.
+    fn enforce_keys(&mut self, first: u32, ascends: bool) -> Option<()> {
         let schema = self.shared_schema();
         let keys = (schema.keys.iter().enumerate()).filter(|(_, key)| key.is_unique);
-        let first_row = self.at(first);
-        let ascends = !batch.has_tie && self.is_above(first, |column| first_row.get(column));
         for (number, key) in keys {
             if ascends && self.is_ordered_by(number) {
                 continue;
@@ -138,7 +140,7 @@ impl Table {
             self.unique_index(number, first);
             let mut shared = self.unique[number].take()?;
             let index = Arc::make_mut(&mut shared);
-            index.reserve(batch.len());
+            index.reserve((self.slots - first) as usize);
             let has_duplicate = (first..self.slots).any(|slot| {
                 let row = self.at(slot);
                 let is_rival = |other| self.has_key(other, key, |column| row.get(column));

@@ -38,7 +38,7 @@ impl Table {
         for (number, key) in keys.filter(|(_, key)| key.is_unique) {
             let is_safe = match own {
                 Some(own) => self.has_key(own, key, &value),
-                None => self.is_ordered_by(number) && self.is_above(self.slots, &value),
+                None => self.is_ordered_by(number) && self.is_above(&value),
             };
             if is_safe {
                 continue;
@@ -63,9 +63,9 @@ impl Table {
             && columns.iter().all(is_whole)
     }
 
-    /// Whether a row with these values sorts after the one before slot `end`.
-    pub(super) fn is_above<'v>(&self, end: u32, value: impl Fn(usize) -> Value<'v>) -> bool {
-        let last = end.checked_sub(1).map(|slot| self.at(slot));
+    /// Whether a row with these values sorts after the last.
+    fn is_above<'v>(&self, value: impl Fn(usize) -> Value<'v>) -> bool {
+        let last = self.slots.checked_sub(1).map(|slot| self.at(slot));
         last.is_none_or(|last| key_order(&self.schema, |at| last.get(at), value).is_lt())
     }
 
