@@ -23,9 +23,8 @@ pub enum Solved {
 #[derive(Debug)]
 pub struct Indexed {
     formula: Formula,
-    pub(super) readers: BTreeMap<Fact, Vec<usize>>,
-    /// The parts that fail while no fact is raised.
-    pub(super) failing: Vec<usize>,
+    readers: BTreeMap<Fact, Vec<usize>>,
+    failing: Vec<usize>,
     /// The facts that it reads besides quests.
     others: Vec<Fact>,
 }
@@ -85,6 +84,10 @@ impl Formula {
         Solved::TooHard
     }
 
+    pub(super) fn facts(&self) -> BTreeSet<Fact> {
+        self.literals().map(|literal| literal.fact).collect()
+    }
+
     /// Parts that all have to hold.
     fn conjuncts(&self) -> Vec<&Self> {
         match self {
@@ -100,7 +103,7 @@ impl Indexed {
         let formula = simplify(formula);
         let (mut readers, mut failing) = (BTreeMap::<Fact, Vec<usize>>::new(), Vec::new());
         for (at, part) in parts_of(&formula).iter().enumerate() {
-            for fact in BTreeSet::from_iter(part.literals().map(|literal| literal.fact)) {
+            for fact in part.facts() {
                 readers.entry(fact).or_default().push(at);
             }
             failing.extend(part.truth(&Search::default()).is_no().then_some(at));
@@ -145,20 +148,32 @@ impl Indexed {
         parts.find(|part| part.truth(&Past(quests)).is_no())
     }
 
+    pub(super) fn part(&self, at: usize) -> &Formula {
+        &parts_of(&self.formula)[at]
+    }
+
+    /// The parts that fail while no fact is raised.
+    pub(super) fn failing(&self) -> impl Iterator<Item = usize> {
+        self.failing.iter().copied()
+    }
+
+    pub(super) fn readers(&self, fact: Fact) -> impl Iterator<Item = usize> {
+        self.readers.get(&fact).into_iter().flatten().copied()
+    }
+
     fn reading(&self, fact: Fact) -> impl Iterator<Item = &Formula> {
-        let parts = self.readers.get(&fact).into_iter().flatten();
-        parts.map(|&at| &parts_of(&self.formula)[at])
+        self.readers(fact).map(|at| self.part(at))
     }
 
     /// The parts that could fail once these facts are raised, in their order.
     fn in_doubt(&self, raised: impl Iterator<Item = Fact>) -> impl Iterator<Item = &Formula> {
-        let touched = raised.filter_map(|fact| self.readers.get(&fact)).flatten();
-        let parts = BTreeSet::from_iter(touched.chain(&self.failing).copied());
-        parts.into_iter().map(|at| &parts_of(&self.formula)[at])
+        let touched = raised.flat_map(|fact| self.readers(fact));
+        let parts = BTreeSet::from_iter(touched.chain(self.failing()));
+        parts.into_iter().map(|at| self.part(at))
     }
 }
 
-pub(super) fn parts_of(simplified: &Formula) -> &[Formula] {
+fn parts_of(simplified: &Formula) -> &[Formula] {
     match simplified {
         Formula::All(parts) => parts,
         sole => std::slice::from_ref(sole),

@@ -5,7 +5,7 @@ use std::mem::take;
 
 use phasescope_core::QuestId;
 
-use super::solve::{Search, parts_of};
+use super::solve::Search;
 use super::{Fact, Formula, Indexed};
 
 pub(super) struct Watch<'a> {
@@ -31,7 +31,7 @@ impl<'a> Watch<'a> {
     pub fn new(own: Vec<&'a Formula>, shared: &'a Indexed) -> Self {
         Self {
             fresh: (0..own.len()).map(Part::Own).collect(),
-            failing: shared.failing.iter().copied().map(Part::Shared).collect(),
+            failing: shared.failing().map(Part::Shared).collect(),
             own,
             shared,
             implied: BTreeMap::new(),
@@ -47,8 +47,7 @@ impl<'a> Watch<'a> {
     /// Catches up with `search`. What a quest implies must hold while it is not begun, and read it.
     pub fn update(&mut self, search: &mut Search, implied: impl Fn(QuestId) -> Vec<Formula>) {
         for part in take(&mut self.unlisted) {
-            let facts = self.formula(part).literals().map(|literal| literal.fact);
-            for fact in BTreeSet::from_iter(facts) {
+            for fact in self.formula(part).facts() {
                 self.readers.entry(fact).or_default().push(part);
             }
         }
@@ -61,8 +60,7 @@ impl<'a> Watch<'a> {
                 let parts = self.implied.entry(quest).or_insert(implied(quest));
                 (self.fresh).extend((0..parts.len()).map(|at| Part::Implied(quest, at)));
             }
-            let shared = self.shared.readers.get(&fact).into_iter().flatten();
-            stale.extend(shared.copied().map(Part::Shared));
+            stale.extend(self.shared.readers(fact).map(Part::Shared));
             stale.extend(self.readers.get(&fact).into_iter().flatten());
         }
         self.unlisted = take(&mut self.fresh);
@@ -77,7 +75,7 @@ impl<'a> Watch<'a> {
     fn formula(&self, part: Part) -> &Formula {
         match part {
             Part::Own(at) => self.own[at],
-            Part::Shared(at) => &parts_of(self.shared.formula())[at],
+            Part::Shared(at) => self.shared.part(at),
             Part::Implied(quest, at) => &self.implied[&quest][at],
         }
     }
