@@ -128,7 +128,7 @@ impl Reachability {
             quests: QuestGraph::new(&realm),
             sources: SourceIndex::new(&realm),
             areas: vec![None; realm.world().spawns.len()],
-            survey: survey::Progress::new(&realm),
+            survey: survey::Progress::default(),
             realm,
             ground,
             cohorts: BTreeMap::new(),

@@ -1,11 +1,10 @@
 //! Finds the area that each spawn stands in.
 
-use std::collections::{BTreeSet, VecDeque};
-use std::ops::Range;
+use std::collections::BTreeSet;
 
 use phasescope_core::unstable::AreaLookup;
 use phasescope_core::world::Spawn;
-use phasescope_core::{AreaId, Footing, Location, MapId, Point, Probe, Reading, Realm, TILE_SIZE};
+use phasescope_core::{AreaId, Footing, Location, MapId, Point, Probe, Reading, Realm};
 
 use super::Reachability;
 use super::strays::Stray;
@@ -13,34 +12,13 @@ use crate::indexes::Indexes;
 use crate::resumable::pieces_per_step;
 use crate::sources::grants_of;
 
+#[derive(Default)]
 pub(super) struct Progress {
-    /// Those still to do, each as a range of its map's rows.
-    tiles: VecDeque<(MapId, Range<usize>)>,
+    /// How many are done.
+    tiles: usize,
     spawns: usize,
     /// The maps and areas for which the possible rooms have been noted.
     with_rooms: BTreeSet<(MapId, AreaId)>,
-}
-
-impl Progress {
-    pub fn new(realm: &Realm) -> Self {
-        let tile = |row: &u32| {
-            let Point { x, y, .. } = realm.spawn_at(*row).location.point;
-            [x, y].map(|axis| (32.0 - axis / TILE_SIZE) as u8)
-        };
-        let mut tiles = VecDeque::new();
-        for map in realm.populated_maps() {
-            let mut end = 0;
-            for rows in realm.rows_on(map).chunk_by(|a, b| tile(a) == tile(b)) {
-                end += rows.len();
-                tiles.push_back((map, end - rows.len()..end));
-            }
-        }
-        Self {
-            tiles,
-            spawns: 0,
-            with_rooms: BTreeSet::new(),
-        }
-    }
 }
 
 impl Reachability {
@@ -59,11 +37,8 @@ impl Reachability {
                 .flat_map(|realm| realm.populated_maps().map(move |map| (realm, map)));
             phasescope_parallel::map(maps, |(realm, map)| _ = realm.cohorts(map));
         }
-        let tiles = self
-            .survey
-            .tiles
-            .drain(..pieces_per_step().min(self.survey.tiles.len()));
-        let tiles = Vec::from_iter(tiles.map(|(map, range)| &realm.rows_on(map)[range]));
+        let tiles = Vec::from_iter(realm.tiles_from(self.survey.tiles).take(pieces_per_step()));
+        self.survey.tiles += tiles.len();
         let readings = phasescope_parallel::map(&tiles, |rows| self.read_tile(rows));
         for (rows, readings) in tiles.into_iter().zip(readings) {
             rows.iter()
@@ -71,7 +46,7 @@ impl Reachability {
                 .for_each(|(&row, reading)| self.place(row, reading));
             self.survey.spawns += rows.len();
         }
-        self.survey.tiles.is_empty()
+        realm.tiles_from(self.survey.tiles).len() == 0
     }
 
     /// The area underfoot at a point, on the terrain that `spawn` stands on. Where a building that

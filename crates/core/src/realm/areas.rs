@@ -5,25 +5,42 @@ use alloc::vec::Vec;
 
 use super::{DropReason, DroppedRow, Index, Realm};
 use crate::behaviour::PhaseModel;
-use crate::world::{Area, Table};
-use crate::{AreaId, MapId, Player, Truth};
+use crate::world::{Area, Spawn, Table};
+use crate::{AreaId, MapId, Player, Truth, World};
 
 /// How many areas a server that checks none of them visits on its way up.
 const LIST_DEPTH: usize = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct Areas {
+    phase_rows: Index<AreaId>,
+    swaps: Vec<usize>,
+}
+
+/// What no rule set changes.
+#[derive(Debug, Default)]
+pub(super) struct AreaTree {
     by_id: BTreeMap<AreaId, usize>,
     /// Without AreaTable.dbc: each area's map and parent, as its spawns' own columns give them.
     inferred: BTreeMap<AreaId, (MapId, AreaId)>,
-    phase_rows: Index<AreaId>,
-    swaps: Vec<usize>,
+}
+
+impl AreaTree {
+    pub(super) fn new(world: &World) -> Self {
+        Self {
+            by_id: world.areas.iter().map(|area| area.id).zip(0..).collect(),
+            inferred: match world.has_all(Table::Areas) {
+                true => BTreeMap::new(),
+                false => infer_areas(&world.spawns),
+            },
+        }
+    }
 }
 
 impl Realm {
     /// The row of AreaTable.dbc.
     pub fn area(&self, area: AreaId) -> Option<&Area> {
-        self.areas
+        self.area_tree
             .by_id
             .get(&area)
             .map(|&row| &self.world.areas[row])
@@ -217,20 +234,11 @@ impl Realm {
 
     fn lineage(&self, area: AreaId) -> Option<(MapId, AreaId)> {
         let listed = self.area(area).map(|area| (area.map, area.parent));
-        listed.or_else(|| self.areas.inferred.get(&area).copied())
+        listed.or_else(|| self.area_tree.inferred.get(&area).copied())
     }
 
     pub(super) fn load_areas(&mut self) {
         let world = self.world.clone();
-        self.areas.by_id = world
-            .areas
-            .iter()
-            .enumerate()
-            .map(|(row, area)| (area.id, row))
-            .collect();
-        if !world.has_all(Table::Areas) {
-            self.infer_areas();
-        }
         if self.behaviour().uses_masks() {
             return;
         }
@@ -261,26 +269,27 @@ impl Realm {
             }
         }
     }
+}
 
-    /// Servers write each spawn's zone and area into its row, so the rows outline the tree.
-    /// Spawns on transports carry another map's ids, hence the vote.
-    fn infer_areas(&mut self) {
-        let mut votes: BTreeMap<(AreaId, MapId, AreaId), usize> = BTreeMap::new();
-        for spawn in self.world.spawns.iter().filter(|spawn| spawn.zone.0 != 0) {
-            *votes
-                .entry((spawn.zone, spawn.location.map, AreaId(0)))
-                .or_default() += 1;
-            if spawn.area.0 != 0 && spawn.area != spawn.zone {
-                *votes
-                    .entry((spawn.area, spawn.location.map, spawn.zone))
-                    .or_default() += 1;
-            }
+/// Servers write each spawn's zone and area into its row, so the rows outline the tree.
+/// Spawns on transports carry another map's ids, hence the vote.
+fn infer_areas(spawns: &[Spawn]) -> BTreeMap<AreaId, (MapId, AreaId)> {
+    let place = |spawn: &Spawn| (spawn.area, spawn.location.map, spawn.zone);
+    let mut votes: BTreeMap<(AreaId, MapId, AreaId), usize> = BTreeMap::new();
+    for run in spawns.chunk_by(|one, next| place(one) == place(next)) {
+        let (area, map, zone) = place(&run[0]);
+        if zone.0 == 0 {
+            continue;
         }
-        let mut votes: Vec<_> = votes.into_iter().collect();
-        votes.sort_by_key(|&(_, count)| count);
-        let winners_last = votes
-            .into_iter()
-            .map(|((area, map, zone), _)| (area, (map, zone)));
-        self.areas.inferred.extend(winners_last);
+        *votes.entry((zone, map, AreaId(0))).or_default() += run.len();
+        if area.0 != 0 && area != zone {
+            *votes.entry((area, map, zone)).or_default() += run.len();
+        }
     }
+    let mut votes: Vec<_> = votes.into_iter().collect();
+    votes.sort_by_key(|&(_, count)| count);
+    let mut inferred = BTreeMap::new();
+    // The winners come last.
+    inferred.extend((votes.into_iter()).map(|((area, map, zone), _)| (area, (map, zone))));
+    inferred
 }

@@ -83,6 +83,7 @@ pub struct Realm {
     world: Arc<World>,
     options: Options,
     dropped: Vec<Dropped>,
+    area_tree: Arc<areas::AreaTree>,
     areas: areas::Areas,
     groups: shifts::Groups,
     conditions: Index<Gated>,
@@ -104,6 +105,7 @@ impl Realm {
         let spawns = Arc::new(spawns::Spawns::new(&world));
         let scripts = Arc::new(scripts::Scripts::new(&world));
         Self {
+            area_tree: Arc::new(areas::AreaTree::new(&world)),
             world,
             spawns,
             scripts,
@@ -128,6 +130,7 @@ impl Realm {
         let mut realm = Self {
             world: self.world.clone(),
             options,
+            area_tree: self.area_tree.clone(),
             scripts: self.scripts.clone(),
             spawns: self.spawns.clone(),
             cohorts: cohorts::Cohorts::new(self),

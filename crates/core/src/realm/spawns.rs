@@ -2,6 +2,7 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::{Index, Realm};
 use crate::world::{ScriptAction, Spawn};
@@ -98,6 +99,12 @@ impl Spawns {
         }
         spawns
     }
+
+    fn rows_of_tiles(&self, tiles: Range<usize>) -> &[u32] {
+        let start =
+            |tile: usize| (self.places.get(tile)).map_or(self.by_place.len(), |&(_, start)| start);
+        &self.by_place[start(tiles.start)..start(tiles.end)]
+    }
 }
 
 /// A map, and a tile's row and column.
@@ -156,6 +163,12 @@ impl Realm {
         self.rows_between((map, 0, 0), (map, u8::MAX, u8::MAX))
     }
 
+    /// The rows of each tile that has spawns, from the one with this number on.
+    #[doc(hidden)]
+    pub fn tiles_from(&self, first: usize) -> impl ExactSizeIterator<Item = &[u32]> {
+        (first..self.spawns.places.len()).map(|tile| self.spawns.rows_of_tiles(tile..tile + 1))
+    }
+
     /// The rows on every tile that a square of half-side `reach` around `point` touches.
     pub fn rows_around(
         &self,
@@ -181,11 +194,9 @@ impl Realm {
     }
 
     fn rows_between(&self, first: Place, last: Place) -> &[u32] {
-        let Spawns {
-            by_place, places, ..
-        } = &*self.spawns;
-        let start = |tile: usize| places.get(tile).map_or(by_place.len(), |&(_, start)| start);
-        let from = start(places.partition_point(|&(place, _)| place < first));
-        &by_place[from..start(places.partition_point(|&(place, _)| place <= last)).max(from)]
+        let places = &self.spawns.places;
+        let from = places.partition_point(|&(place, _)| place < first);
+        let to = places.partition_point(|&(place, _)| place <= last);
+        self.spawns.rows_of_tiles(from..to.max(from))
     }
 }

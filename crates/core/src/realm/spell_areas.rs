@@ -76,21 +76,11 @@ impl SpellArea {
 impl Realm {
     /// Whether `row` fits the player.
     pub fn fit(&self, row: &SpellArea, player: &Player, holding: Holding<'_>) -> Fit {
-        let parts: Vec<_> = self
-            .parts(row)
-            .map(|part| (part, self.part_holds(part, player)))
-            .collect();
-        let list = self.conditions(row.gated());
-        let conditions = self.evaluate(list, player, holding);
-        let truth = if self.is_unread(row.origin) {
-            Truth::Unknown
-        } else {
-            Truth::all(parts.iter().map(|&(_, truth)| truth)) & conditions.truth
-        };
+        let judged = |part| (part, self.part_holds(part, player));
         Fit {
-            truth,
-            parts,
-            conditions,
+            truth: self.fits(row, player, holding),
+            parts: self.parts(row).map(judged).collect(),
+            conditions: self.evaluate(self.conditions(row.gated()), player, holding),
         }
     }
 
