@@ -2,8 +2,8 @@
 
 use phasescope_core::unstable::AreaLookup;
 use phasescope_core::{
-    Command, CommandError, Event, Footing, Login, MapId, Options, Realm, Rules, Scope, Session,
-    TriggerRules,
+    Command, CommandError, Event, Footing, Login, MapId, Options, Point, Realm, Rules, Scope,
+    Session, TriggerRules,
 };
 
 use crate::Project;
@@ -70,29 +70,27 @@ impl Project {
         login: &Login,
         scope: Scope,
     ) -> Result<(Session, Vec<Event>), CommandError> {
-        let enter =
-            |login: &Login| Session::login(self.realm(options), self.terrain.clone(), login, scope);
-        let (session, events) = enter(login)?;
-        let here = session.location().point;
-        if has_place(login) || session.probe(here.x, here.y, None) != Footing::NotLoaded {
-            return Ok((session, events));
-        }
-        let spawns = |map: &MapId| session.realm().rows_on(*map).len();
-        let busiest = self
-            .terrain
-            .maps()
-            .into_iter()
-            .map(|(map, _)| map)
-            .rev()
-            .max_by_key(spawns);
-        let Some((map, point)) =
-            busiest.and_then(|map| Some((map, session.ground().landing(map)?)))
-        else {
-            return Ok((session, events));
+        let enter = |login: &Login, scope| {
+            Session::login(self.realm(options), self.terrain.clone(), login, scope)
         };
         let mut login = login.clone();
-        (login.map, login.at) = (Some(map), Some(point.into()));
-        enter(&login)
+        if !has_place(&login)
+            && let Some((map, point)) = self.better_start(&enter(&login, Scope::Nothing)?.0)
+        {
+            (login.map, login.at) = (Some(map), Some(point.into()));
+        }
+        enter(&login, scope)
+    }
+
+    /// A place on the busiest map that has ground, for a player who stands on none.
+    fn better_start(&self, session: &Session) -> Option<(MapId, Point)> {
+        let here = session.location().point;
+        if session.probe(here.x, here.y, None) != Footing::NotLoaded {
+            return None;
+        }
+        let maps = self.terrain.maps().into_iter().map(|(map, _)| map);
+        let busiest = (maps.rev()).max_by_key(|&map| session.realm().rows_on(map).len())?;
+        Some((busiest, session.ground().landing(busiest)?))
     }
 
     /// Skips the commands that fail, since the session may have been saved on other data.
