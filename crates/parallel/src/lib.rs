@@ -44,6 +44,19 @@ pub fn map<Item: Send, Done: Send>(
     done.into_iter().map(|(_, done)| done).collect()
 }
 
+/// For items that are too small to hand out singly. A thread takes `size` at a time.
+pub fn flat_map<Item: Sync, Done: Send, Piece: IntoIterator<Item = Done>>(
+    items: &[Item],
+    size: usize,
+    work: impl Fn(&Item) -> Piece + Sync,
+) -> Vec<Done> {
+    let work = |piece: &[Item]| Vec::from_iter(piece.iter().flat_map(&work));
+    map(items.chunks(size), work)
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
 /// Does two things at once.
 pub fn both<First, Second: Send>(
     first: impl FnOnce() -> First,
@@ -89,7 +102,7 @@ fn join<Done>(helper: ScopedJoinHandle<'_, Done>) -> Done {
 
 #[cfg(test)]
 mod tests {
-    use super::map;
+    use super::{flat_map, map};
 
     #[test]
     fn results_keep_the_order_of_the_work() {
@@ -99,5 +112,7 @@ mod tests {
         };
         assert_eq!(map(0..200, slow_first), Vec::from_iter((0..400).step_by(2)));
         assert_eq!(map(0..0, slow_first), []);
+        let odd = |&number: &u64| (number % 2 == 1).then(|| slow_first(number));
+        assert_eq!(flat_map(&[1, 2, 3, 4, 5], 2, odd), [2, 6, 10]);
     }
 }

@@ -84,12 +84,7 @@ impl Differ {
     /// Works for a few milliseconds, and gives the result after the last step.
     pub fn step(&mut self) -> Option<Difference> {
         let [Some(before), Some(after)] = &self.findings else {
-            // In turns, so that the second finds the first one's tiles still in memory.
-            for (linter, findings) in self.linters.iter_mut().zip(&mut self.findings) {
-                if findings.is_none() {
-                    *findings = linter.step();
-                }
-            }
+            self.lint();
             return None;
         };
         let versions = self.linters.each_ref().map(Linter::reachability);
@@ -126,6 +121,18 @@ impl Differ {
             added,
             mended,
         })
+    }
+
+    fn lint(&mut self) {
+        let is_surveyed = self.linters.iter().all(Linter::is_surveyed);
+        let sides = self.linters.iter_mut().zip(&mut self.findings);
+        let open = sides.filter(|(_, findings)| findings.is_none());
+        let step = |(linter, findings): (&mut Linter, &mut Option<_>)| *findings = linter.step();
+        match is_surveyed {
+            true => _ = phasescope_parallel::map(open, step),
+            // In turns, so that the second finds the first one's tiles still in memory.
+            false => open.for_each(step),
+        }
     }
 
     /// What it is doing, and how far it is, from 0 to 1.

@@ -22,15 +22,12 @@ pub(super) fn moves(versions: Versions) -> Vec<Note> {
     let kept: Vec<(&Spawn, &Spawn)> = kept.collect();
     let mut notes = phase_moves(versions, &kept);
     let looks = |realm: &Realm, spawn: &Spawn| realm.appearance(spawn, false);
-    let differs = |&&(old, new): &&(&Spawn, &Spawn)| {
+    let differs = |&(old, new): &(&Spawn, &Spawn)| {
         (old.location, old.entry, old.other_entries) != (new.location, new.entry, new.other_entries)
             || looks(before, old) != looks(after, new)
             || before.own_range(old) != after.own_range(new)
     };
-    let kept = phasescope_parallel::map(kept.chunks(4096), |kept| {
-        Vec::from_iter(kept.iter().filter(differs).copied())
-    })
-    .concat();
+    let kept = phasescope_parallel::flat_map(&kept, 4096, |&pair| Some(pair).filter(differs));
     let those = |is_so: &dyn Fn(&Spawn, &Spawn) -> bool, verbs| {
         let ids: Vec<SpawnId> = kept
             .iter()

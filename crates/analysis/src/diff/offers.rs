@@ -30,10 +30,9 @@ pub(super) fn compare(versions: Versions) -> Vec<Note> {
     let quests: BTreeSet<QuestId> = quests
         .chain(related.map(|row| row.quest).filter(|_| !is_same))
         .collect();
-    quests
-        .into_iter()
-        .flat_map(|quest| of_quest(versions, quest))
-        .collect()
+    phasescope_parallel::flat_map(&Vec::from_iter(quests), 256, |&quest| {
+        of_quest(versions, quest)
+    })
 }
 
 fn of_quest(versions: Versions, quest: QuestId) -> Vec<Note> {

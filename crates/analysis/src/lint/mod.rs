@@ -140,6 +140,10 @@ impl Linter {
         self
     }
 
+    pub(crate) fn is_surveyed(&self) -> bool {
+        self.is_surveyed
+    }
+
     pub(crate) fn reachability(&self) -> &Reachability {
         &self.reach
     }

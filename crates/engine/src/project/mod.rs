@@ -84,11 +84,11 @@ impl Project {
 
 fn profiles(realm: &Realm, rows: &[u32]) -> Vec<Profile> {
     const PIECE_ROWS: usize = 256;
-    let profile = |&row: &u32| realm.profile(realm.spawn_at(row));
-    let pieces = phasescope_parallel::map(rows.chunks(PIECE_ROWS), |rows| {
-        Vec::from_iter(rows.iter().map(profile))
-    });
-    pieces.into_iter().flatten().collect()
+    phasescope_parallel::flat_map(
+        rows,
+        PIECE_ROWS,
+        |&row| [realm.profile(realm.spawn_at(row))],
+    )
 }
 
 /// No sources at all.
