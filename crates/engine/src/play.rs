@@ -191,10 +191,9 @@ impl Project {
                     false => other.visiting(session.location()),
                 })
         };
-        let mut others: Vec<_> = others
-            .into_iter()
-            .filter_map(|(phrase, options)| Some((phrase, replayed(options)?)))
-            .collect();
+        let mut others = phasescope_parallel::flat_map(&others, 1, |(phrase, options)| {
+            Some((phrase.clone(), replayed(*options)?))
+        });
         if let Some(zone) = session.player().zone
             && own.rules.behaviour().area == AreaLookup::Reported
         {

@@ -1,10 +1,11 @@
 //! Quest chains: who gives and takes each quest, and which quests open and close it.
 
 use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::{Index, Realm};
-use crate::behaviour::{Breadcrumbs, QuestChain};
+use crate::behaviour::{Breadcrumbs, QuestChain, QuestRules};
 use crate::world::{QuestPeriod, QuestRelation};
 use crate::{Player, QuestId, QuestState, SpellId, TemplateId};
 
@@ -16,6 +17,8 @@ type History = Vec<(QuestId, QuestState)>;
 
 #[derive(Debug, Default)]
 pub(super) struct Quests {
+    /// What they were loaded under, which is all that they depend on.
+    rules: Option<QuestRules>,
     givers: Index<QuestId>,
     enders: Index<QuestId>,
     offered: Index<TemplateId>,
@@ -277,8 +280,14 @@ impl Realm {
     /// `ObjectMgr::LoadQuests`, which links no disabled quest to others.
     pub(super) fn load_quests(&mut self) {
         let (world, rules) = (&self.world, self.behaviour().quests);
+        if self.quests.rules == Some(rules) {
+            return;
+        }
         let is_full = rules.chain != QuestChain::PreviousOnly;
-        let mut quests = Quests::default();
+        let mut quests = Quests {
+            rules: Some(rules),
+            ..Quests::default()
+        };
         for (index, row) in world.quest_givers.iter().enumerate() {
             if is_full || row.event.is_none() {
                 quests.givers.add(row.quest, index);
@@ -327,6 +336,6 @@ impl Realm {
                 quests.leading_to.entry(target).or_default().push(id);
             }
         }
-        self.quests = quests;
+        self.quests = Arc::new(quests);
     }
 }

@@ -4,7 +4,7 @@ mod broken;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use phasescope_core::{Options, Profile, Realm};
 use phasescope_files::{Source, Vfs};
@@ -25,7 +25,9 @@ pub struct Project {
     /// Differs between any two projects of one process.
     pub(crate) serial: u32,
     /// One per set of options that has been asked for.
-    realms: Mutex<Vec<Arc<Realm>>>,
+    realms: Mutex<HashMap<Options, Arc<OnceLock<Arc<Realm>>>>>,
+    /// The others share its indexes.
+    first_realm: OnceLock<Arc<Realm>>,
     sight_items: Mutex<HashMap<Options, Arc<[SightItem]>>>,
 }
 
@@ -43,15 +45,19 @@ impl Project {
     /// The world as one server loads it.
     pub fn realm(&self, options: Options) -> Arc<Realm> {
         let mut realms = self.realms.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(realm) = realms.iter().find(|realm| realm.options() == options) {
-            return realm.clone();
-        }
-        let realm = Arc::new(match realms.first() {
-            Some(first) => first.under(options),
-            None => Realm::new(self.loaded.world.clone(), options).with_profiler(profiles),
-        });
-        realms.push(realm.clone());
-        realm
+        let cell = realms.entry(options).or_default().clone();
+        // So that another can be loaded meanwhile.
+        drop(realms);
+        let load = || {
+            let first = self.first_realm.get_or_init(|| {
+                Arc::new(Realm::new(self.loaded.world.clone(), options).with_profiler(profiles))
+            });
+            match first.options() == options {
+                true => first.clone(),
+                false => Arc::new(first.under(options)),
+            }
+        };
+        cell.get_or_init(load).clone()
     }
 
     /// Kept, since every step of a walk asks and a world has tens of thousands of items.
@@ -77,6 +83,7 @@ impl Project {
             unpatched: None,
             serial,
             realms: Mutex::default(),
+            first_realm: OnceLock::new(),
             sight_items: Mutex::default(),
         }
     }
