@@ -1,8 +1,11 @@
 //! Answers on a whole AzerothCore world, which were checked against its rows and the server's source.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use phasescope_core::{AreaId, Command, QuestId, QuestState, Scope, SpawnId, Verdict};
+use phasescope_core::{
+    AreaId, Command, Options, QuestId, QuestState, Realm, Rules, Scope, SpawnId, Verdict,
+};
 use phasescope_engine::api::{HowAnswer, SavedSession, StoryScope};
 use phasescope_engine::{Engine, Loading, Project, question};
 use phasescope_files::Source;
@@ -160,4 +163,22 @@ fn the_death_knights_start_is_played_by_a_death_knight() {
         .collect();
     hidden.dedup();
     assert_eq!(hidden, [130_467, 130_956]);
+}
+
+#[test]
+fn a_realm_is_the_same_whichever_rules_were_loaded_before_it() {
+    let Some(Wotlk(project, _)) = Wotlk::load() else {
+        return;
+    };
+    let world = &project.loaded.world;
+    let chains =
+        |realm: &Realm| Vec::from_iter(world.quests.keys().map(|&id| realm.prerequisites(id)));
+    let mut kinds = BTreeSet::new();
+    for options in Rules::ALL.iter().copied().map(Options::new) {
+        let (shared, own) = (project.realm(options), Realm::new(world.clone(), options));
+        assert_eq!(shared.options(), options);
+        assert!(chains(&shared) == chains(&own), "{options:?}");
+        kinds.insert(chains(&own));
+    }
+    assert!(kinds.len() > 1, "the rule sets differ in their chains");
 }
