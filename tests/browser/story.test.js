@@ -206,7 +206,8 @@ describe("the map", () => {
     assert(difference(plain, both) > 0.002 && difference(raid, both) > 0.002);
 
     await viewer.page.locator(".stage canvas").first().click({ button: "right", position: { x: 420, y: 260 } });
-    await viewer.idle();
+    // A slow frame can come between the click and the dialog, while the page is not yet busy.
+    await viewer.page.getByRole("dialog").getByRole("button", { name: "Copy", exact: true, disabled: false }).waitFor();
     const sql = await viewer.page.getByRole("textbox", { name: "Text to copy" }).inputValue();
     assert.match(sql, /^DELETE FROM `creature` .*\nINSERT INTO `creature` .* VALUES \(\d+, 0, 900, 9000, /);
   });
