@@ -130,9 +130,10 @@ impl Intake {
                 match file.unchecked_ref::<PickedFile>().relative_path() {
                     path if path.is_empty() => intake.add(Node::File(file), async { None }).await,
                     path if path.split('/').skip(1).any(is_hidden) => {}
-                    path => in_folder.push(intake.keep(path, file).await),
+                    path => in_folder.push((path, file)),
                 }
             }
+            let in_folder = intake.keep(in_folder).await;
             if let Some((folder, _)) = in_folder.first().and_then(|file| file.path.split_once('/'))
             {
                 intake
@@ -174,7 +175,7 @@ impl Intake {
             yield_to_messages().await;
             for ((path, _), content) in batch.into_iter().zip(contents) {
                 match content {
-                    Ok(Content::File(file)) => files.push(self.keep(path, file).await),
+                    Ok(Content::File(file)) => files.push((path, file)),
                     Ok(Content::Folder(nodes)) => {
                         let shown = nodes.into_iter().filter(|node| !is_hidden(&node.name()));
                         unopened
@@ -185,6 +186,7 @@ impl Intake {
             }
         }
         if !files.is_empty() {
+            let files = self.keep(files).await;
             let item = Item {
                 handle: handle.await,
                 entry,
@@ -196,15 +198,30 @@ impl Intake {
         }
     }
 
-    async fn keep(&mut self, path: String, file: File) -> DroppedFile {
-        let mut blob = Blob::from(file);
-        let edited_by_hand = !phasescope_files::is_game_file(&path);
-        if edited_by_hand && blob.size() <= LARGEST_COPY && self.copied < MOST_COPIED {
-            self.copied += blob.size();
-            // If this fails so will the engine's read, which reports it.
-            blob = copy(&blob).await.unwrap_or(blob);
+    async fn keep(&mut self, files: Vec<(String, File)>) -> Vec<DroppedFile> {
+        let dropped = |(path, file): (String, File)| DroppedFile {
+            path,
+            blob: file.into(),
+        };
+        let mut files = Vec::from_iter(files.into_iter().map(dropped));
+        let mut editable = Vec::new();
+        for DroppedFile { path, blob } in &mut files {
+            let edited_by_hand = !phasescope_files::is_game_file(path);
+            if edited_by_hand && blob.size() <= LARGEST_COPY && self.copied < MOST_COPIED {
+                self.copied += blob.size();
+                editable.push(blob);
+            }
         }
-        DroppedFile { path, blob }
+        for batch in editable.chunks_mut(OPENED_AT_ONCE) {
+            let copies = join_all(batch.iter().map(|blob| copy(blob))).await;
+            for (blob, copy) in batch.iter_mut().zip(copies) {
+                // If this fails so will the engine's read, which reports it.
+                if let Ok(copy) = copy {
+                    **blob = copy;
+                }
+            }
+        }
+        files
     }
 }
 
