@@ -130,10 +130,13 @@ impl Intake {
                 match file.unchecked_ref::<PickedFile>().relative_path() {
                     path if path.is_empty() => intake.add(Node::File(file), async { None }).await,
                     path if path.split('/').skip(1).any(is_hidden) => {}
-                    path => in_folder.push((path, file)),
+                    path => in_folder.push(DroppedFile {
+                        path,
+                        blob: file.into(),
+                    }),
                 }
             }
-            let in_folder = intake.keep(in_folder).await;
+            intake.copy_editable(&mut in_folder).await;
             if let Some((folder, _)) = in_folder.first().and_then(|file| file.path.split_once('/'))
             {
                 intake
@@ -175,7 +178,10 @@ impl Intake {
             yield_to_messages().await;
             for ((path, _), content) in batch.into_iter().zip(contents) {
                 match content {
-                    Ok(Content::File(file)) => files.push((path, file)),
+                    Ok(Content::File(file)) => files.push(DroppedFile {
+                        path,
+                        blob: file.into(),
+                    }),
                     Ok(Content::Folder(nodes)) => {
                         let shown = nodes.into_iter().filter(|node| !is_hidden(&node.name()));
                         unopened
@@ -186,7 +192,7 @@ impl Intake {
             }
         }
         if !files.is_empty() {
-            let files = self.keep(files).await;
+            self.copy_editable(&mut files).await;
             let item = Item {
                 handle: handle.await,
                 entry,
@@ -198,14 +204,9 @@ impl Intake {
         }
     }
 
-    async fn keep(&mut self, files: Vec<(String, File)>) -> Vec<DroppedFile> {
-        let dropped = |(path, file): (String, File)| DroppedFile {
-            path,
-            blob: file.into(),
-        };
-        let mut files = Vec::from_iter(files.into_iter().map(dropped));
+    async fn copy_editable(&mut self, files: &mut [DroppedFile]) {
         let mut editable = Vec::new();
-        for DroppedFile { path, blob } in &mut files {
+        for DroppedFile { path, blob } in files {
             let edited_by_hand = !phasescope_files::is_game_file(path);
             if edited_by_hand && blob.size() <= LARGEST_COPY && self.copied < MOST_COPIED {
                 self.copied += blob.size();
@@ -221,7 +222,6 @@ impl Intake {
                 }
             }
         }
-        files
     }
 }
 
